@@ -1,0 +1,93 @@
+//! The ways a search ends without a solution.
+
+use std::error::Error;
+use std::fmt;
+
+/// Why a search returned no solution.
+///
+/// Where several apply, the first of `InvalidCost`, `Stopped`, `CostOverflow` and `NoSolution`
+/// is given.
+///
+/// ```
+/// use statewalk::{Bfs, SearchError, SearchStrategy, problem};
+///
+/// let clock = problem::from_fn(0, |&hour| [((), (hour + 2) % 12, 1)], |&hour| hour == 7);
+/// assert_eq!(Bfs::new().solve(&clock), Err(SearchError::NoSolution));
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum SearchError {
+    /// There is none: the whole space was searched, or the problem is known to be unsolvable.
+    NoSolution,
+    /// The search stopped, or left states out, so a solution may still exist.
+    Stopped(StopReason),
+    /// No goal was found, and a path was dropped because its cost overflowed the cost type.
+    CostOverflow,
+    /// A step cost, an estimate or the cost bound was negative or NaN.
+    InvalidCost,
+    /// The problem, strategy and heuristic do not fit together, for the reason given.
+    Unsupported(String),
+}
+
+/// What stopped a search, or made it leave states out.
+///
+/// ```
+/// use statewalk::{Bfs, SearchError, SearchStrategy, StopReason, problem};
+///
+/// let counting = problem::from_fn(0, |&number| [((), number + 1, 1)], |&number| number == 9);
+/// let result = Bfs::new().max_depth(5).solve(&counting);
+/// assert_eq!(result, Err(SearchError::Stopped(StopReason::Depth)));
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum StopReason {
+    /// The time limit passed.
+    Time,
+    /// The limit on expansions was reached.
+    Expansions,
+    /// The memory limit was reached, the system refused memory, or node indices ran out.
+    Memory,
+    /// Paths above the cost bound were dropped.
+    Cost,
+    /// Paths beyond the depth bound were dropped.
+    Depth,
+    /// The cancel token was cancelled.
+    Cancelled,
+    /// The strategy dropped states by design, as a beam does.
+    Pruned,
+}
+
+impl From<StopReason> for SearchError {
+    fn from(reason: StopReason) -> Self {
+        Self::Stopped(reason)
+    }
+}
+
+impl fmt::Display for SearchError {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::NoSolution => formatter.write_str("the problem has no solution"),
+            Self::Stopped(reason) => write!(formatter, "the search stopped: {reason}"),
+            Self::CostOverflow => formatter
+                .write_str("no solution was found, and a path's cost overflowed; use a wider type"),
+            Self::InvalidCost => formatter.write_str("a cost or an estimate was negative or NaN"),
+            Self::Unsupported(reason) => formatter.write_str(reason),
+        }
+    }
+}
+
+impl fmt::Display for StopReason {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(match self {
+            Self::Time => "time limit",
+            Self::Expansions => "expansion limit",
+            Self::Memory => "memory limit",
+            Self::Cost => "cost bound",
+            Self::Depth => "depth bound",
+            Self::Cancelled => "cancelled",
+            Self::Pruned => "states pruned",
+        })
+    }
+}
+
+impl Error for SearchError {}

@@ -1,0 +1,248 @@
+//! A rectangle of tiles.
+
+use std::borrow::Borrow;
+use std::fmt;
+use std::hash::{Hash, Hasher};
+use std::mem;
+
+use super::layout::{FiveByFive, Large, Small};
+use super::{BoardError, Move};
+
+/// A rectangle of numbered tiles and one blank, written 0.
+///
+/// Boards of up to 16 cells, and 5x5 ones, take sixteen bytes and never allocate.
+///
+/// ```
+/// use statewalk::npuzzle::{Board, Move};
+///
+/// let board = Board::new(2, 3, [1, 2, 3, 4, 0, 5])?;
+/// assert_eq!(board, "1 2 3/4 0 5".parse()?);
+///
+/// let solved = board.apply(Move::Right).unwrap();
+/// assert!(solved.tiles().eq([1, 2, 3, 4, 5, 0]));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone)]
+pub struct Board(Layout);
+
+#[derive(Clone)]
+enum Layout {
+    Small(Small),
+    FiveByFive(FiveByFive),
+    Large(Box<Large>),
+}
+
+const _: () = assert!(size_of::<Board>() == 16);
+
+impl Board {
+    /// The most rows, or columns, that a board can have.
+    pub const MAX_SIDE: usize = 255;
+
+    /// Makes a board from its tiles, row by row.
+    ///
+    /// # Errors
+    ///
+    /// If the shape has under two cells or a side over [`MAX_SIDE`](Self::MAX_SIDE), or the tiles
+    /// are not each number below `rows * cols` once.
+    pub fn new(
+        rows: usize,
+        cols: usize,
+        tiles: impl IntoIterator<Item = impl Borrow<u16>>,
+    ) -> Result<Self, BoardError> {
+        let cells = Self::cell_count(rows, cols)?;
+        let tiles: Vec<u16> =
+            tiles.into_iter().take(cells + 1).map(|tile| *tile.borrow()).collect();
+        if tiles.len() != cells {
+            return Err(BoardError::TileCount { expected: cells, found: tiles.len() });
+        }
+        check_permutation(&tiles)?;
+        Ok(Self::from_permutation(rows, cols, tiles))
+    }
+
+    /// The number of cells in a shape, if a board may have it.
+    pub(crate) fn cell_count(rows: usize, cols: usize) -> Result<usize, BoardError> {
+        if rows > Self::MAX_SIDE || cols > Self::MAX_SIDE || rows * cols < 2 {
+            return Err(BoardError::Shape { rows, cols });
+        }
+        Ok(rows * cols)
+    }
+
+    /// Makes a board from a shape and tiles that are known to be valid.
+    pub(crate) fn from_permutation(rows: usize, cols: usize, tiles: Vec<u16>) -> Self {
+        let blank = tiles.iter().take_while(|&&tile| tile != 0).count();
+        Self(if tiles.len() <= Small::CELLS {
+            Layout::Small(Small::new(rows, cols, blank, &tiles))
+        } else if [rows, cols] == [FiveByFive::SIDE; 2] {
+            Layout::FiveByFive(FiveByFive::new(&tiles))
+        } else {
+            Layout::Large(Box::new(Large { rows, cols, blank, tiles: tiles.into() }))
+        })
+    }
+
+    /// The number of rows.
+    #[inline]
+    pub fn rows(&self) -> usize {
+        self.shape().0
+    }
+
+    /// The number of columns.
+    #[inline]
+    pub fn cols(&self) -> usize {
+        self.shape().1
+    }
+
+    /// The tiles, row by row, with 0 for the blank.
+    #[inline]
+    pub fn tiles(&self) -> impl ExactSizeIterator<Item = u16> + DoubleEndedIterator + Clone {
+        (0..self.rows() * self.cols()).map(|cell| self.tile(cell))
+    }
+
+    /// The board after a move, or `None` if that would take the blank off the edge.
+    #[inline]
+    #[must_use]
+    pub fn apply(&self, step: Move) -> Option<Self> {
+        Some(Self(match &self.0 {
+            Layout::Small(board) => Layout::Small(board.apply(step)?),
+            Layout::FiveByFive(board) => Layout::FiveByFive(board.apply(step)?),
+            Layout::Large(board) => Layout::Large(board.apply(step)?),
+        }))
+    }
+
+    /// Rows and columns.
+    #[inline]
+    pub(crate) fn shape(&self) -> (usize, usize) {
+        match &self.0 {
+            Layout::Small(board) => board.shape(),
+            Layout::FiveByFive(_) => (FiveByFive::SIDE, FiveByFive::SIDE),
+            Layout::Large(board) => (board.rows, board.cols),
+        }
+    }
+
+    /// The blank's cell, counted row by row.
+    #[inline(always)]
+    pub(crate) fn blank(&self) -> usize {
+        match &self.0 {
+            Layout::Small(board) => board.blank(),
+            Layout::FiveByFive(board) => board.blank(),
+            Layout::Large(board) => board.blank,
+        }
+    }
+
+    /// The tile in `cell`, which must be on the board.
+    #[inline(always)]
+    pub(crate) fn tile(&self, cell: usize) -> u16 {
+        match &self.0 {
+            Layout::Small(board) => board.tile(cell),
+            Layout::FiveByFive(board) => board.tile(cell),
+            Layout::Large(board) => board.tiles[cell],
+        }
+    }
+
+    /// The cell of each tile.
+    pub(crate) fn cells_by_tile(&self) -> Vec<u16> {
+        let mut cells = vec![0; self.tiles().len()];
+        for (tile, cell) in self.tiles().zip(0..) {
+            cells[usize::from(tile)] = cell;
+        }
+        cells
+    }
+
+    #[inline(always)]
+    pub(super) fn as_small(&self) -> Option<Small> {
+        match self.0 {
+            Layout::Small(board) => Some(board),
+            _ => None,
+        }
+    }
+
+    /// Calls `emit` with each legal move and the board after it.
+    #[inline(always)]
+    pub(super) fn for_each_child(&self, mut emit: impl FnMut(Move, Self)) {
+        let Some(board) = self.as_small() else {
+            for step in Move::ALL {
+                if let Some(child) = self.apply(step) {
+                    emit(step, child);
+                }
+            }
+            return;
+        };
+        // Written out, so that the caller's work on each child is compiled for a known layout
+        // and direction.
+        if let Some(child) = board.apply(Move::Up) {
+            emit(Move::Up, Self(Layout::Small(child)));
+        }
+        if let Some(child) = board.apply(Move::Left) {
+            emit(Move::Left, Self(Layout::Small(child)));
+        }
+        if let Some(child) = board.apply(Move::Right) {
+            emit(Move::Right, Self(Layout::Small(child)));
+        }
+        if let Some(child) = board.apply(Move::Down) {
+            emit(Move::Down, Self(Layout::Small(child)));
+        }
+    }
+
+    #[inline]
+    pub(super) fn heap_bytes(&self) -> usize {
+        match &self.0 {
+            Layout::Large(board) => board.heap_bytes(),
+            _ => 0,
+        }
+    }
+}
+
+fn check_permutation(tiles: &[u16]) -> Result<(), BoardError> {
+    let mut is_seen = vec![false; tiles.len()];
+    let mut repeated = None;
+    for &tile in tiles {
+        let Some(is_seen) = is_seen.get_mut(usize::from(tile)) else {
+            return Err(BoardError::TileOutOfRange { tile, highest: tiles.len() as u16 - 1 });
+        };
+        if mem::replace(is_seen, true) {
+            repeated.get_or_insert(tile);
+        }
+    }
+    match repeated.zip(is_seen.iter().position(|is_seen| !is_seen)) {
+        Some((tile, missing)) => Err(BoardError::RepeatedTile { tile, missing: missing as u16 }),
+        None => Ok(()),
+    }
+}
+
+impl PartialEq for Board {
+    #[inline(always)]
+    fn eq(&self, other: &Self) -> bool {
+        match (&self.0, &other.0) {
+            (Layout::Small(left), Layout::Small(right)) => left == right,
+            (Layout::FiveByFive(left), Layout::FiveByFive(right)) => left == right,
+            (Layout::Large(left), Layout::Large(right)) => left == right,
+            _ => false,
+        }
+    }
+}
+
+impl Eq for Board {}
+
+impl Hash for Board {
+    #[inline(always)]
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        match &self.0 {
+            Layout::Small(board) => board.word().hash(hasher),
+            Layout::FiveByFive(board) => board.bits().hash(hasher),
+            Layout::Large(board) => board.tiles.hash(hasher),
+        }
+    }
+}
+
+impl fmt::Debug for Board {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (cell, tile) in self.tiles().enumerate() {
+            let before = match cell {
+                0 => "Board(",
+                _ if cell % self.cols() == 0 => "/",
+                _ => " ",
+            };
+            write!(formatter, "{before}{tile}")?;
+        }
+        formatter.write_str(")")
+    }
+}

@@ -1,0 +1,31 @@
+//! The sliding-tile puzzle, on any rectangle and for any goal.
+//!
+//! ```
+//! use statewalk::npuzzle::{Board, Goal, Manhattan, NPuzzle};
+//! use statewalk::{AStar, SearchStrategy};
+//!
+//! let start: Board = "8 6 7/2 5 4/3 0 1".parse()?;
+//! let puzzle = NPuzzle::new(start, Goal::BlankLast.board(3, 3)?)?;
+//! assert_eq!(AStar::new(Manhattan).solve(&puzzle)?.cost(), 31);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod board;
+mod error;
+mod goal;
+mod heuristics;
+mod layout;
+mod moves;
+mod puzzle;
+mod random;
+mod solvability;
+mod text;
+
+pub use board::Board;
+pub use error::BoardError;
+pub use goal::Goal;
+pub use heuristics::{LinearConflict, Manhattan, Misplaced};
+pub use moves::Move;
+pub use puzzle::NPuzzle;
+pub use random::RandomBoards;
+pub use text::ParseError;

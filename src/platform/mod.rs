@@ -1,0 +1,39 @@
+//! Safe wrappers over what the hardware and the system offer. All of the crate's `unsafe` is
+//! here; `docs/architecture.md` says what each piece earns.
+#![allow(unsafe_code)]
+
+mod block;
+mod pages;
+
+pub(crate) use block::Block;
+
+/// Starts loading `item` into the cache without waiting for it.
+#[inline(always)]
+pub(crate) fn prefetch<T>(item: &T) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: a prefetch has no visible effect, and SSE is part of every x86-64.
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(item).cast());
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = item;
+}
+
+/// A value that changes every few milliseconds and is several times cheaper to read than the
+/// precise clock, where the system has one.
+#[inline]
+pub(crate) fn coarse_tick() -> Option<u64> {
+    #[cfg(target_os = "linux")]
+    {
+        let mut now = std::mem::MaybeUninit::<libc::timespec>::uninit();
+        // SAFETY: the pointer is valid for a write, and is read only after the call has filled it.
+        let now = unsafe {
+            let status = libc::clock_gettime(libc::CLOCK_MONOTONIC_COARSE, now.as_mut_ptr());
+            (status == 0).then(|| now.assume_init())?
+        };
+        Some((now.tv_sec as u64) << 30 | now.tv_nsec as u64)
+    }
+    #[cfg(not(target_os = "linux"))]
+    None
+}

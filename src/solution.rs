@@ -1,0 +1,145 @@
+//! A path through a problem, and the check that it is one.
+
+use std::error::Error;
+use std::fmt;
+
+use crate::{Cost, Problem};
+
+/// A path from a start: its states, its actions and what they cost.
+///
+/// ```
+/// use statewalk::Solution;
+///
+/// let trip = Solution::new("home", [("walk", "station", 10), ("train", "work", 35)]);
+/// assert_eq!(trip.cost(), 35);
+/// assert_eq!(trip.states(), ["home", "station", "work"]);
+/// assert_eq!(trip.actions(), ["walk", "train"]);
+/// assert_eq!(trip.steps().next(), Some((&"walk", &"station", 10)));
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Solution<S, A, C> {
+    /// One more than there are actions.
+    states: Vec<S>,
+    actions: Vec<A>,
+    /// The cost so far after each action.
+    costs: Vec<C>,
+}
+
+impl<S, A, C: Cost> Solution<S, A, C> {
+    /// Builds a path from its start and, for each step, the action, the state it leads to and the
+    /// cost so far.
+    pub fn new(start: S, steps: impl IntoIterator<Item = (A, S, C)>) -> Self {
+        let steps = steps.into_iter();
+        let length = steps.size_hint().0;
+        let mut solution = Self {
+            states: Vec::with_capacity(length + 1),
+            actions: Vec::with_capacity(length),
+            costs: Vec::with_capacity(length),
+        };
+        solution.states.push(start);
+        for (action, state, cost) in steps {
+            solution.actions.push(action);
+            solution.states.push(state);
+            solution.costs.push(cost);
+        }
+        solution
+    }
+
+    /// The cost of the whole path.
+    pub fn cost(&self) -> C {
+        self.costs.last().copied().unwrap_or(C::ZERO)
+    }
+
+    /// The states, from the start to the end, both included.
+    pub fn states(&self) -> &[S] {
+        &self.states
+    }
+
+    /// The actions, in order.
+    pub fn actions(&self) -> &[A] {
+        &self.actions
+    }
+
+    /// Each step's action, the state it leads to and the cost so far.
+    pub fn steps(&self) -> impl ExactSizeIterator<Item = (&A, &S, C)> + DoubleEndedIterator {
+        let steps = self.actions.iter().zip(&self.states[1..]).zip(&self.costs);
+        steps.map(|((action, state), &cost)| (action, state, cost))
+    }
+
+    /// Replays the path against `problem`.
+    ///
+    /// # Errors
+    ///
+    /// The first way in which it is not a path from a start to a goal at the costs it states.
+    pub fn verify<P>(&self, problem: &P) -> Result<(), VerifyError>
+    where
+        P: Problem<State = S, Action = A, Cost = C>,
+        S: PartialEq,
+        A: PartialEq,
+    {
+        if !problem.starts().contains(&self.states[0]) {
+            return Err(VerifyError::NotAStart);
+        }
+        let mut spent = C::ZERO;
+        for (step, (action, state, stated)) in self.steps().enumerate() {
+            let (mut is_legal, mut is_paid) = (false, false);
+            problem.successors(&self.states[step], |offered, child, cost| {
+                if offered == *action && child == *state {
+                    is_legal = true;
+                    is_paid |= spent.try_add(cost).is_some_and(|total| agree(total, stated));
+                }
+            });
+            if !is_legal {
+                return Err(VerifyError::IllegalStep(step));
+            }
+            if !is_paid {
+                return Err(VerifyError::WrongCost(step));
+            }
+            spent = stated;
+        }
+        if !problem.is_goal(&self.states[self.actions.len()]) {
+            return Err(VerifyError::NotAGoal);
+        }
+        Ok(())
+    }
+}
+
+/// Whether two costs are valid and equal but for rounding noise.
+fn agree<C: Cost>(left: C, right: C) -> bool {
+    left.is_valid() && right.is_valid() && !left.improves_on(right) && !right.improves_on(left)
+}
+
+/// How a [`Solution`] fails to solve a problem. Steps are indices into its actions.
+///
+/// ```
+/// use statewalk::{Solution, VerifyError, problem};
+///
+/// let counting = problem::from_fn(0, |&number| [((), number + 1, 1)], |&number| number == 2);
+/// let leap = Solution::new(0, [((), 2, 1)]);
+/// assert_eq!(leap.verify(&counting), Err(VerifyError::IllegalStep(0)));
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum VerifyError {
+    /// The first state is not a start.
+    NotAStart,
+    /// The problem has no step with this action to this state.
+    IllegalStep(usize),
+    /// The step exists, but not at the stated cost.
+    WrongCost(usize),
+    /// The last state is not a goal.
+    NotAGoal,
+}
+
+impl fmt::Display for VerifyError {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::NotAStart => formatter.write_str("the first state is not a start"),
+            Self::IllegalStep(step) => write!(formatter, "the step at index {step} is not legal"),
+            Self::WrongCost(step) => write!(formatter, "the cost at index {step} is wrong"),
+            Self::NotAGoal => formatter.write_str("the last state is not a goal"),
+        }
+    }
+}
+
+impl Error for VerifyError {}

@@ -1,0 +1,263 @@
+//! Best-first search: uniform-cost, greedy, weighted A* and A*.
+//!
+//! Once the graph outgrows the cache, nodes of equal priority are taken as a batch, so that their
+//! loads overlap. A node is closed when it is taken, and nothing its batch generates can change it,
+//! so a pause inside a batch leaves the course of the search as it was.
+
+use std::mem;
+
+use super::context::{BATCH, ChildOf, Context, Engine, Space, Step};
+use crate::cost::saturating_add;
+use crate::platform::prefetch;
+use crate::store::{NodeId, Priority, Queued};
+use crate::{Cost, Heuristic, Outcome, Problem, SearchError};
+
+pub(crate) struct BestFirst<C> {
+    priority: Priority,
+    /// Whether the estimates are worth reporting.
+    pub(crate) is_informed: bool,
+    /// Where the nodes that are still to be expanded begin in the workspace's `taken`.
+    next: usize,
+    /// Open nodes, which the stale entries make fewer than the open list's.
+    open: usize,
+    /// `g + h` of the last node to be expanded.
+    reached: Option<C>,
+    closest: Option<Queued<C>>,
+}
+
+impl<C: Cost> BestFirst<C> {
+    pub(crate) fn uniform_cost() -> Self {
+        Self { is_informed: false, ..Self::informed(Priority::Sum) }
+    }
+
+    pub(crate) fn greedy() -> Self {
+        Self::informed(Priority::Estimate)
+    }
+
+    pub(crate) fn a_star(weight: f64) -> Self {
+        Self::informed(if weight == 1.0 { Priority::Sum } else { Priority::Weighted(weight) })
+    }
+
+    fn informed(priority: Priority) -> Self {
+        Self { priority, is_informed: true, next: 0, open: 0, reached: None, closest: None }
+    }
+
+    #[inline(always)]
+    fn shown(&self, h: C) -> Option<C> {
+        self.is_informed.then_some(h)
+    }
+
+    #[inline(always)]
+    fn search<P: Problem<Cost = C>, H: Heuristic<P>>(
+        &mut self,
+        context: &mut Context<'_, '_, P, H>,
+        children: &mut Vec<(ChildOf<P>, C)>,
+        mut should_pause: impl FnMut() -> bool,
+    ) -> Step<Option<NodeId>> {
+        while !should_pause() {
+            if self.next == context.space.taken.len() {
+                self.take(context)?;
+            }
+            let Queued { node, h } = context.space.taken[self.next];
+            let current = context.space.graph.node(node);
+            let g = current.g;
+            self.reached = Some(saturating_add(g, h));
+            self.next += 1;
+            if context.problem.is_goal(&current.state) {
+                return Ok(Some(node));
+            }
+            if context.space.taken.len() == 1 {
+                context.expand::<false>(node, (g, self.shown(h)), children, |_| true)?;
+            } else {
+                context.expand::<true>(node, (g, self.shown(h)), children, |_| true)?;
+                if self.next < context.space.taken.len() {
+                    continue;
+                }
+                children
+                    .iter()
+                    .for_each(|(child, _)| context.space.graph.prefetch_match(child.key));
+            }
+            self.place_all(context, children)?;
+            context.account(self.open, 0)?;
+        }
+        Ok(None)
+    }
+
+    /// Takes and closes the next nodes to expand: one at least.
+    #[inline(always)]
+    fn take<P: Problem<Cost = C>, H>(&mut self, context: &mut Context<'_, '_, P, H>) -> Step<()> {
+        let Space::<P> { graph, open, taken, .. } = context.space;
+        // Where the priority is not `g + h`, the order among ties decides how soon a goal is met.
+        let is_batched = graph.outgrows_cache() && self.priority == Priority::Sum;
+        self.next = 0;
+        while open.take(if is_batched { BATCH } else { 1 }, taken)? {
+            if is_batched {
+                taken.iter().for_each(|queued| prefetch(graph.node(queued.node)));
+            }
+            taken.retain(|queued| {
+                let node = graph.node(queued.node);
+                let is_open = !node.is_closed();
+                if is_batched {
+                    prefetch(graph.node(node.parent()));
+                }
+                graph.close(queued.node);
+                is_open
+            });
+            if !taken.is_empty() {
+                self.open -= taken.len();
+                return Ok(());
+            }
+            context.monitor.check()?;
+        }
+        Err(context.monitor.exhausted())
+    }
+
+    #[inline(always)]
+    fn place_all<P: Problem<Cost = C>, H: Heuristic<P>>(
+        &mut self,
+        context: &mut Context<'_, '_, P, H>,
+        children: &mut Vec<(ChildOf<P>, C)>,
+    ) -> Step<()> {
+        for (child, parent_h) in children.drain(..) {
+            self.place(context, child, parent_h)?;
+        }
+        Ok(())
+    }
+
+    /// Queues `child`, unless its state is known by a path as good.
+    #[inline(always)]
+    fn place<P: Problem<Cost = C>, H: Heuristic<P>>(
+        &mut self,
+        context: &mut Context<'_, '_, P, H>,
+        child: ChildOf<P>,
+        parent_h: C,
+    ) -> Step<()> {
+        context.make_room(0)?;
+        let graph = &context.space.graph;
+        let lookup = graph.find(child.key, &child.state)?;
+        let is_greedy = self.priority == Priority::Estimate;
+        let outcome = match lookup.node.map(|known| graph.node(known)) {
+            None => Outcome::New,
+            Some(known) if !child.g.improves_on(known.g) => Outcome::Duplicate,
+            Some(known) if !known.is_closed() => Outcome::Improved,
+            // Greedy search promises no cost, so it would reopen for nothing.
+            Some(_) if is_greedy => Outcome::Duplicate,
+            Some(_) => Outcome::Reopened,
+        };
+        if outcome == Outcome::Duplicate && !context.monitor.is_observed() {
+            return Ok(());
+        }
+
+        let (parent, g) = (&graph.node(child.parent).state, child.g);
+        let Context { problem, heuristic, .. } = *context;
+        let h = heuristic.estimate_child(problem, parent, parent_h, &child.action, &child.state);
+        if outcome == Outcome::Duplicate {
+            context.report(&child, self.shown(h), outcome);
+            return Ok(());
+        }
+        if !context.monitor.admit(g, h)? {
+            context.report(&child, self.shown(h), Outcome::Dropped);
+            return Ok(());
+        }
+        context.report(&child, self.shown(h), outcome);
+        let node = match lookup.node {
+            Some(node) if outcome == Outcome::Improved => {
+                context.space.graph.reroute(node, child);
+                node
+            }
+            _ => {
+                self.open += 1;
+                context.space.graph.add(problem, lookup, child)?
+            }
+        };
+        self.queue::<P>(context.space, Queued { node, h }, g)
+    }
+
+    #[inline(always)]
+    fn queue<P: Problem<Cost = C>>(
+        &mut self,
+        space: &mut Space<P>,
+        queued: Queued<C>,
+        g: C,
+    ) -> Step<()> {
+        if self.is_informed && self.closest.is_none_or(|closest| queued.h < closest.h) {
+            self.closest = Some(queued);
+        }
+        Ok(space.open.push(queued.node, g, queued.h)?)
+    }
+
+    /// Reports what the search learnt besides its result.
+    fn conclude<P: Problem<Cost = C>, H>(&self, context: &mut Context<'_, '_, P, H>, solved: bool) {
+        if let (Priority::Sum, Some(bound)) = (self.priority, self.reached) {
+            context.monitor.report_lower_bound(bound);
+        }
+        if let (false, Some(closest)) = (solved, self.closest) {
+            context.monitor.report_closest(context.space.graph.path(closest.node));
+        }
+    }
+}
+
+impl<P: Problem> Engine<P> for BestFirst<P::Cost> {
+    fn seed<H: Heuristic<P>>(&mut self, context: &mut Context<'_, '_, P, H>) -> Step<()> {
+        *self = Self { is_informed: self.is_informed, ..Self::informed(self.priority) };
+        if let Priority::Weighted(weight) = self.priority
+            && !(weight.is_finite() && weight >= 0.0)
+        {
+            let reason = format!("a weight must be finite and not negative, but is {weight}");
+            return Err(SearchError::Unsupported(reason));
+        }
+        context.space.open.reset(self.priority);
+        context.space.taken.clear();
+        for start in context.reset()? {
+            let h = context.heuristic.estimate(context.problem, &start);
+            if context.monitor.admit(P::Cost::ZERO, h)?
+                && let Some(node) = context.add_root(start, self.shown(h))?
+            {
+                self.open += 1;
+                self.queue::<P>(context.space, Queued { node, h }, P::Cost::ZERO)?;
+            }
+        }
+        context.monitor.report_size(self.open, self.open);
+        Ok(())
+    }
+
+    fn advance<H: Heuristic<P>>(
+        &mut self,
+        context: &mut Context<'_, '_, P, H>,
+        should_pause: impl FnMut() -> bool,
+    ) -> Step<Option<NodeId>> {
+        let mut children = mem::take(&mut context.space.children);
+        let mut result = self.search(context, &mut children, should_pause);
+        if let Err(error) = self.finish_batch(context, &mut children) {
+            result = result.and(Err(error));
+        }
+        context.space.children = children;
+        if !matches!(result, Ok(None)) {
+            context.monitor.report_size(self.open, context.space.graph.len());
+            self.conclude(context, result.is_ok());
+        }
+        result
+    }
+
+    fn open(&self, space: &Space<P>) -> Vec<NodeId> {
+        // An improved node has several entries, of which the first counts.
+        let mut is_listed = vec![false; space.graph.len()];
+        let queued = space.open.sorted().filter(|queued| {
+            let is_first = !mem::replace(&mut is_listed[queued.node as usize], true);
+            is_first && !space.graph.node(queued.node).is_closed()
+        });
+        space.taken[self.next..].iter().copied().chain(queued).map(|queued| queued.node).collect()
+    }
+}
+
+impl<C: Cost> BestFirst<C> {
+    /// Places the children of a batch that was cut short.
+    #[cold]
+    fn finish_batch<P: Problem<Cost = C>, H: Heuristic<P>>(
+        &mut self,
+        context: &mut Context<'_, '_, P, H>,
+        children: &mut Vec<(ChildOf<P>, C)>,
+    ) -> Step<()> {
+        self.place_all(context, children)
+    }
+}

@@ -1,0 +1,158 @@
+//! What the graph searches have in common: how they are run, and the steps they all take.
+
+use crate::store::{Child, NodeId, Workspace};
+use crate::{Heuristic, Monitor, Outcome, Problem, SearchError, SearchResult};
+
+pub(crate) type Space<P> =
+    Workspace<<P as Problem>::State, <P as Problem>::Action, <P as Problem>::Cost>;
+pub(super) type ChildOf<P> =
+    Child<<P as Problem>::State, <P as Problem>::Action, <P as Problem>::Cost>;
+
+/// How many nodes are expanded before their children are looked up, once the graph has outgrown
+/// the cache: enough to keep the memory system busy.
+pub(super) const BATCH: usize = 32;
+
+/// Everything that an engine works on but does not own.
+pub(crate) struct Context<'a, 'm, P: Problem, H> {
+    pub(crate) problem: &'a P,
+    pub(crate) heuristic: &'a H,
+    pub(crate) space: &'a mut Space<P>,
+    pub(crate) monitor: &'a mut Monitor<'m, P>,
+}
+
+/// A graph search that can pause between any two expansions without changing its course.
+pub(crate) trait Engine<P: Problem> {
+    /// Empties the workspace and queues the starts.
+    fn seed<H: Heuristic<P>>(&mut self, context: &mut Context<'_, '_, P, H>) -> Step<()>;
+
+    /// Searches until it has a goal's node, or `None` if `should_pause` said so. That is asked once
+    /// before each expansion.
+    fn advance<H: Heuristic<P>>(
+        &mut self,
+        context: &mut Context<'_, '_, P, H>,
+        should_pause: impl FnMut() -> bool,
+    ) -> Step<Option<NodeId>>;
+
+    /// The open nodes, in the order they will be taken.
+    fn open(&self, space: &Space<P>) -> Vec<NodeId>;
+}
+
+pub(super) type Step<T> = Result<T, SearchError>;
+
+/// Runs `engine` from start to end.
+#[inline]
+pub(crate) fn solve<P: Problem>(
+    engine: impl Engine<P>,
+    problem: &P,
+    heuristic: &impl Heuristic<P>,
+    monitor: &mut Monitor<'_, P>,
+) -> SearchResult<P> {
+    monitor.with_workspace(|monitor, space| {
+        Context { problem, heuristic, space, monitor }.run(&mut { engine })
+    })
+}
+
+impl<P: Problem, H: Heuristic<P>> Context<'_, '_, P, H> {
+    pub(crate) fn run(&mut self, engine: &mut impl Engine<P>) -> SearchResult<P> {
+        engine.seed(self)?;
+        loop {
+            if let Some(goal) = engine.advance(self, || false)? {
+                return Ok(self.space.graph.path(goal));
+            }
+        }
+    }
+
+    /// Empties the graph and returns the starts.
+    pub(super) fn reset(&mut self) -> Step<Vec<P::State>> {
+        self.heuristic.check(self.problem)?;
+        let starts = self.monitor.starts(self.problem)?;
+        self.space.children.clear();
+        self.space.graph.reset(self.problem, |bytes| self.monitor.report_memory(bytes))?;
+        Ok(starts)
+    }
+
+    /// Adds a start, unless it is there already.
+    pub(super) fn add_root(&mut self, state: P::State, h: Option<P::Cost>) -> Step<Option<NodeId>> {
+        self.make_room(0)?;
+        let root = self.space.graph.add_root(self.problem, state)?;
+        if let Some(root) = root {
+            self.monitor.report_start(&self.space.graph.node(root).state, h);
+        }
+        Ok(root)
+    }
+
+    /// Empties the graph and adds the starts, for a search without estimates. Returns the first if
+    /// it is a goal.
+    pub(super) fn add_blind_roots(&mut self) -> Step<Option<NodeId>> {
+        let starts = self.reset()?;
+        let is_solved = starts.first().is_some_and(|start| self.problem.is_goal(start));
+        for start in starts {
+            self.add_root(start, None)?;
+        }
+        self.monitor.report_size(self.space.graph.len(), self.space.graph.len());
+        Ok(is_solved.then_some(0))
+    }
+
+    /// Lets the graph take one more node. The engine holds `own_bytes` outside the workspace.
+    #[inline(always)]
+    pub(super) fn make_room(&mut self, own_bytes: usize) -> Step<()> {
+        if !self.space.graph.is_full() {
+            return Ok(());
+        }
+        let others = self.space.open.bytes() + own_bytes;
+        self.space.graph.grow(|bytes| {
+            self.monitor.report_memory(bytes.saturating_add(others))?;
+            self.monitor.check()
+        })
+    }
+
+    /// Expands `parent`, reached at cost `g`, adding to `children` those that `is_wanted`.
+    ///
+    /// In a batch, their slots start loading, and a step straight back is dropped unseen: its
+    /// state is known by a shorter path, and looking it up would wait for memory twice.
+    #[inline(always)]
+    pub(super) fn expand<const IN_BATCH: bool>(
+        &mut self,
+        parent: NodeId,
+        (g, h): (P::Cost, Option<P::Cost>),
+        children: &mut Vec<(ChildOf<P>, P::Cost)>,
+        mut is_wanted: impl FnMut(&P::State) -> bool,
+    ) -> Step<()> {
+        let (problem, graph) = (self.problem, &self.space.graph);
+        let node = graph.node(parent);
+        let previous =
+            (IN_BATCH && !self.monitor.is_observed()).then(|| &graph.node(node.parent()).state);
+        self.monitor.expand(
+            problem,
+            &node.state,
+            g,
+            h,
+            #[inline(always)]
+            |action, state, child_g| {
+                if previous.is_some_and(|previous| *previous == state) || !is_wanted(&state) {
+                    return;
+                }
+                let key = graph.key(problem, &state);
+                if IN_BATCH {
+                    graph.prefetch_slot(key);
+                }
+                children.push((Child { parent, action, state, g: child_g, key }, h.unwrap_or(g)));
+            },
+        )
+    }
+
+    #[inline(always)]
+    pub(super) fn report(&mut self, child: &ChildOf<P>, h: Option<P::Cost>, outcome: Outcome) {
+        if outcome == Outcome::Reopened || self.monitor.is_observed() {
+            let parent = &self.space.graph.node(child.parent).state;
+            self.monitor.report_child(parent, &child.action, &child.state, child.g, h, outcome);
+        }
+    }
+
+    /// Reports sizes and memory. The engine holds `own_bytes` outside the workspace.
+    #[inline(always)]
+    pub(super) fn account(&mut self, open: usize, own_bytes: usize) -> Step<()> {
+        self.monitor.report_size(open, self.space.graph.len());
+        self.monitor.report_memory(self.space.bytes() + own_bytes)
+    }
+}

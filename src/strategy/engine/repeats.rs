@@ -1,0 +1,116 @@
+//! How iterative deepening avoids going round in circles without paying for it where it need not.
+//!
+//! In a space like the 15-puzzle's, refusing to step straight back removes nearly every repeat,
+//! and anything more halves the speed. In a maze, or a small graph with no goal, that alone would
+//! take exponential time or never end. So the search watches a sample of its states, and turns to
+//! a table of bounded size when it meets the same ones over and over.
+
+use std::hash::{BuildHasher, Hash};
+
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use crate::Cost;
+
+/// What a child is compared with.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Check {
+    /// Every state on its path. A search begins so, which ends tiny ones as soon as possible.
+    Path,
+    /// Its grandparent, and after steps that cost nothing, the states they came from.
+    Grandparent,
+    /// A table of the states seen.
+    Table,
+}
+
+pub(super) struct Repeats<S, B> {
+    pub(super) check: Check,
+    samples: usize,
+    /// A bit for each sampled hash.
+    sampled: Vec<u64>,
+    /// The samples since `sampled` was cleared, and how many of them set a bit.
+    recent: usize,
+    distinct: usize,
+    /// For each state, the least spent to reach it and the last pass that did so.
+    table: FxHashMap<S, (B, u64)>,
+    heap_bytes: usize,
+    max_bytes: usize,
+}
+
+impl<S: Clone + Eq + Hash, B: Cost> Repeats<S, B> {
+    /// [`sample`](Self::sample) is due once in this many expansions.
+    pub(super) const INTERVAL: u32 = 64;
+    const SAMPLES_CHECKING_PATHS: usize = 16;
+    const SAMPLE_BITS: usize = 1 << 20;
+    /// Samples for each distinct one at which the table is worth its price.
+    const TOO_OFTEN: usize = 4;
+    /// Paths longer than this are too slow to scan.
+    const TOO_DEEP: usize = 512;
+    const MAX_TABLE_BYTES: usize = 64 << 20;
+
+    pub(super) fn new(memory_limit: Option<usize>) -> Self {
+        Self {
+            check: Check::Path,
+            samples: 0,
+            sampled: Vec::new(),
+            recent: 0,
+            distinct: 0,
+            table: FxHashMap::default(),
+            heap_bytes: 0,
+            // A table that doubles holds three times its old size for a moment.
+            max_bytes: Self::MAX_TABLE_BYTES.min(memory_limit.unwrap_or(usize::MAX) / 4),
+        }
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        let slot = size_of::<(S, (B, u64))>() + 1;
+        self.table.capacity() / 7 * 8 * slot + self.heap_bytes + size_of_val(&*self.sampled)
+    }
+
+    /// Looks at one expanded state, and changes [`check`](Self::check) if it is time.
+    pub(super) fn sample(&mut self, state: &S, depth: usize) {
+        self.samples += 1;
+        if self.check == Check::Table || self.samples < Self::SAMPLES_CHECKING_PATHS {
+            return;
+        }
+        let bits = Self::SAMPLE_BITS.min(self.max_bytes.max(64) / 64 * 64);
+        if self.sampled.is_empty() || self.distinct > bits / 4 {
+            (self.sampled, self.recent, self.distinct) = (vec![0; bits / 64], 0, 0);
+        }
+        let bit = FxBuildHasher.hash_one(state) as usize % bits;
+        let word = &mut self.sampled[bit / 64];
+        self.recent += 1;
+        self.distinct += usize::from(*word >> (bit % 64) & 1 == 0);
+        *word |= 1 << (bit % 64);
+
+        self.check = Check::Grandparent;
+        if self.recent > Self::TOO_OFTEN * self.distinct || depth > Self::TOO_DEEP {
+            (self.check, self.sampled) = (Check::Table, Vec::new());
+        }
+    }
+
+    /// Whether the table has a better way to `state`, or one as good that this pass took.
+    pub(super) fn is_known(&self, state: &S, spent: B, pass: u64) -> bool {
+        self.table.get(state).is_some_and(|&(best, last_pass)| {
+            best.improves_on(spent) || (last_pass == pass && !spent.improves_on(best))
+        })
+    }
+
+    /// Enters a state that is about to be expanded. Returns whether the table was full, so that the
+    /// state may stay only while it is on the path.
+    pub(super) fn remember(&mut self, state: &S, heap_bytes: usize, spent: B, pass: u64) -> bool {
+        if let Some(entry) = self.table.get_mut(state) {
+            *entry = (spent, pass);
+            return false;
+        }
+        let slot = size_of::<(S, (B, u64))>() + 1;
+        let is_full = 2 * self.table.len() * slot + self.heap_bytes > self.max_bytes;
+        self.table.insert(state.clone(), (spent, pass));
+        self.heap_bytes += heap_bytes;
+        is_full
+    }
+
+    pub(super) fn forget(&mut self, state: &S, heap_bytes: usize) {
+        self.table.remove(state);
+        self.heap_bytes = self.heap_bytes.saturating_sub(heap_bytes);
+    }
+}

@@ -1,0 +1,250 @@
+//! A search that is advanced a little at a time.
+
+use std::time::{Duration, Instant};
+use std::{fmt, mem};
+
+use super::engine::{BestFirst, BreadthFirst, Context, DepthFirst, Engine, Space};
+use crate::heuristic::Zero;
+use crate::search::Ledger;
+use crate::store::NodeId;
+use crate::{Cost, Heuristic, Limits, Problem, Report, SearchError, SearchMonitor, Stats};
+
+/// How far [`Resumable::advance`] may go.
+///
+/// ```
+/// use std::time::Duration;
+/// use statewalk::{Bfs, Budget, problem};
+///
+/// let endless = problem::from_fn(0_u64, |&number| [((), number + 1, 1_u64)], |_| false);
+/// let mut search = Bfs::new().start(endless);
+/// search.advance(Budget::Expansions(10));
+/// assert_eq!(search.stats().expanded, 10);
+/// search.advance(Budget::Time(Duration::from_millis(1)));
+/// assert!(search.stats().expanded > 10);
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Budget {
+    /// At most this many expansions.
+    Expansions(u64),
+    /// Expansions until this much time has passed, and one at least. The step that doubles the
+    /// state table takes a few milliseconds for each million states, and is not divided.
+    Time(Duration),
+}
+
+/// A node on the OPEN or CLOSED list of a [`Resumable`] search.
+///
+/// ```
+/// use statewalk::{Budget, UniformCost, problem};
+///
+/// let counting = problem::from_fn(0, |&number| [("add", number + 1, 5)], |&number| number == 9);
+/// let mut search = UniformCost::new().start(counting);
+/// search.advance(Budget::Expansions(2));
+/// let next = search.open().next().unwrap();
+/// assert_eq!((next.state, next.parent, next.action, next.g), (&2, Some(&1), Some(&"add"), 10));
+/// ```
+#[derive(Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct NodeView<'a, S, A, C> {
+    /// The state.
+    pub state: &'a S,
+    /// The state before it on the best known path, unless it is a start.
+    pub parent: Option<&'a S>,
+    /// The action from `parent`.
+    pub action: Option<&'a A>,
+    /// The cost of that path.
+    pub g: C,
+    /// The unweighted estimate, if the strategy has a heuristic.
+    pub h: Option<C>,
+}
+
+impl<S, A, C: Copy> Clone for NodeView<'_, S, A, C> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<S, A, C: Copy> Copy for NodeView<'_, S, A, C> {}
+
+/// A search that runs only while it is advanced, and gives the result and counts of one whole run.
+///
+/// The `start` method of [`Bfs`](crate::Bfs), [`Dfs`](crate::Dfs),
+/// [`UniformCost`](crate::UniformCost), [`Greedy`](crate::Greedy) and [`AStar`](crate::AStar) makes
+/// one. It owns its problem, so it can be kept in a struct or sent to another thread.
+///
+/// ```
+/// use statewalk::npuzzle::{Goal, Manhattan, NPuzzle};
+/// use statewalk::{AStar, Budget, Resumable};
+///
+/// let puzzle = NPuzzle::new("8 6 7/2 5 4/3 0 1".parse()?, Goal::BlankLast.board(3, 3)?)?;
+/// let mut search: Resumable<NPuzzle, Manhattan> = AStar::new(Manhattan).start(puzzle);
+/// let report = loop {
+///     if let Some(report) = search.advance(Budget::Expansions(1000)) {
+///         break report.clone();
+///     }
+///     println!("next: {:?}", search.open().next());
+/// };
+/// assert_eq!(report.result?.cost(), 31);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[must_use = "a search does nothing until it is advanced"]
+pub struct Resumable<P: Problem, H = Zero> {
+    problem: P,
+    heuristic: H,
+    engine: AnyEngine<P::Cost>,
+    space: Space<P>,
+    limits: Limits,
+    max_cost: P::Cost,
+    ledger: Ledger<P::State, P::Action, P::Cost>,
+    paused: Instant,
+    stats: Stats,
+    report: Option<Report<P::State, P::Action, P::Cost>>,
+}
+
+pub(super) enum AnyEngine<C> {
+    Breadth(BreadthFirst),
+    Depth(DepthFirst),
+    Best(BestFirst<C>),
+}
+
+/// Evaluates `$body` with whichever engine there is.
+macro_rules! with_engine {
+    ($any:expr, $engine:ident => $body:expr) => {
+        match $any {
+            AnyEngine::Breadth($engine) => $body,
+            AnyEngine::Depth($engine) => $body,
+            AnyEngine::Best($engine) => $body,
+        }
+    };
+}
+
+impl<P: Problem, H: Heuristic<P>> Resumable<P, H> {
+    pub(super) fn new(engine: AnyEngine<P::Cost>, problem: P, heuristic: H) -> Self {
+        let (limits, max_cost) = (Limits::new(), P::Cost::INFINITY);
+        let search = Self {
+            problem,
+            heuristic,
+            engine,
+            space: Space::<P>::new(),
+            ledger: Ledger::new(&limits, max_cost),
+            limits,
+            max_cost,
+            paused: Instant::now(),
+            stats: Stats::default(),
+            report: None,
+        };
+        search.restart()
+    }
+
+    /// Begins again under `limits`, which hold for the whole search. Pauses do not count as time.
+    pub fn limits(mut self, limits: Limits) -> Self {
+        self.limits = limits;
+        self.restart()
+    }
+
+    /// Begins again, dropping every path that costs more than `cost` or is estimated to.
+    pub fn max_cost(mut self, cost: P::Cost) -> Self {
+        self.max_cost = cost;
+        self.restart()
+    }
+
+    /// Searches on within `budget`. Returns the report once the search has ended, and ever after.
+    pub fn advance(&mut self, budget: Budget) -> Option<&Report<P::State, P::Action, P::Cost>> {
+        let (began, mut steps) = (Instant::now(), 0);
+        let should_pause = || {
+            steps += 1;
+            match budget {
+                Budget::Expansions(most) => steps > most,
+                Budget::Time(time) => steps > 1 && began.elapsed() >= time,
+            }
+        };
+        if self.report.is_none() {
+            self.step(
+                |any, context| with_engine!(any, engine => engine.advance(context, should_pause)),
+            );
+        }
+        self.report.as_ref()
+    }
+
+    /// The states that wait to be expanded, in the order they would be if no more were added.
+    pub fn open(&self) -> impl Iterator<Item = NodeView<'_, P::State, P::Action, P::Cost>> {
+        self.open_nodes().into_iter().map(|node| self.view(node))
+    }
+
+    /// The states that have been taken from [`open`](Self::open) and not reopened since, in the
+    /// order they were first queued.
+    pub fn closed(&self) -> impl Iterator<Item = NodeView<'_, P::State, P::Action, P::Cost>> {
+        let mut is_open = vec![false; self.space.graph.len()];
+        self.open_nodes().into_iter().for_each(|node| is_open[node as usize] = true);
+        let closed = self.space.graph.current().filter(move |&node| !is_open[node as usize]);
+        closed.map(|node| self.view(node))
+    }
+
+    /// The work done so far.
+    pub fn stats(&self) -> Stats {
+        self.stats
+    }
+
+    /// The problem being searched.
+    pub fn problem(&self) -> &P {
+        &self.problem
+    }
+
+    fn restart(mut self) -> Self {
+        self.space = Space::<P>::new();
+        self.ledger = Ledger::new(&self.limits, self.max_cost);
+        (self.paused, self.report) = (Instant::now(), None);
+        self.step(|any, context| with_engine!(any, engine => engine.seed(context).map(|()| None)));
+        self
+    }
+
+    /// Runs `work` with the clock going, and makes the report if that ends the search.
+    fn step(
+        &mut self,
+        work: impl FnOnce(
+            &mut AnyEngine<P::Cost>,
+            &mut Context<'_, '_, P, H>,
+        ) -> Result<Option<NodeId>, SearchError>,
+    ) {
+        let mut ledger = mem::replace(&mut self.ledger, Ledger::new(&Limits::new(), self.max_cost));
+        ledger.resume(self.paused);
+        let mut monitor = SearchMonitor::from_ledger(ledger);
+        let Self { problem, heuristic, space, engine, .. } = self;
+        let goal = work(engine, &mut Context { problem, heuristic, space, monitor: &mut monitor });
+        let ledger = monitor.into_ledger();
+        match goal.transpose() {
+            Some(goal) => {
+                let report = ledger.into_report(goal.map(|goal| self.space.graph.path(goal)));
+                self.stats = self.report.insert(report).stats;
+            }
+            None => {
+                (self.stats, self.paused, self.ledger) = (ledger.stats(), Instant::now(), ledger)
+            }
+        }
+    }
+
+    fn open_nodes(&self) -> Vec<NodeId> {
+        with_engine!(&self.engine, engine => Engine::<P>::open(engine, &self.space))
+    }
+
+    fn view(&self, id: NodeId) -> NodeView<'_, P::State, P::Action, P::Cost> {
+        let graph = &self.space.graph;
+        let (node, action) = (graph.node(id), graph.action(id));
+        let is_informed = matches!(&self.engine, AnyEngine::Best(engine) if engine.is_informed);
+        NodeView {
+            state: &node.state,
+            parent: action.map(|_| &graph.node(node.parent()).state),
+            action,
+            g: node.g,
+            h: is_informed.then(|| self.heuristic.estimate(&self.problem, &node.state)),
+        }
+    }
+}
+
+impl<P: Problem, H> fmt::Debug for Resumable<P, H> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut fields = formatter.debug_struct("Resumable");
+        fields.field("stats", &self.stats).field("has_ended", &self.report.is_some());
+        fields.finish_non_exhaustive()
+    }
+}
