@@ -28,4 +28,4 @@ pub use heuristics::{LinearConflict, Manhattan, Misplaced};
 pub use moves::Move;
 pub use puzzle::NPuzzle;
 pub use random::RandomBoards;
-pub use text::ParseError;
+pub use text::{Notation, ParseError, read_boards, read_start_and_goal};

@@ -1,0 +1,206 @@
+//! Cuts a block of equally wide rows into boards.
+
+use super::scan::Row;
+use super::token::Cell;
+use super::{MAX_SIDE, ParseError};
+use crate::npuzzle::Board;
+
+/// Rows and columns.
+pub(super) type Shape = (usize, usize);
+
+/// One or more consecutive rows of one width, holding only numbers.
+#[derive(Clone, Copy)]
+pub(super) struct Block<'a> {
+    pub(super) cells: &'a [Cell],
+    pub(super) rows: &'a [Row],
+}
+
+impl<'a> Block<'a> {
+    pub(super) fn line(self) -> u32 {
+        self.rows[0].line
+    }
+
+    pub(super) fn width(self) -> usize {
+        self.rows[0].width()
+    }
+
+    pub(super) fn with(self, rows: &'a [Row]) -> Self {
+        Self { rows, ..self }
+    }
+
+    /// Each number with its line.
+    fn placed(self) -> impl Iterator<Item = (u32, u32)> {
+        self.rows.iter().flat_map(move |row| {
+            self.cells[row.range()].iter().filter_map(|cell| match cell {
+                Cell::Number(number) => Some((*number, row.line)),
+                _ => None,
+            })
+        })
+    }
+
+    pub(super) fn numbers(self) -> impl Iterator<Item = u32> {
+        self.placed().map(|(number, _)| number)
+    }
+
+    pub(super) fn has_blank(self) -> bool {
+        self.numbers().any(|number| number == 0)
+    }
+
+    /// As many boards as blanks. Tiles 1 and 2 get a vote, so that a mistyped blank is reported
+    /// as such and not as a board cut in two.
+    pub(super) fn board_count(self) -> usize {
+        let mut counts = [0; 3];
+        for number in self.numbers().filter(|&number| number < 3) {
+            counts[number as usize] += 1;
+        }
+        counts.sort_unstable();
+        counts[1].max(1)
+    }
+
+    /// The boards, each with its first line.
+    pub(super) fn boards(self, size: Option<Shape>) -> Result<Vec<(Board, u32)>, ParseError> {
+        // Empty lines may part boards of different heights, or merely space the rows out.
+        let mut boards = Vec::new();
+        let mut paragraphs = self.rows.chunk_by(|_, row| !row.after_gap);
+        let Err(apart) = paragraphs.try_for_each(|rows| self.with(rows).cut(size, &mut boards))
+        else {
+            return Ok(boards);
+        };
+        boards.clear();
+        match self.cut(size, &mut boards) {
+            Ok(()) => Ok(boards),
+            // The reading that got further is likelier the one that was meant.
+            Err(together) if together.line() > apart.line() => Err(together),
+            Err(_) => Err(apart),
+        }
+    }
+
+    /// Cuts the block into boards of one height.
+    fn cut(self, size: Option<Shape>, boards: &mut Vec<(Board, u32)>) -> Result<(), ParseError> {
+        let count = self.board_count();
+        let height = self.rows.len().div_ceil(count);
+        let is_even = height * count == self.rows.len();
+        for rows in self.rows.chunks(height) {
+            let block = self.with(rows);
+            match block.board(size) {
+                Ok(board) if rows.len() == height => boards.push((board, block.line())),
+                _ if self.is_side_by_side(count) => {
+                    let cause = "two boards side by side; put one below the other";
+                    return Err(ParseError::at(self.line(), cause));
+                }
+                Err(error) if is_even => return Err(error),
+                _ => return Err(self.uneven(count, block.line())),
+            }
+        }
+        Ok(())
+    }
+
+    fn uneven(self, count: usize, line: u32) -> ParseError {
+        let cause = format!(
+            "the {} rows from line {} do not make {count} boards of one height; \
+             look for a missing row, or put an empty line between the boards",
+            self.rows.len(),
+            self.line()
+        );
+        ParseError::at(line, cause)
+    }
+
+    fn is_side_by_side(self, count: usize) -> bool {
+        let width = self.width();
+        if count < 2 || !width.is_multiple_of(count) {
+            return false;
+        }
+        let is_leftmost = |(index, tile)| (index % width < width / count).then_some(tile);
+        let mut tiles: Vec<u32> = self.numbers().enumerate().filter_map(is_leftmost).collect();
+        tiles.sort_unstable();
+        tiles.iter().copied().eq(0..tiles.len() as u32)
+    }
+
+    /// The block as exactly one board.
+    fn board(self, size: Option<Shape>) -> Result<Board, ParseError> {
+        let fault = |cause| ParseError::at(self.line(), cause);
+        if !self.has_blank() {
+            return Err(self.no_blank());
+        }
+        let (rows, cols) = self.shape(size).map_err(fault)?;
+        check_shape((rows, cols)).map_err(fault)?;
+        let tiles = self.numbers().map(|number| u16::try_from(number).unwrap_or(u16::MAX));
+        Board::new(rows, cols, tiles)
+            .map_err(|error| self.wrong_tile().unwrap_or_else(|| fault(error.to_string())))
+    }
+
+    fn shape(self, size: Option<Shape>) -> Result<Shape, String> {
+        let written @ (height, width) = (self.rows.len(), self.width());
+        let cells = height * width;
+        let is_flat = height == 1 || width == 1;
+        match size {
+            Some(size @ (rows, cols)) if size == written || is_flat && rows * cols == cells => {
+                Ok(size)
+            }
+            Some((rows, cols)) if is_flat => {
+                Err(format!("the size says {rows}x{cols}, but the board has {cells} cells"))
+            }
+            Some((rows, cols)) => Err(format!(
+                "the size says {rows}x{cols} (rows x columns), but the board is {height}x{width}"
+            )),
+            None if !is_flat => Ok(written),
+            None => square_side(cells).map(|side| (side, side)).ok_or_else(|| {
+                format!(
+                    "{cells} cells make no square; look for a missing tile, or give the shape by \
+                     writing one row to a line or a size line such as 2x3"
+                )
+            }),
+        }
+    }
+
+    fn no_blank(self) -> ParseError {
+        let cells = self.rows.len() * self.width();
+        match self.placed().max() {
+            Some((largest, line))
+                if largest as usize == cells && square_side(cells + 1).is_none() =>
+            {
+                ParseError::at(line, format!("no blank; if {largest} stands for it, write 0"))
+            }
+            Some((largest, line)) if largest >= 100 && cells <= 4 => ParseError::at(
+                line,
+                format!("no blank, and {largest} is too large; put spaces between the tiles"),
+            ),
+            _ => ParseError::at(self.line(), "no blank; write 0 where it is"),
+        }
+    }
+
+    /// The first tile that is too large or repeated.
+    fn wrong_tile(self) -> Option<ParseError> {
+        let cells = self.rows.len() * self.width();
+        let mut seen = vec![false; cells];
+        let mut first = None;
+        for (tile, line) in self.placed() {
+            match seen.get_mut(tile as usize) {
+                Some(seen @ false) => *seen = true,
+                _ => first = first.or(Some((tile, line))),
+            }
+        }
+        let (tile, line) = first?;
+        let missing = seen.iter().position(|seen| !seen)?;
+        let cause = match tile as usize {
+            0 => "there is a second blank".to_owned(),
+            tile if tile < cells => format!("tile {tile} is repeated"),
+            tile => format!("tile {tile} is too large for a board of {cells} cells"),
+        };
+        Some(ParseError::at(line, format!("{cause}, and {missing} is missing")))
+    }
+}
+
+pub(super) fn square_side(cells: usize) -> Option<usize> {
+    Some(cells.isqrt()).filter(|side| side * side == cells)
+}
+
+pub(super) fn check_shape((rows, cols): Shape) -> Result<(), String> {
+    if rows > MAX_SIDE || cols > MAX_SIDE {
+        Err(format!("{rows}x{cols} is too large: a board has at most {MAX_SIDE} rows and columns"))
+    } else if rows * cols < 2 {
+        Err("a board needs two cells at least".to_owned())
+    } else {
+        Ok(())
+    }
+}

@@ -1,0 +1,221 @@
+//! Groups rows into boards, and checks the size lines against them.
+
+use super::ParseError;
+use super::block::{Block, Shape, check_shape, square_side};
+use super::label::Label;
+use super::scan::{Row, Sheet};
+use super::token::Cell;
+use crate::npuzzle::Board;
+
+/// A board and where it stood.
+pub(super) struct Found {
+    pub(super) board: Board,
+    pub(super) line: u32,
+    pub(super) label: Option<Label>,
+}
+
+#[derive(Clone, Copy)]
+enum Size {
+    Shape(Shape),
+    /// The side of a square or, first in the text, the number of boards.
+    Number(usize),
+}
+
+/// A size line, which holds until the next one.
+struct Heading {
+    size: Size,
+    line: u32,
+    first_board: usize,
+}
+
+/// The boards of a settled sheet: at least one.
+pub(super) fn group(sheet: &Sheet) -> Result<Vec<Found>, ParseError> {
+    let cells = &sheet.cells[..];
+    let is_plain = |row: &Row| size_line(&cells[row.range()]).is_none();
+    let alike = |above: &Row, row: &Row| {
+        above.width() == row.width() && row.label.is_none() && is_plain(above) && is_plain(row)
+    };
+    let mut blocks = sheet.rows.chunk_by(alike).map(|rows| Block { cells, rows });
+    let (mut found, mut headings) = (Vec::new(), Vec::<Heading>::new());
+    let (mut label, mut above) = (None, None);
+    while let Some(mut block) = blocks.next() {
+        let heading = |size, line| Heading { size, line, first_board: found.len() };
+        label = block.rows[0].label.or(label);
+        if let Some(shape) = size_line(&cells[block.rows[0].range()]) {
+            check_shape(shape).map_err(|cause| ParseError::at(block.line(), cause))?;
+            headings.push(heading(Size::Shape(shape), block.line()));
+            above = None;
+            continue;
+        }
+        refuse_sizes(block)?;
+
+        let is_last = std::ptr::eq(block.rows.as_ptr_range().end, sheet.rows.as_ptr_range().end);
+        let (lone, rows) = block.rows.split_at(leading_numbers(block, shape(&headings), is_last));
+        for (row, number) in lone.iter().zip(block.numbers()) {
+            headings.push(heading(Size::Number(number as usize), row.line));
+            above = None;
+        }
+        if rows.is_empty() {
+            continue;
+        }
+        block = block.with(rows);
+
+        let boards = block.boards(shape(&headings)).map_err(|error| {
+            let below = blocks.next().filter(|below| is_plain(&below.rows[0]));
+            misfit(above, block, below, blocks.next()).unwrap_or(error)
+        })?;
+        found.extend(boards.into_iter().map(|(board, line)| Found {
+            board,
+            line,
+            label: label.take(),
+        }));
+        above = Some(block);
+    }
+    if found.is_empty() {
+        return Err(ParseError::of_text("no board found; write one like 1 2 3/4 0 6/7 5 8"));
+    }
+    check_headings(&headings, &found)?;
+    Ok(found)
+}
+
+/// The shape that a row gives, if it is `RxC`, or `N x N`, which no board can have as a row.
+fn size_line(row: &[Cell]) -> Option<Shape> {
+    match *row {
+        [Cell::Size(rows, cols)] => Some((rows.into(), cols.into())),
+        [Cell::Number(rows), Cell::Number(0), Cell::Number(cols)] if rows == cols && rows > 1 => {
+            Some((rows as usize, cols as usize))
+        }
+        _ => None,
+    }
+}
+
+fn refuse_sizes(block: Block<'_>) -> Result<(), ParseError> {
+    for row in block.rows {
+        for cell in &block.cells[row.range()] {
+            if let Cell::Size(rows, cols) = cell {
+                let cause = format!("the size {rows}x{cols} needs a line of its own");
+                return Err(ParseError::at(row.line, cause));
+            }
+        }
+    }
+    Ok(())
+}
+
+/// The shape in force.
+fn shape(headings: &[Heading]) -> Option<Shape> {
+    match headings.last()?.size {
+        Size::Shape(shape) => Some(shape),
+        Size::Number(_) => None,
+    }
+}
+
+/// How many of a block's first rows are a count or a side rather than tiles, one to a line.
+fn leading_numbers(block: Block<'_>, shape: Option<Shape>, is_last: bool) -> usize {
+    let height = block.rows.len();
+    if block.width() > 1 {
+        return 0;
+    }
+    if height <= 2 && !is_last && !block.has_blank() {
+        return height;
+    }
+    let boards = block.board_count();
+    let leaves_squares = |lone: &usize| {
+        let cells = height - lone;
+        cells.is_multiple_of(boards) && square_side(cells / boards).is_some()
+    };
+    let candidates = block.numbers().take_while(|&number| number > 0).take(2).count();
+    let fewest = (0..=candidates.min(height - 1)).find(leaves_squares);
+    fewest.filter(|_| shape.is_none()).unwrap_or(0)
+}
+
+/// When a block makes no board, blames a row that is narrower or wider than its neighbours.
+fn misfit(
+    above: Option<Block<'_>>,
+    block: Block<'_>,
+    below: Option<Block<'_>>,
+    further: Option<Block<'_>>,
+) -> Option<ParseError> {
+    let below = below.filter(|below| below.rows[0].label.is_none());
+    if let Some(error) = two_number_size(block, below) {
+        return Some(error);
+    }
+    let is_size_of_further = |lone: Block<'_>| {
+        let side = further.map(|further| further.width() as u32);
+        lone.width() == 1 && lone.numbers().next() == side
+    };
+    let above = above.filter(|_| block.rows[0].label.is_none());
+    let (odd, usual) = match (block.rows.len(), above, below) {
+        (1, Some(above), _) => (block, above),
+        (_, _, Some(below)) if below.rows.len() == 1 && !is_size_of_further(below) => {
+            // Of two rows that differ, a third decides.
+            match further
+                .filter(|further| block.rows.len() == 1 && further.width() == below.width())
+            {
+                Some(further) => (block, further),
+                None => (below, block),
+            }
+        }
+        (1, _, Some(below)) if below.rows.len() > 1 => (block, below),
+        (_, _, Some(below)) if !below.rows[0].after_gap && below.width() > 1 => (below, block),
+        _ => return None,
+    };
+    // A whole board on one line is no odd row, however wide the boards around it are.
+    if odd.rows.len() == 1 && odd.width() == usual.width() * usual.width() {
+        return None;
+    }
+    let (has, needs) = (odd.width(), usual.width());
+    let (kind, cure) = match has < needs {
+        true if has + 1 == needs => ("short", "; if the blank is left out, write 0"),
+        true => ("short", ""),
+        false => ("long", ""),
+    };
+    let cause = format!("{kind} row: {has} wide, but line {} is {needs} wide{cure}", usual.line());
+    Some(ParseError::at(odd.line(), cause))
+}
+
+/// Recognises `3 3` above a board. It is refused because `2 3` could as well be a row.
+fn two_number_size(block: Block<'_>, below: Option<Block<'_>>) -> Option<ParseError> {
+    let mut numbers = block.numbers().map(u64::from);
+    let (rows, cols) = (numbers.next()?, numbers.next()?);
+    let rest = match numbers.count() {
+        0 => below?.numbers().count(),
+        rest => rest,
+    };
+    let is_size =
+        block.width() == 2 && rows * cols > 0 && (rest as u64).is_multiple_of(rows * cols);
+    let cause = format!("two numbers are no size line; write {rows}x{cols}");
+    (is_size && rows.min(cols) > 1).then(|| ParseError::at(block.line(), cause))
+}
+
+fn check_headings(headings: &[Heading], found: &[Found]) -> Result<(), ParseError> {
+    for (index, heading) in headings.iter().enumerate() {
+        let end = headings.get(index + 1).map_or(found.len(), |next| next.first_board);
+        let boards = &found[heading.first_board..end];
+        let may_count = index == 0 && heading.first_board == 0;
+        let cause = match heading.size {
+            Size::Number(number) if may_count && number == found.len() => continue,
+            Size::Number(side) => {
+                let mut shapes =
+                    boards.iter().map(|found| (found.board.rows(), found.board.cols()));
+                match shapes.find(|&shape| shape != (side, side)) {
+                    Some((rows, cols)) if may_count => format!(
+                        "{side} is neither the size nor the number of boards: \
+                         the size is {rows}x{cols} and the number is {}",
+                        found.len()
+                    ),
+                    Some((rows, cols)) => {
+                        format!("the size says {side}x{side}, but the board is {rows}x{cols}")
+                    }
+                    None if boards.is_empty() => {
+                        format!("{side} is neither the size nor the number of the boards after it")
+                    }
+                    None => continue,
+                }
+            }
+            Size::Shape(_) if boards.is_empty() => "no board follows the size line".to_owned(),
+            Size::Shape(_) => continue,
+        };
+        return Err(ParseError::at(heading.line, cause));
+    }
+    Ok(())
+}

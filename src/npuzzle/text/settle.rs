@@ -1,0 +1,130 @@
+//! Settles the cells whose meaning depends on their neighbours, so that only numbers and sizes remain.
+
+use super::ParseError;
+use super::scan::{Row, Sheet, stray_word};
+use super::token::{Cell, digit, number_or_size};
+
+pub(super) fn settle(sheet: &mut Sheet) -> Result<(), ParseError> {
+    let Sheet { cells, rows } = sheet;
+    spread_triples(cells, rows)?;
+    let mut rest = &mut rows[..];
+    while !rest.is_empty() {
+        let table;
+        (table, rest) = rest.split_at_mut(table_height(rest));
+        fill_blanks(cells, table);
+        table.iter_mut().for_each(|row| drop_margins(cells, row));
+    }
+    Ok(())
+}
+
+/// The cells of a row that are not empty.
+fn filled<'a>(cells: &'a [Cell], row: &Row) -> impl Iterator<Item = Cell> + use<'a> {
+    cells[row.range()].iter().copied().filter(|&cell| cell != Cell::Empty)
+}
+
+fn count(cells: &[Cell], rows: &[Row], number: u32) -> usize {
+    let all = rows.iter().flat_map(|row| &cells[row.range()]);
+    all.filter(|&&cell| cell == Cell::Number(number)).count()
+}
+
+/// Reads `283/104/765` and `283 104 765` as 3x3 boards, and any other triple as a number or a size.
+fn spread_triples(cells: &mut Vec<Cell>, rows: &mut [Row]) -> Result<(), ParseError> {
+    if !cells.iter().any(|cell| matches!(cell, Cell::Triple(_))) {
+        return Ok(());
+    }
+    let mut spread = Vec::new();
+    let alike = |above: &Row, row: &Row| {
+        row.label.is_none() && filled(cells, above).count() == filled(cells, row).count()
+    };
+    for stretch in rows.chunk_by_mut(alike) {
+        // A board with three-digit tiles has two-digit ones too.
+        if count(cells, stretch, 10) > 0 && count(cells, stretch, 11) > 0 {
+            continue;
+        }
+        let height = match filled(cells, &stretch[0]).count() {
+            1 => 3,
+            3 => 1,
+            _ => continue,
+        };
+        let mut first = 0;
+        while let Some(board) = stretch.get_mut(first..first + height) {
+            let is_triple = |cell| matches!(cell, Cell::Triple(_));
+            if !board.iter().flat_map(|row| filled(cells, row)).all(is_triple) {
+                first += 1;
+                continue;
+            }
+            for row in board {
+                let start = (cells.len() + spread.len()) as u32;
+                for cell in filled(cells, row) {
+                    if let Cell::Triple(bytes) = cell {
+                        spread.extend(bytes.into_iter().filter_map(digit).map(Cell::Number));
+                    }
+                }
+                row.span = start..(cells.len() + spread.len()) as u32;
+            }
+            first += height;
+        }
+    }
+    cells.append(&mut spread);
+    for row in rows {
+        for cell in &mut cells[row.range()] {
+            if let Cell::Triple(bytes) = *cell {
+                let word = String::from_utf8_lossy(&bytes);
+                *cell = number_or_size(&word).ok_or_else(|| stray_word(row.line, &word))?;
+            }
+        }
+    }
+    Ok(())
+}
+
+/// How many of the rows share their margins. An empty line ends a table only if it parts two rows
+/// from two others, since a row alone cannot tell a margin from the blank.
+fn table_height(rows: &[Row]) -> usize {
+    let continues = |index: usize| rows.get(index).is_some_and(|row| !row.after_gap);
+    let starts_table = |&index: &usize| {
+        rows[index].label.is_some()
+            || rows[index].after_gap && index >= 2 && continues(index - 1) && continues(index + 1)
+    };
+    (1..rows.len()).find(starts_table).unwrap_or(rows.len())
+}
+
+/// Where a table lacks blanks, writes one into each row that has just one empty cell between the margins.
+fn fill_blanks(cells: &mut [Cell], table: &[Row]) {
+    if count(cells, table, 0) >= count(cells, table, 1).max(1) {
+        return;
+    }
+    let tiles = |row: &Row| filled(cells, row).count();
+    let most = table.iter().map(tiles).max().unwrap_or(0);
+    let (mut left, mut right, mut fields) = (usize::MAX, 0, 0);
+    for row in table.iter().filter(|row| tiles(row) + 1 >= most) {
+        let row = &cells[row.range()];
+        let is_tile = |&cell: &Cell| cell != Cell::Empty;
+        left = left.min(row.iter().position(is_tile).unwrap_or(0));
+        right = right.max(row.iter().rposition(is_tile).unwrap_or(0));
+        fields = fields.max(row.len());
+    }
+    if table.len() == 1 && fields == most + 1 {
+        (left, right) = (0, most);
+    }
+    for row in table {
+        let Some(inside) = cells[row.range()].get_mut(left..=right) else { continue };
+        let mut empty = (0..inside.len()).filter(|&index| inside[index] == Cell::Empty);
+        if let (Some(index), None) = (empty.next(), empty.next()) {
+            // In a row with fewer fields than the others, an empty last cell is a margin that moved in.
+            if index + 1 < inside.len() || row.width() == fields {
+                inside[index] = Cell::Number(0);
+            }
+        }
+    }
+}
+
+fn drop_margins(cells: &mut [Cell], row: &mut Row) {
+    let mut end = row.span.start;
+    for index in row.range() {
+        if cells[index] != Cell::Empty {
+            cells[end as usize] = cells[index];
+            end += 1;
+        }
+    }
+    row.span.end = end;
+}

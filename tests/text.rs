@@ -1,0 +1,362 @@
+//! Reading and writing boards and moves.
+
+#[path = "support/data.rs"]
+mod data;
+
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use statewalk::npuzzle::{Board, Goal, Move, NPuzzle, Notation, read_boards, read_start_and_goal};
+
+/// Makes a board of `1 2/3 0` without the reader under test.
+fn board(rows: &str) -> Board {
+    let tiles: Vec<u16> = rows.split(['/', ' ']).map(|tile| tile.parse().unwrap()).collect();
+    let height = rows.split('/').count();
+    Board::new(height, tiles.len() / height, tiles).unwrap()
+}
+
+const EIGHT: &str = "1 2 3/4 0 6/7 5 8";
+const SOLVED: &str = "1 2 3/4 5 6/7 8 0";
+const WIDE: &str = "1 2 3 4 5 6 7 8/9 10 11 12 13 14 0 15";
+
+#[test]
+fn every_form_gives_the_clean_board() {
+    let forms = [
+        "1 2 3\r\n4 0 6\r\n7 5 8\r\n\u{1a}",
+        "1 2 3\r4 0 6\r7 5 8",
+        "1\t2\t3\n4\t\t6\n7\t5\t8",
+        "1,\t2,\t3\n4,\t,\t6\n7,\t5,\t8",
+        "1\u{a0}2\u{a0}3\n4 _ 6\n7 5 8",
+        "1 2 3 | 4 * 6 | 7 5 8",
+        "1;2;3;4;X;6;7;5;8",
+        "1,2,3;4,,6;7,5,8",
+        "1,2,3,4,,6,7,5,8",
+        "3,,\n1,2,3\n\n4,,6\n7,5,8\n,,",
+        "1.0,2.0,3.0\n4.0,,6.0\n7.0,5.0,8.0",
+        "V1,V2,V3\n1,2,3\n4,\"\",6\n7,5,8",
+        "[1][2][3]\n[4][ ][6]\n[7][5][8]",
+        "┌─┬─┬─┐\n│1│2│3│\n├─┼─┼─┤\n│4│ │6│\n├─┼─┼─┤\n│7│5│8│\n└─┴─┴─┘",
+        "((1, 2, 3), (4, −1, 6), (7, 5, 8))",
+        "[['1', '2', '3'], ['4', ' ', '6'], ['7', '5', '8']]",
+        "array([[1, 2, 3],\n       [4, 0, 6],\n       [7, 5, 8]], dtype=uint8)",
+        "int board[3][3] = {{1, 2, 3}, {4, 0, 6}, {7, 5, 8}};",
+        "let tiles = vec![1, 2, 3, 4, 0, 6, 7, 5, 8];",
+        "{\"id\": 7, \"tiles\": [1, 2, 3, 4, 0, 6, 7, 5, 8], \"moves\": 2}",
+        "```text\n1 2 3\n4 . 6\n7 5 8\n```",
+        "1、2、3\n4、0、6\n7、5、8",
+        "123 4x6 758",
+        "3\n123\n406\n758",
+        "1234x6758",
+        "3 x 3\n1 2 3\n4 0 6\n7 5 8",
+        "Size: 3×3\n1\n2\n3\n4\n-\n6\n7\n5\n8",
+        "=== Puzzle 1 (3x3) ===\nRow 1: 1 2 3\nRow 2: 4 0 6\nRow 3: 7 5 8\nTime: 0.5 s",
+        "1. Start: 1 2 3 4 0 6 7 5 8\nGoal reached in 2 moves",
+        "Pr\u{fffd}fung\n1 2 3\n4 0 6\n7 5 8",
+    ];
+    for text in forms {
+        assert_eq!(text.parse(), Ok(board(EIGHT)), "{text:?}");
+        assert_eq!(read_start_and_goal(text), Ok((board(EIGHT), None)), "{text:?}");
+    }
+}
+
+#[test]
+fn shapes_and_batches() {
+    let pretty = serde_json::json!([[1, 2, 3, 4, 5, 6, 7, 8], [9, 10, 11, 12, 13, 14, 0, 15]]);
+    let cases: &[(&str, &[&str])] = &[
+        (&format!("{pretty:#}"), &[WIDE]),
+        ("2x8: 1 2 3 4 5 6 7 8 9 10 11 12 13 14 0 15", &[WIDE]),
+        ("2x3\n145\n678", &["2 0 3/1 4 5/6 7 8"]),
+        ("1,2,3,4,5,6,7,8,", &[SOLVED]),
+        ("1,2,3\n4,5,6\n7,8,", &[SOLVED]),
+        ("1,2,3\n4,,6\n7,5,8\n1,2,3\n4,5,6\n7,8,0", &[EIGHT, SOLVED]),
+        ("1,2,3,4,,6,7,5,8\n1,2,3,4,5,6,7,8,", &[EIGHT, SOLVED]),
+        ("1,2,3\n4,,6\n7,5,8\n,,\n1,,\n3,2,", &[EIGHT, "1 0/3 2"]),
+        ("1 2 3\n4 5 0\n\n1 2 3\n4 0 6\n7 5 8", &["1 2 3/4 5 0", EIGHT]),
+        ("3\n1 2 3\n4 0 6\n7 5 8\n2\n1 0\n3 2", &[EIGHT, "1 0/3 2"]),
+        ("2\n3\n1 2 3\n4 0 6\n7 5 8\n2\n1 0\n3 2", &[EIGHT, "1 0/3 2"]),
+        ("2\n123406758\n123/456/780", &[EIGHT, SOLVED]),
+        ("Goal: 123456780\nStart: 123406758", &[SOLVED, EIGHT]),
+    ];
+    for (text, boards) in cases {
+        let expected = boards.iter().map(|rows| board(rows)).collect();
+        assert_eq!(read_boards(text), Ok(expected), "{text:?}");
+    }
+}
+
+#[test]
+fn labels_give_the_order() {
+    let texts = [
+        "123406758\n123456780",
+        "123406758\ngoal: 123456780",
+        "Target state\n123456780\nInitial state\n123406758",
+        "This is the goal to reach\n123456780\nAnd here is where we start\n123406758",
+        "目標：123456780\n初始：123406758",
+        "goal([1,2,3,4,5,6,7,8,0])\nstart([1,2,3,4,0,6,7,5,8])",
+        "{\"goal\": [[1,2,3],[4,5,6],[7,8,0]], \"start\": [[1,2,3],[4,0,6],[7,5,8]]}",
+        "Goal:\n3\n1 2 3\n4 5 6\n7 8 0\nStart:\n3\n1 2 3\n4 0 6\n7 5 8",
+    ];
+    for text in texts {
+        assert_eq!(read_start_and_goal(text), Ok((board(EIGHT), Some(board(SOLVED)))), "{text:?}");
+    }
+}
+
+#[test]
+fn errors_name_the_line_and_the_cause() {
+    let cases = [
+        // Without its last row, each of these is a valid 2x3 board.
+        ("1 2 3\n4 5 0\n7 8 b", 3, "stray word \"b\""),
+        ("1 2 3\n4 5 0\n7.8.6", 3, "stray word"),
+        ("1 2 3\n4 5 0\n7 8", 3, "short row"),
+        ("1 2 3\n4 5 0\n7", 3, "short row"),
+        ("1 2 3\n4 5 0\n786", 3, "short row"),
+        ("1 2 3\n4 5 0\n7 8 6 9", 3, "long row"),
+        ("3\n1 2 3\n4 5 0", 1, "neither the size nor the number"),
+        ("1 2 3\r\n4 6\r\n7 5 8", 2, "blank is left out, write 0"),
+        ("1 2 3\r4 9 6\r7 5 8", 2, "if 9 stands for it, write 0"),
+        ("1 2 3 4 5 6 7 8", 1, "no blank; write 0"),
+        ("1,2,3\n4,5,6\n7,8", 3, "short row"),
+        ("|1|2|3|\n|4|5|6|\n|7|8|", 3, "short row"),
+        ("1,2,3\n4,,6\n7,,8", 3, "second blank"),
+        ("1 2 3 4\n5 6 0 8\n9 10 0 11\n13 14 15 12", 3, "second blank, and 7 is missing"),
+        ("1 2 3\n\n4 0 6\n\n7 5 5", 5, "tile 5 is repeated"),
+        ("1 2 3\n4 0 6\n7 5 8\n\n1 2 3\n4 9 6\n7 5 8", 6, "no blank"),
+        ("1 2 3\n4 0 6\n7 5 8\n1 2 3\n4 5 0", 4, "boards of one height"),
+        ("1 2\n0 65539", 2, "tile 65539 is too large"),
+        ("1234567891011121314150", 1, "put spaces between the tiles"),
+        ("1230", 1, "put spaces between the tiles"),
+        ("1\x002\0 \0", 1, "UTF-8"),
+        ("2 2\n1 2\n0 3", 1, "write 2x2"),
+        ("1 2\n3 3\n5 0", 2, "tile 3 is repeated"),
+        ("2 3\n1 1\n5 0", 2, "tile 1 is repeated"),
+        ("300x300\n1 0", 1, "at most 255"),
+        ("3x3 1 2 3 4 0 6 7 5 8", 1, "a line of its own"),
+        ("123406758\n2x3", 2, "no board follows the size"),
+        ("123406758\nGoal: 12345678", 2, "put spaces between the tiles"),
+        ("123406758\ngoal snail", 2, "no board follows the goal label"),
+        ("Goal: snail\nStart: 123406758", 1, "no board follows the goal label"),
+        ("Goal: 123456780", 1, "only board is labelled as the goal"),
+        ("Start: 123406758\nStart: 123456780", 2, "same label"),
+        ("123456780\nStart: 123406758", 1, "goal seems to come first"),
+        ("\u{fffd}: 123456780\n\u{fffd}: 123406758", 2, "UTF-8"),
+        ("123406758\n1 2/3 0", 2, "the goal is 2x2, but the start is 3x3"),
+        ("123406758\n123456780\n123456708", 3, "found 3 boards"),
+    ];
+    for (text, line, cause) in cases {
+        let error = read_start_and_goal(text).expect_err(text);
+        assert!(error.to_string().contains(cause), "{text:?}: {error}");
+        assert_eq!(error.line(), Some(line), "{text:?}: {error}");
+    }
+    let error = "123406758\n123456780".parse::<Board>().unwrap_err();
+    assert_eq!(error.to_string(), "line 2: expected one board, but found 2 boards");
+}
+
+#[test]
+fn limits_are_exact() {
+    for (rows, cols) in [(255, 255), (255, 3), (1, 255), (255, 1), (1, 2), (2, 1)] {
+        let board = Goal::Snail.board(rows, cols).unwrap();
+        assert_eq!(board.to_string().parse(), Ok(board));
+    }
+    let cause = |text: String| read_boards(&text).unwrap_err().to_string();
+    let column = (0..256).map(|row| format!("{} {}\n", 2 * row, 2 * row + 1));
+    assert!(cause(column.collect()).contains("256x2 is too large"));
+    assert!(cause("1 ".repeat(1 << 20)).contains("the row is too long"));
+    assert!(cause(" ".repeat((64 << 20) + 1)).contains("64 MiB"));
+}
+
+/// Quadratic work on any of these would take hours, so the test need not watch a clock.
+#[test]
+fn long_texts_are_read_in_linear_time() {
+    const COPIES: usize = 40_000;
+    let boards = ["1 2/3 0/", "1,2\n\n3,\n\n", "123\n456\n780\n", "2\n1 2\n3 0\n", "a:1 2 3 0;"];
+    for unit in boards {
+        let boards = read_boards(&unit.repeat(COPIES)).map(|boards| boards.len());
+        assert_eq!(boards, Ok(COPIES), "{unit:?}");
+    }
+    for unit in ["[", "a(", ":", "1\n", "1\n\n", "0 1\n", "start=", "120\n", "9", "x ", "2x2\n"] {
+        assert!(read_boards(&unit.repeat(5 * COPIES)).is_err(), "{unit:?}");
+    }
+}
+
+#[test]
+fn a_judges_tile_moves_solve_their_board() {
+    let moves = Notation::Tile.parse("R2U2LDLDRURDLULDRULURDLU").unwrap();
+    let end = moves.iter().try_fold(board("8 2 0/4 6 1/3 7 5"), |board, &step| board.apply(step));
+    assert_eq!(end, Some(board(SOLVED)));
+}
+
+#[test]
+fn move_strings() {
+    use Move::{Down, Left, Right, Up};
+    for text in ["ULLRD", "ul2rd", "['U', 'L', 'L', 'R', 'D']", "U L2 # then\r\nＲ D01\n"] {
+        assert_eq!(Notation::Blank.parse(text), Ok(vec![Up, Left, Left, Right, Down]), "{text:?}");
+    }
+    assert_eq!(Notation::Blank.parse(""), Ok(vec![]));
+    let faults = [
+        ("UL\nRXD", "line 2: 'X' in \"RXD\" is no move"),
+        ("2R", "'2' in \"2R\" is no move"),
+        ("R0", "not from 1 to 254"),
+        ("R255", "not from 1 to 254"),
+        ("R99999999999999999999999", "not from 1 to 254"),
+        (&"R254".repeat(1_100_000), "too many"),
+    ];
+    for (text, cause) in faults {
+        let error = Notation::Blank.parse(text).unwrap_err().to_string();
+        assert!(error.contains(cause), "{error}");
+    }
+}
+
+fn board_of(rows: usize, cols: usize) -> impl Strategy<Value = Board> {
+    let tiles: Vec<u16> = (0..(rows * cols) as u16).collect();
+    Just(tiles).prop_shuffle().prop_map(move |tiles| Board::new(rows, cols, tiles).unwrap())
+}
+
+/// Tall boards have rows such as `120 345 678`, which look like a 3x3 board.
+fn any_board() -> impl Strategy<Value = Board> {
+    let shape = prop_oneof![9 => (1..7usize, 1..7usize), 1 => (100..=255usize, 1..4usize)];
+    let shape = shape.prop_filter("one cell", |&shape| shape != (1, 1));
+    shape.prop_flat_map(|(rows, cols)| board_of(rows, cols))
+}
+
+fn batch() -> impl Strategy<Value = Vec<Board>> {
+    (2..6usize, 2..6usize)
+        .prop_flat_map(|(rows, cols)| prop::collection::vec(board_of(rows, cols), 1..4))
+}
+
+/// Pieces that the reader treats specially, so that random texts get past its first checks.
+fn any_text() -> impl Strategy<Value = String> {
+    let pieces = "0|1|2|3|4|-1|x|120|2x3|2x2|7.|123456780|65536|1 2|3 0| |\t|\n|\n\n|\r|,|;|/|[|]|(|:|#|goal|start|é|１|R|u2";
+    let pieces: Vec<&str> = pieces.split('|').chain(["|"]).collect();
+    prop::collection::vec(prop::sample::select(pieces), 0..24).prop_map(|pieces| pieces.concat())
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 1000, rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+
+    #[test]
+    fn boards_round_trip(board in any_board()) {
+        prop_assert_eq!(format!("{board}").parse(), Ok(board.clone()));
+        prop_assert_eq!(format!("{board:#}").parse(), Ok(board));
+    }
+
+    #[test]
+    fn batches_are_read_in_every_style(
+        boards in batch(),
+        (between, blank) in prop::sample::select(vec![
+            (" ", "0"), ("  ", "x"), (" ", "-"), (", ", "-1"), (",", ""), (";", ""), ("\t", ""), (" | ", " "),
+        ]),
+        margin in any::<bool>(),
+        row_end in prop::sample::select(vec!["\n", "\r\n", "\r", "\n\n", " # note\n", "\n-----\n"]),
+        board_end in prop::sample::select(vec!["", "\n", "Case 7\n"]),
+    ) {
+        let margin = if margin { between } else { "" };
+        let mut text = String::new();
+        for board in &boards {
+            let name = |tile: u16| if tile == 0 { blank.to_owned() } else { tile.to_string() };
+            for row in board.tiles().map(name).collect::<Vec<_>>().chunks(board.cols()) {
+                text += &format!("{margin}{}{margin}{row_end}", row.join(between));
+            }
+            text += board_end;
+        }
+        prop_assert_eq!(read_boards(&text), Ok(boards), "{:?}", text);
+    }
+
+    #[test]
+    fn one_wrong_tile_is_never_read(
+        boards in batch(),
+        place in any::<prop::sample::Index>(),
+        typo in prop::sample::select(vec!["", "0", "1", "2", "5", "99", "o", "1O", "3.5", "-2", "1 1"]),
+    ) {
+        let mut tiles: Vec<String> = boards.iter().flat_map(Board::tiles).map(|tile| tile.to_string()).collect();
+        let place = place.index(tiles.len());
+        prop_assume!(tiles[place] != typo);
+        tiles[place] = typo.to_owned();
+        let text: String = tiles.chunks(boards[0].cols()).map(|row| row.join(" ") + "\n").collect();
+        prop_assert!(read_boards(&text).is_err(), "{:?}", text);
+    }
+
+    #[test]
+    fn moves_round_trip(moves in prop::collection::vec(prop::sample::select(Move::ALL.to_vec()), 0..30)) {
+        for notation in [Notation::Blank, Notation::Tile] {
+            prop_assert_eq!(notation.parse(&notation.format(&moves)), Ok(moves.clone()));
+        }
+    }
+
+    #[test]
+    fn any_text_gets_boards_or_a_line_that_exists(text in prop_oneof![9 => any_text(), 1 => any::<String>()]) {
+        let lines = text.split(['\n', '\r']).count();
+        let errors = [read_boards(&text).err(), read_start_and_goal(&text).err(), Notation::Blank.parse(&text).err()];
+        for line in errors.iter().flatten().filter_map(|error| error.line()) {
+            prop_assert!((1..=lines).contains(&line));
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs STATEWALK_DATA"]
+fn forms_give_their_boards_or_name_their_fault() {
+    let forms = data::text("forms.jsonl");
+    assert_eq!(forms.lines().count(), 60);
+    for form in forms.lines() {
+        let form: serde_json::Value = serde_json::from_str(form).unwrap();
+        let (name, text) = (&form["name"], form["text"].as_str().unwrap());
+        let pair = read_start_and_goal(text);
+        let Some(boards) = form["boards"].as_array() else {
+            let error = pair.expect_err(text).to_string();
+            assert!(error.contains(form["error"].as_str().unwrap()), "{name}: {error}");
+            continue;
+        };
+        let expected: Vec<Board> =
+            boards.iter().map(|rows| board(rows.as_str().unwrap())).collect();
+        let is_pair =
+            expected.len() <= 2 && expected.iter().all(|b| b.cols() == expected[0].cols());
+        let read = match is_pair {
+            true => pair.map(|(start, goal)| [start].into_iter().chain(goal).collect()),
+            false => read_boards(text),
+        };
+        assert_eq!(read, Ok(expected), "{name}");
+    }
+}
+
+/// The tiles of a file that is known to be a size and then numbers, with `#` comments.
+fn plain_tiles(text: &str) -> Vec<u16> {
+    let words = text.lines().flat_map(|line| line.split('#').next().unwrap().split_whitespace());
+    words.skip(1).map(|word| word.parse().unwrap()).collect()
+}
+
+fn check_course_file(text: &str, goal: Goal, is_solvable: bool) {
+    let tiles = plain_tiles(text);
+    let side = tiles.len().isqrt();
+    let start = Board::new(side, side, tiles).unwrap();
+    assert_eq!(read_start_and_goal(text), Ok((start.clone(), None)), "{text}");
+    let puzzle = NPuzzle::new(start, goal.board(side, side).unwrap()).unwrap();
+    assert_eq!(puzzle.is_solvable(), is_solvable, "{text}");
+}
+
+#[test]
+#[ignore = "needs STATEWALK_DATA"]
+fn princeton_files_are_read() {
+    let files = data::table("princeton.tsv");
+    assert_eq!(files.len(), 150);
+    for file in files {
+        let text = data::text(&format!("princeton/{}", file.text("file")));
+        check_course_file(&text, Goal::BlankLast, file.text("optimal") != "unsolvable");
+    }
+}
+
+#[test]
+#[ignore = "needs STATEWALK_DATA"]
+fn ecole_42_files_are_read() {
+    let files = data::table("ecole42.tsv");
+    assert_eq!(files.len(), 28);
+    for file in files {
+        let text = data::text(&format!("ecole42/{}", file.text("file")));
+        let cause = match file.text("reads") {
+            "empty" => "no board",
+            "one cell" => "two cells",
+            _ => {
+                check_course_file(&text, Goal::Snail, file.text("solvable") == "yes");
+                continue;
+            }
+        };
+        assert!(read_boards(&text).unwrap_err().to_string().contains(cause), "{text}");
+    }
+}
