@@ -108,6 +108,32 @@ impl Board {
         }))
     }
 
+    /// The board after all of `moves`. Unlike repeated [`apply`](Self::apply), it copies the board
+    /// only once.
+    ///
+    /// ```
+    /// use statewalk::npuzzle::{Board, Move};
+    ///
+    /// let board: Board = "1 2/3 0".parse()?;
+    /// assert_eq!(board.apply_all(&[Move::Up, Move::Left]), Ok("0 1/3 2".parse()?));
+    /// assert_eq!(board.apply_all(&[Move::Up, Move::Up]), Err(1));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// The index of the first move that would take the blank off the edge.
+    pub fn apply_all(&self, moves: &[Move]) -> Result<Self, usize> {
+        let (rows, cols) = self.shape();
+        let mut tiles: Vec<u16> = self.tiles().collect();
+        let mut blank = self.blank();
+        for (index, step) in moves.iter().enumerate() {
+            let target = step.target(blank, rows, cols).ok_or(index)?;
+            tiles.swap(mem::replace(&mut blank, target), target);
+        }
+        Ok(Self::from_permutation(rows, cols, tiles))
+    }
+
     /// Rows and columns.
     #[inline]
     pub(crate) fn shape(&self) -> (usize, usize) {
