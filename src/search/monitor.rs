@@ -269,6 +269,11 @@ impl<S, A, C: Cost> SearchMonitor<'_, S, A, C> {
         stats.peak_stored = stats.peak_stored.max(stored as u64);
     }
 
+    /// Adds to [`Stats::setup`].
+    pub fn report_setup(&mut self, time: Duration) {
+        self.ledger.stats.setup += time;
+    }
+
     /// Tells the observer of a start state.
     pub fn report_start(&mut self, state: &S, h: Option<C>) {
         self.notify(|| Event::Started { state, h });

@@ -65,4 +65,7 @@ pub struct Stats {
     pub peak_bytes: u64,
     /// Time spent searching.
     pub elapsed: Duration,
+    /// The part of `elapsed` that went on making, or waiting for, what later searches can reuse,
+    /// such as tables.
+    pub setup: Duration,
 }
