@@ -16,9 +16,13 @@ mod goal;
 mod heuristics;
 mod layout;
 mod moves;
+#[cfg(feature = "tables")]
+mod optimal;
 mod puzzle;
 mod random;
 mod solvability;
+#[cfg(feature = "tables")]
+mod tables;
 mod text;
 
 pub use board::Board;
@@ -26,6 +30,13 @@ pub use error::BoardError;
 pub use goal::Goal;
 pub use heuristics::{LinearConflict, Manhattan, Misplaced};
 pub use moves::Move;
+#[cfg(feature = "tables")]
+pub use optimal::Optimal;
 pub use puzzle::NPuzzle;
 pub use random::RandomBoards;
+#[cfg(feature = "tables")]
+pub use tables::{
+    Partition, PatternDatabase, PatternDatabaseBuilder, TableCache, TableError, TableFile,
+    TableProgress,
+};
 pub use text::{Notation, ParseError, read_boards, read_start_and_goal};

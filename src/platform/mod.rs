@@ -3,9 +3,13 @@
 #![allow(unsafe_code)]
 
 mod block;
+#[cfg(feature = "tables")]
+mod dispatch;
 mod pages;
 
 pub(crate) use block::Block;
+#[cfg(feature = "tables")]
+pub(crate) use dispatch::with_best_instructions;
 
 /// Starts loading `item` into the cache without waiting for it.
 #[inline(always)]

@@ -1,0 +1,101 @@
+//! The format of a table's file, which `docs/tables.md` documents.
+
+use std::io::{self, Read, Write};
+
+use super::grid::{Cells, Grid};
+use super::pattern::Pattern;
+use super::{Proceed, Table};
+use crate::StopReason;
+
+const MAGIC: [u8; 8] = *b"STWKPDB\n";
+/// Rises with any change to the format or to the numbering of zones or orders.
+pub(super) const VERSION: u32 = 1;
+const EXTENSION: &str = "statewalk";
+const HEADER_BYTES: usize = 36;
+/// The depth and the checksum.
+const TRAILER_BYTES: usize = 8;
+/// How much is read or written between two looks at the limits.
+const CHUNK_BYTES: usize = 1 << 20;
+
+/// The file name for a pattern in a version of the format.
+pub(super) fn name(pattern: Pattern, version: u32) -> String {
+    let Pattern { grid: Grid { rows, cols, .. }, tiles, blank } = pattern;
+    format!("{rows}x{cols}-{tiles:07x}-{blank:07x}-v{version}.{EXTENSION}")
+}
+
+/// The inverse of [`name`].
+pub(super) fn parse_name(text: &str) -> Option<(Pattern, u32)> {
+    let [rows, cols, tiles, blank, version, _] = *text.split(['x', '-', '.']).collect::<Vec<_>>()
+    else {
+        return None;
+    };
+    let pattern = Pattern {
+        grid: Grid::new(rows.parse().ok()?, cols.parse().ok()?)?,
+        tiles: Cells::from_str_radix(tiles, 16).ok()?,
+        blank: Cells::from_str_radix(blank, 16).ok()?,
+    };
+    let version = version.strip_prefix('v')?.parse().ok()?;
+    (name(pattern, version) == text).then_some((pattern, version))
+}
+
+/// The length of the table's file.
+pub(super) fn length(table: &Table) -> u64 {
+    (HEADER_BYTES + table.bits.len() + TRAILER_BYTES) as u64
+}
+
+fn header(table: &Table) -> Vec<u8> {
+    let Pattern { grid, tiles, blank } = table.pattern;
+    let fields = [VERSION, grid.rows as u32, grid.cols as u32, tiles, blank].map(u32::to_le_bytes);
+    [&MAGIC, fields.as_flattened(), &(table.bits.len() as u64).to_le_bytes()].concat()
+}
+
+/// Why reading or writing ended early.
+pub(super) enum Failure {
+    Stopped(StopReason),
+    Io(io::Error),
+}
+
+impl From<io::Error> for Failure {
+    fn from(error: io::Error) -> Self {
+        Self::Io(error)
+    }
+}
+
+pub(super) fn write(
+    table: &Table,
+    mut file: impl Write,
+    proceed: Proceed<'_>,
+) -> Result<(), Failure> {
+    let (header, depth) = (header(table), table.depth.to_le_bytes());
+    let mut checksum = crc32fast::Hasher::new();
+    for chunk in [&header[..], &table.bits, &depth].iter().flat_map(|part| part.chunks(CHUNK_BYTES))
+    {
+        proceed().map_err(Failure::Stopped)?;
+        checksum.update(chunk);
+        file.write_all(chunk)?;
+    }
+    Ok(file.write_all(&checksum.finalize().to_le_bytes())?)
+}
+
+/// Fills in the entries and the depth. After a failure they hold anything.
+pub(super) fn read(
+    table: &mut Table,
+    mut file: impl Read,
+    proceed: Proceed<'_>,
+) -> Result<(), Failure> {
+    let expected = header(table);
+    let (mut header, mut depth, mut stored) = ([0; HEADER_BYTES], [0; 4], [0; 4]);
+    let mut checksum = crc32fast::Hasher::new();
+    let parts = [&mut header[..], &mut table.bits, &mut depth];
+    for chunk in parts.into_iter().flat_map(|part| part.chunks_mut(CHUNK_BYTES)) {
+        proceed().map_err(Failure::Stopped)?;
+        file.read_exact(chunk)?;
+        checksum.update(chunk);
+    }
+    file.read_exact(&mut stored)?;
+    if header != *expected || stored != checksum.finalize().to_le_bytes() {
+        return Err(Failure::Io(io::ErrorKind::InvalidData.into()));
+    }
+    table.depth = u32::from_le_bytes(depth);
+    Ok(())
+}

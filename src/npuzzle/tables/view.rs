@@ -1,0 +1,158 @@
+//! A set of tables as seen from one board: which table has each tile, and which way it is turned.
+
+use std::sync::Arc;
+
+use super::TableError;
+use super::grid::{Cells, Grid, MAX_CELLS, Symmetry, count_before, each};
+use super::pattern::{MAX_TILES, Pattern};
+use super::table::{Placement, Table};
+use crate::npuzzle::Board;
+
+/// A goal without its labels, which is all that tables depend on.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct Target {
+    pub grid: Grid,
+    /// The blank's goal cell.
+    pub blank: usize,
+}
+
+impl Target {
+    /// The different patterns among `groups` of goal cells, the largest first.
+    pub fn patterns(self, groups: &[Cells]) -> Vec<Pattern> {
+        let pattern = |&tiles| Pattern::new(self.grid, tiles, self.blank).0;
+        let mut patterns: Vec<_> = groups.iter().map(pattern).collect();
+        patterns.sort_by_key(|&pattern| std::cmp::Reverse((pattern.tile_count(), pattern)));
+        patterns.dedup();
+        patterns
+    }
+
+    /// A different partition that the same tables serve, if a symmetry keeps the blank in place.
+    pub fn mirror(self, groups: &[Cells]) -> Option<Vec<Cells>> {
+        self.grid
+            .symmetries(self.grid)
+            .filter(|turn| turn.cell(self.blank) == self.blank)
+            .map(|turn| groups.iter().map(|&group| turn.cells(group)).collect::<Vec<_>>())
+            .find(|mirror| mirror.iter().any(|group| !groups.contains(group)))
+    }
+}
+
+/// What a goal adds to its [`Target`]: which tile belongs on which cell.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Labels {
+    pub target: Target,
+    /// The goal cell of each tile.
+    homes: [u8; MAX_CELLS],
+}
+
+impl Labels {
+    pub fn new(goal: &Board) -> Result<Self, TableError> {
+        let grid = Grid::new(goal.rows(), goal.cols());
+        let grid = grid.ok_or(TableError::TooManyCells(goal.rows() * goal.cols()))?;
+        let mut homes = [0; MAX_CELLS];
+        for (cell, tile) in (0..).zip(goal.tiles()) {
+            homes[usize::from(tile)] = cell;
+        }
+        Ok(Self { target: Target { grid, blank: homes[0].into() }, homes })
+    }
+
+    pub fn home(&self, tile: u16) -> usize {
+        self.homes[usize::from(tile)].into()
+    }
+
+    /// `board` has the goal's shape.
+    pub fn position(&self, board: &Board) -> Position {
+        let mut cells = [0; MAX_CELLS];
+        for (cell, tile) in (0..).zip(board.tiles()) {
+            cells[self.home(tile)] = cell;
+        }
+        Position(cells)
+    }
+}
+
+/// A board without its labels: for each goal cell, where the tile that belongs there is now.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Position([u8; MAX_CELLS]);
+
+impl Position {
+    pub fn cell(&self, goal_cell: usize) -> usize {
+        self.0[goal_cell].into()
+    }
+}
+
+/// One group of a partition, with its table.
+#[derive(Clone)]
+pub(crate) struct Group {
+    /// The goal cells of its tiles.
+    pub tiles: Cells,
+    /// From the board's cells to the table's.
+    pub turn: Symmetry,
+    pub table: Arc<Table>,
+    goal_blank: usize,
+}
+
+impl Group {
+    pub fn place(&self, position: &Position) -> Placement {
+        let mut cells = [0; MAX_TILES];
+        for goal_cell in each(self.tiles) {
+            let tile = count_before(self.table.pattern.tiles, 1 << self.turn.cell(goal_cell));
+            cells[tile] = self.turn.cell(position.cell(goal_cell));
+        }
+        self.table.place(&cells[..self.table.pattern.tile_count()], self.blank(position))
+    }
+
+    /// Whether the distance rises when the tile on `cell` slides into the blank.
+    pub fn rises(&self, position: &Position, cell: usize) -> bool {
+        let from = self.turn.cell(cell);
+        let mut moved =
+            self.table.slide(self.place(position), 1 << from, 1 << self.blank(position));
+        self.table.settle(&mut moved, from)
+    }
+
+    fn blank(&self, position: &Position) -> usize {
+        self.turn.cell(position.cell(self.goal_blank))
+    }
+}
+
+/// The groups of one partition, whose distances add up.
+#[derive(Clone)]
+pub(crate) struct View {
+    pub groups: Vec<Group>,
+}
+
+impl View {
+    /// `tables` has every one of [`Target::patterns`].
+    pub fn new(target: Target, groups: &[Cells], tables: &[Arc<Table>]) -> Self {
+        let group = |&tiles| {
+            let (pattern, turn) = Pattern::new(target.grid, tiles, target.blank);
+            let table = tables.iter().find(|table| table.pattern == pattern);
+            let table = Arc::clone(table.expect("every pattern has its table"));
+            Group { tiles, turn, table, goal_blank: target.blank }
+        };
+        Self { groups: groups.iter().map(group).collect() }
+    }
+
+    /// The goal cells of each group.
+    pub fn partition(&self) -> Vec<Cells> {
+        self.groups.iter().map(|group| group.tiles).collect()
+    }
+
+    /// Each of its tables once.
+    pub fn tables(&self) -> Vec<Arc<Table>> {
+        let mut tables: Vec<_> = self.groups.iter().map(|group| Arc::clone(&group.table)).collect();
+        tables.sort_by_key(|table| table.pattern);
+        tables.dedup_by_key(|table| table.pattern);
+        tables
+    }
+
+    /// The memory that its tables hold.
+    pub fn bytes(&self) -> u64 {
+        self.tables().iter().map(|table| table.bytes()).sum()
+    }
+
+    /// The sum of the groups' distances, or `None` if a group cannot reach its goal.
+    pub fn distance(&self, position: &Position) -> Option<u32> {
+        let distance =
+            |group: &Group| group.table.distance(group.place(position), group.blank(position));
+        self.groups.iter().map(distance).sum()
+    }
+}
