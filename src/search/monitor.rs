@@ -103,7 +103,7 @@ impl<S, A, C: Cost> SearchMonitor<'_, S, A, C> {
     }
 
     /// As [`expand`](Self::expand), for the [reversed](crate::Reversible) problem of a
-    /// bidirectional search, whose actions are of no use. Calls `each(child, child_g)`.
+    /// bidirectional search, whose actions and children the observer does not see.
     ///
     /// # Errors
     ///
@@ -115,11 +115,11 @@ impl<S, A, C: Cost> SearchMonitor<'_, S, A, C> {
         state: &S,
         g: C,
         h: Option<C>,
-        mut each: impl FnMut(S, C),
+        each: impl FnMut(P::Action, S, C),
     ) -> Result<(), SearchError> {
         self.count_expansion()?;
         self.notify(|| Event::Expanded { state, g, h, backward: true });
-        self.generate(reversed, state, g, |_, child, child_g| each(child, child_g))
+        self.generate(reversed, state, g, each)
     }
 
     /// Whether a state reached at cost `g` and estimated at `h` is worth keeping. It is not if it
