@@ -10,7 +10,7 @@ pub(super) type ChildOf<P> =
 
 /// How many nodes are expanded before their children are looked up, once the graph has outgrown
 /// the cache: enough to keep the memory system busy.
-pub(super) const BATCH: usize = 32;
+pub(crate) const BATCH: usize = 32;
 
 /// Everything that an engine works on but does not own.
 pub(crate) struct Context<'a, 'm, P: Problem, H> {
@@ -37,7 +37,7 @@ pub(crate) trait Engine<P: Problem> {
     fn open(&self, space: &Space<P>) -> Vec<NodeId>;
 }
 
-pub(super) type Step<T> = Result<T, SearchError>;
+pub(crate) type Step<T> = Result<T, SearchError>;
 
 /// Runs `engine` from start to end.
 #[inline]

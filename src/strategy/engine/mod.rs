@@ -5,10 +5,16 @@ mod breadth_first;
 mod context;
 mod deepening;
 mod depth_first;
+mod rank;
 mod repeats;
+mod side;
+mod sweep;
 
 pub(super) use best_first::BestFirst;
 pub(super) use breadth_first::BreadthFirst;
-pub(super) use context::{Context, Engine, Space, solve};
+pub(super) use context::{BATCH, Context, Engine, Space, Step, solve};
 pub(super) use deepening::{Measure, deepen};
 pub(super) use depth_first::DepthFirst;
+pub(super) use rank::Rank;
+pub(super) use side::{Backward, Direction, Forward, Meeting, Side, SideChild};
+pub(super) use sweep::Sweep;
