@@ -96,7 +96,7 @@ impl<S, A, C: Cost> Ledger<S, A, C> {
     /// Whether `cost` is within the bound. If not, the search has left something out.
     #[inline(always)]
     pub(super) fn is_affordable(&mut self, cost: C) -> bool {
-        if cost > self.max_cost && self.max_cost.improves_on(cost) {
+        if self.max_cost.improves_on(cost) {
             self.dropped.get_or_insert(StopReason::Cost);
             return false;
         }

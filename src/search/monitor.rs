@@ -306,7 +306,7 @@ impl<S, A, C: Cost> SearchMonitor<'_, S, A, C> {
     /// States that no solution costs less than `bound`. The highest bound is kept.
     #[inline]
     pub fn report_lower_bound(&mut self, bound: C) {
-        if self.ledger.lower_bound.is_none_or(|known| known < bound) {
+        if self.ledger.lower_bound.is_none_or(|known| known.improves_on(bound)) {
             self.ledger.lower_bound = Some(bound);
             self.notify(|| Event::LowerBound { bound });
         }

@@ -105,7 +105,7 @@ fn lowest_open<P: Problem, H>(
         context.monitor.check()?;
         let node = context.space.graph.node(queued.node);
         let total = saturating_add(node.g, queued.h);
-        if !node.is_closed() && total < lowest {
+        if !node.is_closed() && total.improves_on(lowest) {
             lowest = total;
         }
     }

@@ -349,7 +349,7 @@ impl<P: Problem, H: Heuristic<P>, M: Measure<P>> Deepening<'_, '_, P, H, M> {
 
 #[inline(always)]
 fn lower<B: Cost>(left: B, right: B) -> B {
-    if right < left { right } else { left }
+    if right.improves_on(left) { right } else { left }
 }
 
 fn report<P: Problem, M: Measure<P>>(
