@@ -1,0 +1,238 @@
+//! Limits and bounds stop a search, and it says so.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::thread;
+use std::time::Duration;
+
+use statewalk::SearchError::{NoSolution, Stopped};
+use statewalk::{AnytimeAStar, CancelToken, Limits, Search, StopReason};
+
+use crate::graph::{Estimates, Graph, GraphReport, assert_same};
+use crate::subjects::{Family, Promise, depth_bounded, informed, optimal, remembering, subjects};
+
+#[track_caller]
+fn assert_stopped(report: &GraphReport, reason: StopReason) {
+    assert_eq!((&report.result, report.stopped), (&Err(Stopped(reason)), Some(reason)));
+}
+
+#[test]
+fn a_limit_on_expansions_is_exact() {
+    let graph = Graph::random(40, 5).informed(|_, cost| cost / 2);
+    for subject in subjects() {
+        let whole = subject.run(&graph);
+        for most in 0..whole.stats.expanded {
+            let report = subject.run_within(&graph, Limits::new().expansions(most));
+            assert_eq!(report.stopped, Some(StopReason::Expansions));
+            assert_eq!(report.stats.expanded, most);
+            assert!(report.result.is_err() || subject.family == Family::Anytime);
+        }
+        let just_enough = Limits::new().expansions(whole.stats.expanded);
+        assert_same(&subject.run_within(&graph, just_enough), &whole);
+    }
+}
+
+#[test]
+fn limits_that_are_not_reached_change_nothing() {
+    let limits = Limits::new().time(Duration::MAX).memory(usize::MAX).expansions(u64::MAX);
+    let modest = Limits::new().time(Duration::from_secs(3600)).memory(1 << 30);
+    let graph = Graph::random(100, 5).informed(|_, cost| cost / 2);
+    for subject in subjects() {
+        for limits in [limits.clone(), modest.clone().cancel(CancelToken::new())] {
+            assert_same(&subject.run_within(&graph, limits), &subject.run(&graph));
+        }
+    }
+}
+
+#[test]
+fn a_time_limit_is_seen_at_the_next_expansion() {
+    let slow = Graph::chain(1000).hooked(|_| {
+        thread::sleep(Duration::from_millis(25));
+        true
+    });
+    for subject in subjects() {
+        let report = subject.run_within(&slow, Limits::new().time(Duration::ZERO));
+        assert_stopped(&report, StopReason::Time);
+        assert_eq!(report.stats.expanded, 0);
+
+        let report = subject.run_within(&slow, Limits::new().time(Duration::from_millis(5)));
+        assert_stopped(&report, StopReason::Time);
+        assert!(report.stats.expanded <= 1 && report.stats.elapsed >= Duration::from_millis(5));
+    }
+}
+
+#[test]
+fn a_cancel_is_seen_at_the_next_expansion() {
+    for subject in subjects() {
+        let (token, calls) = (CancelToken::new(), Arc::new(AtomicU64::new(0)));
+        let limits = Limits::new().cancel(token.clone());
+        let graph = Graph::chain(100).hooked(move |_| {
+            if calls.fetch_add(1, Ordering::Relaxed) == 16 {
+                token.cancel();
+            }
+            true
+        });
+        // The token stays cancelled for the second search.
+        for expanded in [17, 0] {
+            let report = subject.run_within(&graph, limits.clone());
+            assert_stopped(&report, StopReason::Cancelled);
+            assert_eq!(report.stats.expanded, expanded);
+        }
+    }
+}
+
+#[test]
+fn a_memory_limit_stops_a_search_that_needs_more() {
+    let graph = Graph::chain(50_000).informed(|_, cost| cost);
+    for subject in subjects().filter(|it| it.is_informed || it.family != Family::Deepening) {
+        let needed = subject.run(&graph).stats.peak_bytes as usize;
+        assert!(needed >= 50_000 * size_of::<usize>());
+        for bytes in [0, 1000, needed / 10] {
+            let report = subject.run_within(&graph, Limits::new().memory(bytes));
+            assert_stopped(&report, StopReason::Memory);
+            assert!(report.stats.peak_bytes <= bytes as u64);
+        }
+        assert!(subject.run_within(&graph, Limits::new().memory(needed)).result.is_ok());
+    }
+}
+
+#[test]
+fn memory_that_states_own_counts_towards_the_limit() {
+    let (light, mut heavy) = (Graph::chain(300), Graph::chain(300));
+    heavy.heap_bytes = 10_000;
+    for subject in subjects() {
+        let limits = Limits::new().memory(1_000_000);
+        assert!(subject.run_within(&light, limits.clone()).result.is_ok());
+        let report = subject.run_within(&heavy, limits);
+        assert_stopped(&report, StopReason::Memory);
+        assert!(report.stats.peak_stored <= 115);
+    }
+}
+
+#[test]
+fn a_cost_bound_keeps_solutions_up_to_it_and_no_others() {
+    let graph = Graph::random(100, 9).informed(|_, cost| cost / 2);
+    let cheapest = graph.cheapest();
+    for subject in subjects() {
+        let within = |bound| Search::new(&graph).max_cost(bound).run(&subject.strategy);
+        assert_stopped(&within(0), StopReason::Cost);
+        assert_stopped(&within(cheapest - 1), StopReason::Cost);
+        // A search that does not look for the cheapest paths may not find one within the bound.
+        match within(cheapest).result {
+            Ok(solution) => assert_eq!(solution.cost(), cheapest),
+            Err(error) => {
+                assert_eq!(error, Stopped(StopReason::Cost));
+                assert!(matches!(subject.promise, Promise::FewestSteps | Promise::AnyPath));
+            }
+        }
+    }
+}
+
+#[test]
+fn a_cost_bound_drops_a_state_by_its_estimate() {
+    let graph = Graph::chain(10).informed(|_, cost| cost);
+    for subject in informed() {
+        let report = Search::new(&graph).max_cost(9).run(&subject.strategy);
+        assert_stopped(&report, StopReason::Cost);
+        assert_eq!(report.stats.expanded, 0);
+    }
+}
+
+#[test]
+fn a_bound_that_drops_nothing_leaves_no_solution_as_it_is() {
+    let graph = Graph::chain(5).unsolvable();
+    for subject in subjects() {
+        assert_eq!(Search::new(&graph).max_cost(5).run(&subject.strategy).result, Err(NoSolution));
+    }
+    for strategy in depth_bounded(5) {
+        assert_eq!(strategy.solve(&graph), Err(NoSolution));
+    }
+    for strategy in depth_bounded(4) {
+        assert_stopped(&Search::new(&graph).run(strategy), StopReason::Depth);
+    }
+}
+
+#[test]
+fn a_depth_bound_keeps_solutions_up_to_it_and_no_others() {
+    // Depth-first search meets state 3 first at the bound, and must come back to it.
+    let detour = Graph::new([(0, 1, 1), (1, 2, 1), (2, 3, 1), (0, 4, 1), (4, 3, 1), (3, 5, 1)], 5);
+    for graph in [detour, Graph::chain(1), Graph::grid(7), Graph::random(3000, 9)] {
+        let fewest = graph.fewest_steps();
+        for strategy in depth_bounded(fewest) {
+            let solution = strategy.solve(&graph).unwrap();
+            assert_eq!((solution.actions().len(), solution.verify(&graph)), (fewest, Ok(())));
+        }
+        for strategy in depth_bounded(fewest - 1) {
+            assert_stopped(&Search::new(&graph).run(strategy), StopReason::Depth);
+        }
+    }
+}
+
+#[test]
+fn an_informed_search_that_finds_no_goal_gives_its_closest_path() {
+    let estimates = [(0, 9), (1, 8), (2, 3), (3, 5), (4, 5)];
+    let mut edges = Vec::from_iter((0..4).map(|state| (state, state + 1, 1)));
+    edges.extend((5..40).map(|state| (state + 1, state, 1)));
+    let graph = Graph::new(edges, 5).estimating(estimates);
+    for subject in subjects() {
+        let closest = subject.run(&graph).closest;
+        let expected = subject.is_informed.then_some((&[0, 1, 2][..], 2));
+        assert_eq!(closest.as_ref().map(|path| (path.states(), path.cost())), expected);
+    }
+}
+
+#[test]
+fn a_stopped_search_gives_a_real_path_and_a_true_lower_bound() {
+    let graph = Graph::random(60, 9).informed(|_, cost| cost / 2);
+    let cheapest = graph.cheapest();
+    for subject in subjects() {
+        for most in 1..subject.run(&graph).stats.expanded.min(200) {
+            let report = subject.run_within(&graph, Limits::new().expansions(most));
+            assert!(report.lower_bound.is_none_or(|bound| bound <= cheapest));
+            assert_eq!(report.closest.is_some(), subject.is_informed && report.result.is_err());
+            if let Some(path) = report.closest {
+                let mut shortened = graph.clone();
+                shortened.goals = vec![path.states()[path.actions().len()]];
+                assert_eq!(path.verify(&shortened), Ok(()));
+            }
+        }
+    }
+}
+
+#[test]
+fn an_optimal_search_ends_with_its_cost_as_the_lower_bound() {
+    let graph = Graph::random(60, 9).erratic();
+    for subject in optimal() {
+        assert_eq!(subject.run(&graph).lower_bound, Some(graph.cheapest()));
+    }
+}
+
+#[test]
+fn an_anytime_search_that_is_stopped_gives_its_best_so_far() {
+    let graph = Graph::random(2000, 99).erratic();
+    let (cheapest, mut costs) = (graph.cheapest(), Vec::new());
+    let whole = Search::new(&graph).run(AnytimeAStar::new(Estimates)).stats.expanded;
+    for most in (0..whole).step_by(7) {
+        let limits = Limits::new().expansions(most);
+        let report = Search::new(&graph).limits(limits).run(AnytimeAStar::new(Estimates));
+        assert_eq!(report.stopped, Some(StopReason::Expansions));
+        if let Ok(solution) = report.result {
+            assert_eq!(solution.verify(&graph), Ok(()));
+            assert!(report.lower_bound.is_some_and(|bound| bound <= cheapest));
+            costs.push(solution.cost());
+        }
+    }
+    assert!(!costs.is_empty() && costs.iter().rev().is_sorted());
+}
+
+#[test]
+fn very_wide_branching_is_searched_and_limited() {
+    let fan = (1..=100_000).map(|state| (0, state, state as i64));
+    let graph = Graph::new(fan.chain([(100_000, 100_001, 1), (100_001, 100_002, 1)]), 100_002);
+    for subject in remembering() {
+        subject.assert_solves(&graph);
+        let report = subject.run_within(&graph, Limits::new().memory(100_000));
+        assert!(report.result.is_ok() || report.stopped == Some(StopReason::Memory));
+        assert!(report.stats.peak_stored < 20_000);
+    }
+}

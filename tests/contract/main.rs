@@ -1,0 +1,12 @@
+//! The library's contract, held against every strategy that it applies to.
+//!
+//! A new strategy joins all of it with one line in `subjects`.
+
+mod costs;
+mod counters;
+mod events;
+mod graph;
+mod large;
+mod limits;
+mod results;
+mod subjects;

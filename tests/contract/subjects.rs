@@ -1,0 +1,131 @@
+//! Every strategy, and what each one promises.
+
+use statewalk::{
+    AStar, AnytimeAStar, Bfs, Cost, Dfs, Greedy, Heuristic, IdaStar, IterativeDeepening, Limits,
+    Reversible, Search, SearchStrategy, UniformCost,
+};
+
+use crate::graph::{Estimates, Graph, GraphReport};
+
+/// What a strategy says of its solutions.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Promise {
+    /// With any admissible heuristic.
+    Cheapest,
+    AtMostTwiceCheapest,
+    FewestSteps,
+    AnyPath,
+}
+
+/// How a strategy goes about it, where that decides which tests apply.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Family {
+    /// One pass that keeps every state.
+    Graph,
+    /// Several such passes.
+    Anytime,
+    /// Depth-first passes that keep little.
+    Deepening,
+}
+
+pub struct Subject<P> {
+    pub name: &'static str,
+    pub promise: Promise,
+    pub family: Family,
+    pub is_informed: bool,
+    pub strategy: Box<dyn SearchStrategy<P>>,
+}
+
+/// The one list of strategies. Each is named on the output as it is taken, for tests that fail.
+pub fn subjects_with<P: Reversible + 'static>(
+    h: impl Heuristic<P> + Heuristic<P::Reversed> + Copy + 'static,
+) -> impl Iterator<Item = Subject<P>> {
+    use {Family::*, Promise::*};
+    let blind = |name, promise, family, strategy: Box<dyn SearchStrategy<P>>| Subject {
+        name,
+        promise,
+        family,
+        is_informed: false,
+        strategy,
+    };
+    let informed = |name, promise, family, strategy: Box<dyn SearchStrategy<P>>| Subject {
+        name,
+        promise,
+        family,
+        is_informed: true,
+        strategy,
+    };
+    let subjects = [
+        blind("Bfs", FewestSteps, Graph, Box::new(Bfs::new())),
+        blind("Dfs", AnyPath, Graph, Box::new(Dfs::new())),
+        blind("UniformCost", Cheapest, Graph, Box::new(UniformCost::new())),
+        blind("IterativeDeepening", FewestSteps, Deepening, Box::new(IterativeDeepening::new())),
+        informed("Greedy", AnyPath, Graph, Box::new(Greedy::new(h))),
+        informed("AStar", Cheapest, Graph, Box::new(AStar::new(h))),
+        informed("weighted AStar", AtMostTwiceCheapest, Graph, Box::new(AStar::new(h).weight(2.0))),
+        informed("AnytimeAStar", Cheapest, Anytime, Box::new(AnytimeAStar::new(h))),
+        informed("IdaStar", Cheapest, Deepening, Box::new(IdaStar::new(h))),
+    ];
+    subjects.into_iter().inspect(|subject| println!("{}", subject.name))
+}
+
+pub fn subjects<C: Cost + 'static>() -> impl Iterator<Item = Subject<Graph<C>>> {
+    subjects_with(Estimates)
+}
+
+pub fn informed<C: Cost + 'static>() -> impl Iterator<Item = Subject<Graph<C>>> {
+    subjects().filter(|subject| subject.is_informed)
+}
+
+pub fn optimal<C: Cost + 'static>() -> impl Iterator<Item = Subject<Graph<C>>> {
+    subjects().filter(|subject| subject.promise == Promise::Cheapest)
+}
+
+/// Those that keep the states they have seen, and so can take on large graphs.
+pub fn remembering<C: Cost + 'static>() -> impl Iterator<Item = Subject<Graph<C>>> {
+    subjects().filter(|subject| subject.family != Family::Deepening)
+}
+
+/// Those that take a bound on the number of steps.
+pub fn depth_bounded(steps: usize) -> [Box<dyn SearchStrategy<Graph>>; 3] {
+    [
+        Box::new(Bfs::new().max_depth(steps)),
+        Box::new(IterativeDeepening::new().max_depth(steps)),
+        Box::new(Dfs::new().max_depth(steps)),
+    ]
+}
+
+impl<C: Cost> Subject<Graph<C>> {
+    pub fn run(&self, graph: &Graph<C>) -> GraphReport<C> {
+        self.run_within(graph, Limits::new())
+    }
+
+    pub fn run_within(&self, graph: &Graph<C>, limits: Limits) -> GraphReport<C> {
+        Search::new(graph).limits(limits).run(&self.strategy)
+    }
+}
+
+impl Subject<Graph> {
+    /// Solves `graph`, and holds the solution to this strategy's promise.
+    #[track_caller]
+    pub fn solve_as_promised(&self, graph: &Graph) -> GraphReport {
+        let report = self.run(graph);
+        let solution = report.result.as_ref().unwrap();
+        assert_eq!((solution.verify(graph), report.stopped), (Ok(()), None));
+        assert_eq!(report.closest, None);
+        let cheapest = graph.cheapest();
+        assert!(report.lower_bound.is_none_or(|bound| bound <= cheapest));
+        match self.promise {
+            Promise::Cheapest => assert_eq!(solution.cost(), cheapest),
+            Promise::AtMostTwiceCheapest => assert!(solution.cost() <= 2 * cheapest),
+            Promise::FewestSteps => assert_eq!(solution.actions().len(), graph.fewest_steps()),
+            Promise::AnyPath => {}
+        }
+        report
+    }
+
+    #[track_caller]
+    pub fn assert_solves(&self, graph: &Graph) {
+        drop(self.solve_as_promised(graph));
+    }
+}
