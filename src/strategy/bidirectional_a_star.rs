@@ -81,7 +81,7 @@ where
     }
 }
 
-/// Expands the side with fewer open states until `best` is proven optimal.
+/// Expands the side with fewer open states, a priority at a time, until `best` is proven optimal.
 fn search<P: Reversible>(
     forward: &mut Frontier<'_, P, Forward, impl Heuristic<P>>,
     backward: &mut Frontier<'_, P, Backward, impl Heuristic<P::Reversed>>,
@@ -90,11 +90,17 @@ fn search<P: Reversible>(
 ) -> Step<Meeting<P::Cost>> {
     forward.take(backward, best, monitor)?;
     backward.take(forward, best, monitor)?;
+    let (mut priorities, mut is_forward) = (f64::NEG_INFINITY, true);
     while !forward.batch.is_empty() && !backward.batch.is_empty() {
-        if best.is_some_and(|best| Rank::proves(forward.priority + backward.priority, best.cost)) {
+        // Only a priority that is finished raises the bound, so a side keeps its turn until then.
+        if priorities != forward.priority + backward.priority {
+            priorities = forward.priority + backward.priority;
+            is_forward = forward.open <= backward.open;
+        }
+        if best.is_some_and(|best| Rank::proves(priorities, best.cost)) {
             break;
         }
-        if forward.open <= backward.open {
+        if is_forward {
             forward.expand_batch(backward, &mut best, monitor)?;
         } else {
             backward.expand_batch(forward, &mut best, monitor)?;
