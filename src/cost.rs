@@ -75,8 +75,8 @@ pub trait Cost: Copy + PartialOrd + Debug {
         None
     }
 
-    /// A number that never falls as a valid cost rises. The better it tells costs apart, the
-    /// fewer comparisons a queue makes.
+    /// A number in the same order as [`rounded`](Self::rounded) costs, ties included, which lets a
+    /// queue skip most comparisons. `u64::MAX` means that this cost, and all above it, have none.
     #[inline]
     fn sort_key(self) -> u64 {
         u64::MAX
@@ -146,7 +146,7 @@ macro_rules! float_cost {
             #[inline]
             fn sort_key(self) -> u64 {
                 // `abs` gives -0.0 the key of 0.0.
-                u64::from(self.abs().to_bits() >> $noisy_bits)
+                u64::from(self.abs().rounded().to_bits() >> $noisy_bits)
             }
         }
     };
@@ -208,10 +208,6 @@ macro_rules! tuple_cost {
             #[inline]
             fn rounded(self) -> Self {
                 ($(self.$index.rounded(),)*)
-            }
-            #[inline]
-            fn sort_key(self) -> u64 {
-                self.0.sort_key()
             }
         }
     };

@@ -133,6 +133,12 @@ impl<S, A, C> Graph<S, A, C> {
         self.nodes[node as usize].link |= CLOSED;
     }
 
+    /// Takes back [`close`](Self::close) from a node that was not expanded after all.
+    #[inline]
+    pub(crate) fn unclose(&mut self, node: NodeId) {
+        self.nodes[node as usize].link &= !CLOSED;
+    }
+
     /// Starts loading the slot that [`find`](Self::find) will read first.
     #[inline(always)]
     pub(crate) fn prefetch_slot(&self, key: u64) {
@@ -143,12 +149,11 @@ impl<S, A, C> Graph<S, A, C> {
     #[inline(always)]
     pub(crate) fn prefetch_match(&self, key: u64) {
         let likely = match self.is_dense {
-            true => self.dense.get(key as usize).flatten(),
-            false => self.hashed.find(key, |_| true).1,
+            true => self.dense.get(key as usize).flatten().unwrap_or(NodeId::MAX),
+            false => self.hashed.guess(key),
         };
-        if let Some(node) = likely {
-            prefetch(self.node(node));
-        }
+        // Loading the last node instead of none spares a branch that could not be predicted.
+        prefetch(&self.nodes[(likely as usize).min(self.len() - 1)]);
     }
 }
 
@@ -232,6 +237,18 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> Graph<S, A, C> {
             Some(node) if node.is_none_or(is_wanted) => Ok(Lookup { node, place: key as usize }),
             _ => Err(bad_index(key as usize, self.dense.len())),
         }
+    }
+
+    /// The cost of the best known path to the state of `child`. It is for [`find`](Self::find) to
+    /// report a bad index, for which this gives `None`.
+    #[inline(always)]
+    pub(crate) fn best_g(&self, child: &Child<S, A, C>) -> Option<C> {
+        let is_wanted = |&node: &NodeId| self.node(node).state == child.state;
+        let node = match self.is_dense {
+            true => self.dense.get(child.key as usize)?.filter(is_wanted),
+            false => self.hashed.find(child.key, |node| is_wanted(&node)).1,
+        };
+        Some(self.node(node?).g)
     }
 
     /// Adds a start, unless its state is there already.

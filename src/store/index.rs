@@ -6,7 +6,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::NodeId;
 use crate::StopReason;
-use crate::platform::{Block, prefetch};
+use crate::platform::{Block, matching, prefetch};
 
 /// Fx is quick but leaves structure in its bits, which linear probing would turn into clusters.
 /// One wide multiplication, folded, spreads it out.
@@ -19,31 +19,35 @@ pub(super) fn hash<S: Hash>(state: &S) -> u64 {
 /// An open-addressed table of four bytes a slot: a node's id plus one in the low bits and, in the
 /// bits that a table of this size leaves over, part of the hash, so that a miss rarely reads a node.
 ///
-/// It grows by being built anew from the nodes, so the old and the new table never coexist.
+/// Slots come in groups that are compared at once, which leaves a lookup few branches to guess. The
+/// table grows by being built anew from the nodes, so the old and the new one never coexist.
 #[derive(Default)]
 pub(super) struct HashIndex {
-    slots: Block<u32>,
+    /// Each fills from its first slot, and spills into the next.
+    groups: Block<[u32; GROUP]>,
     /// One less than the number of slots.
     mask: u32,
     /// How many nodes fit.
     room: usize,
 }
 
+const GROUP: usize = 8;
+
 impl HashIndex {
     pub(super) const FIRST_SLOTS: usize = 256;
-    /// Up to here a table is in the cache, where sparse is fast and wiping is cheap.
-    const CACHED_SLOTS: usize = 1 << 17;
+    /// Up to here a table is in the cache, where wiping is cheap and growing is what costs.
+    const CACHED_SLOTS: usize = 1 << 16;
 
     /// Empties the table and gives it `slots` slots, a power of two.
     pub(super) fn reset(&mut self, slots: usize) -> Result<(), StopReason> {
-        if slots <= self.slots.len().min(Self::CACHED_SLOTS) {
-            self.slots[..slots].fill(0);
+        if slots <= Self::CACHED_SLOTS.min(self.groups.len() * GROUP) {
+            self.groups[..slots / GROUP].fill([0; GROUP]);
         } else {
-            self.slots = Block::new();
-            self.slots = Block::zeroed(slots)?;
+            self.groups = Block::new();
+            self.groups = Block::zeroed(slots / GROUP)?;
         }
         self.mask = u32::try_from(slots - 1).map_err(|_| StopReason::Memory)?;
-        self.room = if slots < Self::CACHED_SLOTS { slots / 2 } else { slots / 8 * 5 };
+        self.room = slots / 8 * 5;
         Ok(())
     }
 
@@ -59,17 +63,30 @@ impl HashIndex {
 
     #[inline(always)]
     pub(super) fn bytes(&self) -> usize {
-        self.slots.bytes()
+        self.groups.bytes()
     }
 
     #[inline(always)]
     fn home(&self, hash: u64) -> usize {
-        ((hash >> 32) as u32 & self.mask) as usize
+        ((hash >> 32) as u32 & self.mask) as usize / GROUP
+    }
+
+    #[inline(always)]
+    fn tag(&self, hash: u64) -> u32 {
+        hash as u32 & !self.mask
     }
 
     #[inline(always)]
     pub(super) fn prefetch(&self, hash: u64) {
-        prefetch(&self.slots[self.home(hash)]);
+        prefetch(&self.groups[self.home(hash)]);
+    }
+
+    /// The first node that [`find`](Self::find) would try, or else an id that no node has.
+    #[inline(always)]
+    pub(super) fn guess(&self, hash: u64) -> NodeId {
+        let group = &self.groups[self.home(hash)];
+        let matches = matching(group, !self.mask, self.tag(hash));
+        (group[matches.trailing_zeros() as usize % GROUP] ^ self.tag(hash)).wrapping_sub(1)
     }
 
     /// The slot of the first node with this hash that `is_wanted`, or the free slot it would take.
@@ -79,23 +96,30 @@ impl HashIndex {
         hash: u64,
         mut is_wanted: impl FnMut(NodeId) -> bool,
     ) -> (usize, Option<NodeId>) {
-        let tag = hash as u32 & !self.mask;
-        let mut place = self.home(hash);
+        let mut index = self.home(hash);
         loop {
-            let slot = self.slots[place];
-            if slot == 0 {
-                return (place, None);
+            let group = &self.groups[index];
+            let free = matching(group, u32::MAX, 0);
+            let mut matches = matching(group, !self.mask, self.tag(hash)) & !free;
+            while matches != 0 {
+                let lane = matches.trailing_zeros() as usize % GROUP;
+                let node = (group[lane] & self.mask) - 1;
+                if is_wanted(node) {
+                    return (index * GROUP + lane, Some(node));
+                }
+                matches &= matches - 1;
             }
-            if slot ^ tag <= self.mask && is_wanted((slot ^ tag) - 1) {
-                return (place, Some((slot ^ tag) - 1));
+            if free != 0 {
+                return (index * GROUP + free.trailing_zeros() as usize, None);
             }
-            place = (place + 1) & self.mask as usize;
+            index = (index + 1) & (self.mask as usize / GROUP);
         }
     }
 
     #[inline(always)]
     pub(super) fn set(&mut self, place: usize, hash: u64, node: NodeId) {
-        self.slots[place] = hash as u32 & !self.mask | (node + 1);
+        let slot = self.tag(hash) | (node + 1);
+        self.groups.as_flattened_mut()[place] = slot;
     }
 }
 
@@ -169,7 +193,7 @@ mod tests {
         }
     }
 
-    /// The mean distance from a key's home to its slot, in a table that is half full.
+    /// The mean number of groups from a key's home to its slot, in a table that is half full.
     fn mean_probes<S: Hash>(key: impl Fn(u64) -> S) -> f64 {
         const KEYS: u32 = 1 << 15;
         let mut index = HashIndex::default();
@@ -179,18 +203,19 @@ mod tests {
             let hash = hash(&key(node.into()));
             let (place, _) = index.find(hash, |_| false);
             index.set(place, hash, node);
-            probes += place.wrapping_sub(index.home(hash)) & index.mask as usize;
+            probes +=
+                (place / GROUP).wrapping_sub(index.home(hash)) & (index.mask as usize / GROUP);
         }
         probes as f64 / f64::from(KEYS)
     }
 
     #[test]
     fn structured_keys_spread_like_random_ones() {
-        // Random keys give 0.5.
+        // Random keys give 0.01.
         for shift in 0..=48 {
-            assert!(mean_probes(|number| number << shift) < 1.0, "multiples of 2^{shift}");
+            assert!(mean_probes(|number| number << shift) < 0.03, "multiples of 2^{shift}");
         }
-        assert!(mean_probes(|number| (number / 181, number % 181)) < 1.0);
-        assert!(mean_probes(|number| format!("{}{number}", "prefix".repeat(20))) < 1.0);
+        assert!(mean_probes(|number| (number / 181, number % 181)) < 0.03);
+        assert!(mean_probes(|number| format!("{}{number}", "prefix".repeat(20))) < 0.03);
     }
 }

@@ -1,9 +1,11 @@
 //! The queue of a best-first search, which picks its structure by the priorities it is given.
 
+use std::cmp::Ordering;
+
 use super::NodeId;
 use super::buckets::Buckets;
-use super::heap::Entry;
-use super::radix::RadixQueue;
+use super::heap::Heap;
+use super::radix::{Entry, RadixQueue};
 use crate::cost::saturating_add;
 use crate::{Cost, StopReason};
 
@@ -31,50 +33,91 @@ pub(crate) struct Queued<C> {
 /// node is closed.
 pub(crate) struct OpenList<C> {
     priority: Priority,
+    /// Each of the three holds only priorities above those of the one before.
     small: Buckets<C>,
-    /// Everything here comes after everything in `small`.
-    large: RadixQueue<C, C>,
-    weighted: RadixQueue<f64, C>,
+    keyed: RadixQueue<C>,
+    unkeyed: Heap<Unkeyed<C>>,
 }
+
+/// An entry whose priority can only be compared.
+#[derive(Clone, Copy)]
+struct Unkeyed<C> {
+    priority: C,
+    queued: Queued<C>,
+}
+
+impl<C: Cost> Ord for Unkeyed<C> {
+    fn cmp(&self, other: &Self) -> Ordering {
+        let (own, others) = ((self.priority, self.queued.h), (other.priority, other.queued.h));
+        // Costs that do not compare are invalid, and never queued.
+        let order = own.partial_cmp(&others).unwrap_or(Ordering::Equal);
+        order.then(other.queued.node.cmp(&self.queued.node))
+    }
+}
+
+order_by_cmp!(Unkeyed);
 
 impl<C> OpenList<C> {
     pub(crate) fn new() -> Self {
-        let (large, weighted) = (RadixQueue::new(), RadixQueue::new());
-        Self { priority: Priority::Sum, small: Buckets::new(), large, weighted }
+        let (small, keyed, unkeyed) = (Buckets::new(), RadixQueue::new(), Heap::new());
+        Self { priority: Priority::Sum, small, keyed, unkeyed }
     }
 
     /// Empties the list, keeping its memory.
     pub(crate) fn reset(&mut self, priority: Priority) {
         self.priority = priority;
         self.small.clear();
-        self.large.clear();
-        self.weighted.clear();
+        self.keyed.clear();
+        self.unkeyed.clear();
     }
 
     #[inline(always)]
     pub(crate) fn bytes(&self) -> usize {
-        self.small.bytes() + self.large.bytes() + self.weighted.bytes()
+        self.small.bytes() + self.keyed.bytes() + self.unkeyed.bytes()
     }
 }
 
 impl<C: Cost> OpenList<C> {
     #[inline(always)]
     pub(crate) fn push(&mut self, node: NodeId, g: C, h: C) -> Result<(), StopReason> {
+        let queued = Queued { node, h };
         let priority = match self.priority {
             Priority::Sum => saturating_add(g, h),
             Priority::Estimate => h,
-            Priority::Weighted(weight) => return self.push_weighted(node, g, h, weight),
+            Priority::Weighted(weight) => return self.push_weighted(queued, g, weight),
         };
-        match Buckets::place(priority, h) {
-            Some(place) => self.small.push(place, Queued { node, h }),
-            None => self.large.push(Entry { priority: priority.rounded(), h, node }),
+        match (Buckets::place(priority, h), priority.sort_key()) {
+            (Some(place), _) => self.small.push(place, queued),
+            (None, u64::MAX) => self.unkeyed.push(Unkeyed { priority: priority.rounded(), queued }),
+            (None, key) => self.keyed.push(Entry { key, queued }),
         }
     }
 
     #[inline(never)]
-    fn push_weighted(&mut self, node: NodeId, g: C, h: C, weight: f64) -> Result<(), StopReason> {
-        let priority = g.approx_f64() + weight * h.approx_f64();
-        self.weighted.push(Entry { priority: priority.rounded(), h, node })
+    fn push_weighted(&mut self, queued: Queued<C>, g: C, weight: f64) -> Result<(), StopReason> {
+        let key = (g.approx_f64() + weight * queued.h.approx_f64()).sort_key();
+        self.keyed.push(Entry { key, queued })
+    }
+
+    /// Does a bounded part of the work that taking the next entry needs, and returns whether more
+    /// is left. Calling it is optional: it lets limits be checked while millions of entries move.
+    #[inline(always)]
+    pub(crate) fn prepare(&mut self) -> Result<bool, StopReason> {
+        if self.small.is_empty() { self.keyed.prepare() } else { Ok(false) }
+    }
+
+    /// Takes the next entry.
+    #[inline(always)]
+    pub(crate) fn pop(&mut self) -> Result<Option<Queued<C>>, StopReason> {
+        let mut next = None;
+        if !self.small.is_empty() {
+            self.small.take(1, |queued| next = Some(queued));
+        } else if let Some(entry) = self.keyed.pop()? {
+            next = Some(entry.queued);
+        } else {
+            next = self.unkeyed.pop().map(|entry| entry.queued);
+        }
+        Ok(next)
     }
 
     /// Takes up to `most` entries that tie for the lowest priority, in order. Returns whether there
@@ -88,33 +131,41 @@ impl<C: Cost> OpenList<C> {
         into.clear();
         if !self.small.is_empty() {
             self.small.take(most, |queued| into.push(queued));
-        } else if let Priority::Weighted(_) = self.priority {
-            self.weighted.take(most, |entry| into.push(entry.into()))?;
-        } else {
-            self.large.take(most, |entry| into.push(entry.into()))?;
+            return Ok(true);
         }
-        Ok(!into.is_empty())
+        while let Some(Entry { key, queued }) = self.keyed.pop()? {
+            into.push(queued);
+            if into.len() == most || !self.keyed.has_tie(key) {
+                return Ok(true);
+            }
+        }
+        while let Some(Unkeyed { priority, queued }) = self.unkeyed.pop() {
+            into.push(queued);
+            let has_tie = self.unkeyed.peek().is_some_and(|next| next.priority == priority);
+            if into.len() == most || !has_tie {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     /// Every entry, in no order.
     pub(crate) fn iter(&self) -> impl Iterator<Item = Queued<C>> {
-        let rest =
-            self.large.iter().map(Queued::from).chain(self.weighted.iter().map(Queued::from));
-        self.small.iter().chain(rest)
+        let keyed = self.keyed.iter().map(|entry| entry.queued);
+        self.small.iter().chain(keyed).chain(self.unkeyed.iter().map(|entry| entry.queued))
     }
 
     /// Every entry, in the order it would be taken.
     pub(crate) fn sorted(&self) -> impl Iterator<Item = Queued<C>> {
-        let large = self.large.sorted().into_iter().map(Queued::from);
-        self.small.iter().chain(large).chain(self.weighted.sorted().into_iter().map(Queued::from))
+        let keyed = sorted(self.keyed.iter()).map(|entry| entry.queued);
+        self.small.iter().chain(keyed).chain(sorted(self.unkeyed.iter()).map(|entry| entry.queued))
     }
 }
 
-impl<K, C> From<Entry<K, C>> for Queued<C> {
-    #[inline(always)]
-    fn from(Entry { node, h, .. }: Entry<K, C>) -> Self {
-        Self { node, h }
-    }
+fn sorted<T: Ord>(items: impl Iterator<Item = T>) -> impl Iterator<Item = T> {
+    let mut items: Vec<T> = items.collect();
+    items.sort_unstable();
+    items.into_iter()
 }
 
 #[cfg(test)]
@@ -129,9 +180,9 @@ mod tests {
     use super::*;
 
     /// A push of `g` and `h`, or a take of that many.
-    fn operations() -> impl Strategy<Value = Vec<Result<(u64, u64), usize>>> {
-        (0..40_u32).prop_flat_map(|bits| {
-            let push = (0..=1_u64 << bits, 0..4_u64).prop_map(Ok);
+    fn operations() -> impl Strategy<Value = Vec<Result<(u128, u128), usize>>> {
+        (0..70_u32).prop_flat_map(|bits| {
+            let push = (0..=1_u128 << bits, 0..4_u128).prop_map(Ok);
             vec(prop_oneof![3 => push, 1 => (1..4_usize).prop_map(Err)], 0..600)
         })
     }

@@ -1,30 +1,52 @@
-//! The queue for large and fractional priorities: a radix heap behind a small binary heap.
+//! The queue for large and fractional priorities: a radix heap behind a short sorted list.
 //!
-//! Entries whose sort key is at most the *horizon* are kept in exact order in the binary heap.
-//! The others wait unsorted, in the bucket of the first digit where their key passes the horizon.
-//! Priorities that mostly rise thus cost a few moves each, and any others still come out right.
+//! Entries whose key is at most the *horizon* are near, and kept in exact order. The others wait
+//! unsorted, in the bucket of the first digit where their key passes the horizon. Keys that mostly
+//! rise thus cost a few moves each, and any others still come out right.
 
-use std::cmp::Ordering;
+use std::cmp::{Ordering, Reverse};
 use std::mem;
 
-use super::heap::{Entry, Heap};
+use super::Queued;
+use super::heap::Heap;
 use super::stacks::{Stack, Stacks};
 use crate::platform::Block;
 use crate::{Cost, StopReason};
 
 const DIGIT_BITS: u32 = 6;
 const DIGITS: usize = 1 << DIGIT_BITS;
+const EMPTY_BUCKET: (Stack, u64) = (Stack::EMPTY, u64::MAX);
 
-pub(super) struct RadixQueue<K, C> {
-    near: Heap<K, C>,
+#[derive(Clone, Copy)]
+pub(super) struct Entry<C> {
+    pub(super) key: u64,
+    pub(super) queued: Queued<C>,
+}
+
+impl<C: Cost> Ord for Entry<C> {
+    #[inline(always)]
+    fn cmp(&self, other: &Self) -> Ordering {
+        let tie = |entry: &Self| (entry.queued.h.sort_key(), Reverse(entry.queued.node));
+        self.key.cmp(&other.key).then_with(|| tie(self).cmp(&tie(other)))
+    }
+}
+
+order_by_cmp!(Entry);
+
+pub(super) struct RadixQueue<C> {
+    /// Near entries, sorted so that the next is last. Most new ones belong close to that end.
+    front: Block<Entry<C>>,
+    /// Near entries that belong too deep in `front`.
+    overflow: Heap<Entry<C>>,
+    /// Infinite until `front` is first too long, so that small searches never set buckets up.
     horizon: u64,
-    /// The size at which `near` stops holding everything.
-    spill_at: usize,
     /// By the place of the digit, lowest first.
     levels: Vec<Level>,
     /// A bit for each level that holds anything.
     occupied: u32,
-    stacks: Stacks<Entry<K, C>, 8>,
+    /// What is left of the bucket that the horizon last moved into.
+    unfiled: Stack,
+    stacks: Stacks<Entry<C>, 16>,
 }
 
 #[derive(Clone)]
@@ -35,87 +57,116 @@ struct Level {
     occupied: u64,
 }
 
-const EMPTY_BUCKET: (Stack, u64) = (Stack::EMPTY, u64::MAX);
+impl<C> RadixQueue<C> {
+    /// How many entries an insertion into `front` may move.
+    const REACH: usize = 32;
+    /// How many entries one call of [`prepare`](Self::prepare) files.
+    const FILED_AT_ONCE: usize = 4096;
 
-impl<K, C> RadixQueue<K, C> {
-    /// Searches that queue fewer entries than this never set the buckets up.
-    const FIRST_SPILL: usize = 32;
-
-    pub(super) const fn new() -> Self {
+    pub(super) fn new() -> Self {
         Self {
-            near: Heap(Block::new()),
+            front: Block::new(),
+            overflow: Heap::new(),
             horizon: u64::MAX,
-            spill_at: Self::FIRST_SPILL,
             levels: Vec::new(),
             occupied: 0,
+            unfiled: Stack::EMPTY,
             stacks: Stacks::new(),
         }
     }
 
     #[inline(always)]
     pub(super) fn bytes(&self) -> usize {
-        self.near.0.bytes() + self.stacks.bytes()
+        self.front.bytes() + self.overflow.bytes() + self.stacks.bytes()
     }
 
     pub(super) fn clear(&mut self) {
-        self.near.0.clear();
+        self.front.clear();
+        self.overflow.clear();
         self.levels.clear();
         self.stacks.clear();
-        (self.horizon, self.spill_at, self.occupied) = (u64::MAX, Self::FIRST_SPILL, 0);
+        (self.horizon, self.occupied, self.unfiled) = (u64::MAX, 0, Stack::EMPTY);
     }
 }
 
-impl<K: Cost, C: Cost> RadixQueue<K, C> {
+impl<C: Cost> RadixQueue<C> {
+    /// Adds an entry whose key is below `u64::MAX`.
     #[inline(always)]
-    pub(super) fn push(&mut self, entry: Entry<K, C>) -> Result<(), StopReason> {
-        self.file(entry)?;
-        if self.near.0.len() == self.spill_at { self.spill() } else { Ok(()) }
+    pub(super) fn push(&mut self, entry: Entry<C>) -> Result<(), StopReason> {
+        if entry.key > self.horizon { self.push_far(entry) } else { self.push_near(entry) }
     }
 
-    /// Takes up to `most` entries of the lowest priority.
+    /// Does a bounded part of the work that the next [`pop`](Self::pop) needs, and returns whether
+    /// more is left.
     #[inline(always)]
-    pub(super) fn take(
-        &mut self,
-        most: usize,
-        mut each: impl FnMut(Entry<K, C>),
-    ) -> Result<(), StopReason> {
-        if self.near.0.is_empty() && self.occupied != 0 {
-            self.advance_horizon()?;
+    pub(super) fn prepare(&mut self) -> Result<bool, StopReason> {
+        let is_drained =
+            self.front.is_empty() && self.occupied != 0 && self.overflow.peek().is_none();
+        if is_drained || !self.unfiled.is_empty() {
+            self.refile()?;
+            return Ok(!self.unfiled.is_empty());
         }
-        for _ in 0..most {
-            let Some(entry) = self.near.pop() else { break };
-            each(entry);
-            if self.near.0.first().is_none_or(|next| next.priority != entry.priority) {
-                break;
-            }
-        }
-        Ok(())
+        Ok(false)
+    }
+
+    #[inline(always)]
+    pub(super) fn pop(&mut self) -> Result<Option<Entry<C>>, StopReason> {
+        while self.prepare()? {}
+        Ok(if self.overflow_is_next() { self.overflow.pop() } else { self.front.pop() })
+    }
+
+    /// Whether the next entry has `key`, which the last one had.
+    #[inline(always)]
+    pub(super) fn has_tie(&self, key: u64) -> bool {
+        let next = if self.overflow_is_next() { self.overflow.peek() } else { self.front.last() };
+        next.is_some_and(|next| next.key == key)
     }
 
     /// Every entry, in no order.
-    pub(super) fn iter(&self) -> impl Iterator<Item = Entry<K, C>> {
-        let buckets = self.levels.iter().flat_map(|level| &level.buckets);
-        self.near.0.iter().copied().chain(buckets.flat_map(|&(stack, _)| self.stacks.iter(stack)))
-    }
-
-    /// Every entry, in the order it would be taken.
-    pub(super) fn sorted(&self) -> Vec<Entry<K, C>> {
-        let mut entries: Vec<_> = self.iter().collect();
-        let order = |left: &Entry<K, C>, right: &Entry<K, C>| -> Ordering {
-            right.precedes(left).cmp(&left.precedes(right))
-        };
-        entries.sort_unstable_by(order);
-        entries
+    pub(super) fn iter(&self) -> impl Iterator<Item = Entry<C>> {
+        let buckets = self.levels.iter().flat_map(|level| &level.buckets).map(|bucket| bucket.0);
+        let far = buckets.chain([self.unfiled]).flat_map(|stack| self.stacks.iter(stack));
+        self.front.iter().copied().chain(self.overflow.iter()).chain(far)
     }
 
     #[inline(always)]
-    fn file(&mut self, entry: Entry<K, C>) -> Result<(), StopReason> {
-        let key = entry.priority.sort_key();
-        if key <= self.horizon {
-            return self.near.push(entry);
+    fn overflow_is_next(&self) -> bool {
+        self.overflow
+            .peek()
+            .is_some_and(|lowest| self.front.last().is_none_or(|last| lowest < last))
+    }
+
+    #[inline(always)]
+    fn push_near(&mut self, entry: Entry<C>) -> Result<(), StopReason> {
+        let mut hole = self.front.len();
+        if hole > Self::REACH && self.front[hole - Self::REACH] < entry {
+            return self.push_deep(entry);
         }
-        let place = (key ^ self.horizon).ilog2() / DIGIT_BITS;
-        let digit = (key >> (place * DIGIT_BITS)) as usize % DIGITS;
+        self.front.push(entry)?;
+        let front = &mut *self.front;
+        while hole > 0 && front[hole - 1] < entry {
+            front[hole] = front[hole - 1];
+            hole -= 1;
+        }
+        front[hole] = entry;
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn push_deep(&mut self, entry: Entry<C>) -> Result<(), StopReason> {
+        if self.horizon < u64::MAX {
+            return self.overflow.push(entry);
+        }
+        // Time to set the buckets up: the horizon comes down to the lowest key.
+        let entries = mem::take(&mut self.front);
+        self.horizon = entries[entries.len() - 1].key;
+        entries.iter().chain([&entry]).try_for_each(|&entry| self.push(entry))
+    }
+
+    #[inline(always)]
+    fn push_far(&mut self, entry: Entry<C>) -> Result<(), StopReason> {
+        let place = (entry.key ^ self.horizon).ilog2() / DIGIT_BITS;
+        let digit = (entry.key >> (place * DIGIT_BITS)) as usize % DIGITS;
         if place as usize >= self.levels.len() {
             self.add_levels(place as usize + 1);
         }
@@ -123,40 +174,34 @@ impl<K: Cost, C: Cost> RadixQueue<K, C> {
         self.occupied |= 1 << place;
         level.occupied |= 1 << digit;
         let (stack, lowest) = &mut level.buckets[digit];
-        *lowest = key.min(*lowest);
+        *lowest = entry.key.min(*lowest);
         self.stacks.push(stack, entry)
     }
 
     /// Moves the horizon into the lowest bucket and files that bucket's entries anew. The other
     /// buckets stay right, as the horizon keeps every digit above this bucket's.
     #[inline(never)]
-    fn advance_horizon(&mut self) -> Result<(), StopReason> {
-        let level = &mut self.levels[self.occupied.trailing_zeros() as usize];
-        let bucket = &mut level.buckets[level.occupied.trailing_zeros() as usize];
-        let (mut stack, lowest) = mem::replace(bucket, EMPTY_BUCKET);
-        level.occupied &= level.occupied - 1;
-        if level.occupied == 0 {
-            self.occupied &= self.occupied - 1;
-        }
-        self.horizon = lowest;
-        // A few entries are sorted faster than they are filed again.
-        let is_few = self.stacks.is_one_chunk(stack);
-        while let Some(entry) = self.stacks.pop(&mut stack) {
-            if is_few {
-                self.horizon = self.horizon.max(entry.priority.sort_key());
+    fn refile(&mut self) -> Result<(), StopReason> {
+        let mut stack = self.unfiled;
+        if stack.is_empty() {
+            let level = &mut self.levels[self.occupied.trailing_zeros() as usize];
+            let bucket = &mut level.buckets[level.occupied.trailing_zeros() as usize];
+            (stack, self.horizon) = mem::replace(bucket, EMPTY_BUCKET);
+            level.occupied &= level.occupied - 1;
+            if level.occupied == 0 {
+                self.occupied &= self.occupied - 1;
             }
-            self.file(entry)?;
+            // A few entries are sorted faster than they are filed again.
+            if let Some(entries) = self.stacks.only_chunk(stack) {
+                self.horizon = entries.iter().fold(0, |highest, entry| entry.key.max(highest));
+            }
         }
+        for _ in 0..Self::FILED_AT_ONCE {
+            let Some(entry) = self.stacks.pop(&mut stack) else { break };
+            self.push(entry)?;
+        }
+        self.unfiled = stack;
         Ok(())
-    }
-
-    /// Brings the horizon down from infinity to the lowest key.
-    #[cold]
-    fn spill(&mut self) -> Result<(), StopReason> {
-        let entries = self.near.0.to_vec();
-        self.near.0.clear();
-        (self.horizon, self.spill_at) = (entries[0].priority.sort_key(), usize::MAX);
-        entries.into_iter().try_for_each(|entry| self.file(entry))
     }
 
     #[cold]

@@ -1,8 +1,8 @@
 //! Best-first search: uniform-cost, greedy, weighted A* and A*.
 //!
-//! Once the graph outgrows the cache, nodes of equal priority are taken as a batch, so that their
-//! loads overlap. A node is closed when it is taken, and nothing its batch generates can change it,
-//! so a pause inside a batch leaves the course of the search as it was.
+//! Once the graph outgrows the cache, several nodes are taken as a batch, so that their loads
+//! overlap. A node is closed when it is taken, and nothing its batch generates can change it, so a
+//! pause inside a batch leaves the course of the search as it was.
 
 use std::mem;
 
@@ -18,6 +18,8 @@ pub(crate) struct BestFirst<C> {
     pub(crate) is_informed: bool,
     /// Where the nodes that are still to be expanded begin in the workspace's `taken`.
     next: usize,
+    /// How many nodes uniform-cost search takes for its next batch.
+    lookahead: usize,
     /// Open nodes, which the stale entries make fewer than the open list's.
     open: usize,
     /// `g + h` of the last node to be expanded.
@@ -39,7 +41,15 @@ impl<C: Cost> BestFirst<C> {
     }
 
     fn informed(priority: Priority) -> Self {
-        Self { priority, is_informed: true, next: 0, open: 0, reached: None, closest: None }
+        Self {
+            priority,
+            is_informed: true,
+            next: 0,
+            lookahead: BATCH,
+            open: 0,
+            reached: None,
+            closest: None,
+        }
     }
 
     #[inline(always)]
@@ -55,27 +65,21 @@ impl<C: Cost> BestFirst<C> {
         mut should_pause: impl FnMut() -> bool,
     ) -> Step<Option<NodeId>> {
         while !should_pause() {
-            if self.next == context.space.taken.len() {
-                self.take(context)?;
-            }
-            let Queued { node, h } = context.space.taken[self.next];
-            let current = context.space.graph.node(node);
-            let g = current.g;
-            self.reached = Some(saturating_add(g, h));
+            let next = match context.space.taken.get(self.next) {
+                Some(&next) => next,
+                None => self.take(context)?,
+            };
             self.next += 1;
-            if context.problem.is_goal(&current.state) {
-                return Ok(Some(node));
+            let node = context.space.graph.node(next.node);
+            let g = node.g;
+            self.reached = Some(saturating_add(g, next.h));
+            if context.problem.is_goal(&node.state) {
+                return Ok(Some(next.node));
             }
-            if context.space.taken.len() == 1 {
-                context.expand::<false>(node, (g, self.shown(h)), children, |_| true)?;
-            } else {
-                context.expand::<true>(node, (g, self.shown(h)), children, |_| true)?;
-                if self.next < context.space.taken.len() {
-                    continue;
-                }
-                children
-                    .iter()
-                    .for_each(|(child, _)| context.space.graph.prefetch_match(child.key));
+            if context.space.taken.len() <= 1 {
+                self.expand_alone(context, next, g, children)?;
+            } else if !self.expand_in_batch(context, next, g, children)? {
+                continue;
             }
             self.place_all(context, children)?;
             context.account(self.open, 0)?;
@@ -83,33 +87,116 @@ impl<C: Cost> BestFirst<C> {
         Ok(None)
     }
 
-    /// Takes and closes the next nodes to expand: one at least.
+    /// Drops duplicates as they come, since nothing is gained by waiting.
     #[inline(always)]
-    fn take<P: Problem<Cost = C>, H>(&mut self, context: &mut Context<'_, '_, P, H>) -> Step<()> {
+    fn expand_alone<P: Problem<Cost = C>, H: Heuristic<P>>(
+        &self,
+        context: &mut Context<'_, '_, P, H>,
+        Queued { node, h }: Queued<C>,
+        g: C,
+        children: &mut Vec<(ChildOf<P>, C)>,
+    ) -> Step<()> {
+        let is_observed = context.monitor.is_observed();
+        context.expand(
+            node,
+            (g, self.shown(h)),
+            children,
+            #[inline(always)]
+            |graph, child| {
+                is_observed || graph.best_g(child).is_none_or(|best| child.g.improves_on(best))
+            },
+        )
+    }
+
+    /// Returns whether that was the last of the batch.
+    #[inline(always)]
+    fn expand_in_batch<P: Problem<Cost = C>, H: Heuristic<P>>(
+        &mut self,
+        context: &mut Context<'_, '_, P, H>,
+        Queued { node, h }: Queued<C>,
+        g: C,
+        children: &mut Vec<(ChildOf<P>, C)>,
+    ) -> Step<bool> {
+        let mut cheapest = C::INFINITY;
+        context.expand_in_batch(node, (g, self.shown(h)), children, |child| {
+            cheapest = if child.g < cheapest { child.g } else { cheapest };
+            true
+        })?;
         let Space::<P> { graph, open, taken, .. } = context.space;
-        // Where the priority is not `g + h`, the order among ties decides how soon a goal is met.
-        let is_batched = graph.outgrows_cache() && self.priority == Priority::Sum;
-        self.next = 0;
-        while open.take(if is_batched { BATCH } else { 1 }, taken)? {
-            if is_batched {
-                taken.iter().for_each(|queued| prefetch(graph.node(queued.node)));
+        // Uniform-cost search took nodes beyond the ties. Any that a child undercuts go back.
+        while !self.is_informed && self.next < taken.len() {
+            let Queued { node, h } = taken[taken.len() - 1];
+            if !cheapest.improves_on(graph.node(node).g) {
+                break;
             }
-            taken.retain(|queued| {
-                let node = graph.node(queued.node);
-                let is_open = !node.is_closed();
-                if is_batched {
-                    prefetch(graph.node(node.parent()));
+            taken.pop();
+            graph.unclose(node);
+            open.push(node, graph.node(node).g, h)?;
+            (self.open, self.lookahead) = (self.open + 1, taken.len());
+        }
+        if self.next < taken.len() {
+            return Ok(false);
+        }
+        children.iter().for_each(|(child, _)| graph.prefetch_match(child.key));
+        Ok(true)
+    }
+
+    /// Takes and closes the next node to expand, and the rest of its batch if it has one.
+    #[inline(always)]
+    fn take<P: Problem<Cost = C>, H>(
+        &mut self,
+        context: &mut Context<'_, '_, P, H>,
+    ) -> Step<Queued<C>> {
+        // Where the priority is not `g + h`, the order among ties decides how soon a goal is met.
+        if context.space.graph.outgrows_cache() && self.priority == Priority::Sum {
+            return self.take_batch(context);
+        }
+        let Space::<P> { graph, open, .. } = context.space;
+        loop {
+            if !open.prepare()? {
+                let next = open.pop()?.ok_or_else(|| context.monitor.exhausted())?;
+                if !graph.node(next.node).is_closed() {
+                    graph.close(next.node);
+                    self.open -= 1;
+                    return Ok(next);
                 }
-                graph.close(queued.node);
-                is_open
-            });
-            if !taken.is_empty() {
-                self.open -= taken.len();
-                return Ok(());
             }
             context.monitor.check()?;
         }
-        Err(context.monitor.exhausted())
+    }
+
+    #[inline(never)]
+    fn take_batch<P: Problem<Cost = C>, H>(
+        &mut self,
+        context: &mut Context<'_, '_, P, H>,
+    ) -> Step<Queued<C>> {
+        let Space::<P> { graph, open, taken, .. } = context.space;
+        taken.clear();
+        self.next = 0;
+        while taken.is_empty() {
+            context.monitor.check()?;
+            if open.prepare()? {
+                continue;
+            }
+            if !open.take(BATCH, taken)? {
+                return Err(context.monitor.exhausted());
+            }
+            while !self.is_informed && taken.len() < self.lookahead && !open.prepare()? {
+                let Some(next) = open.pop()? else { break };
+                taken.push(next);
+            }
+            taken.iter().for_each(|queued| prefetch(graph.node(queued.node)));
+            taken.retain(|queued| {
+                let node = graph.node(queued.node);
+                let is_open = !node.is_closed();
+                prefetch(graph.node(node.parent()));
+                graph.close(queued.node);
+                is_open
+            });
+        }
+        self.lookahead = BATCH.min(self.lookahead + 1);
+        self.open -= taken.len();
+        Ok(taken[0])
     }
 
     #[inline(always)]
@@ -246,7 +333,14 @@ impl<P: Problem> Engine<P> for BestFirst<P::Cost> {
             let is_first = !mem::replace(&mut is_listed[queued.node as usize], true);
             is_first && !space.graph.node(queued.node).is_closed()
         });
-        space.taken[self.next..].iter().copied().chain(queued).map(|queued| queued.node).collect()
+        space
+            .taken
+            .iter()
+            .skip(self.next)
+            .copied()
+            .chain(queued)
+            .map(|queued| queued.node)
+            .collect()
     }
 }
 

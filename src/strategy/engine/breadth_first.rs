@@ -42,9 +42,9 @@ impl BreadthFirst {
             let g = context.space.graph.node(node).g;
             // Testing children as they come, not as they are placed, keeps batches out of the counts.
             let mut has_goal = false;
-            context.expand::<true>(node, (g, None), children, |child| {
+            context.expand_in_batch(node, (g, None), children, |child| {
                 let is_wanted = !has_goal;
-                has_goal = has_goal || problem.is_goal(child);
+                has_goal = has_goal || problem.is_goal(&child.state);
                 is_wanted
             })?;
             context.space.graph.close(node);

@@ -1,10 +1,11 @@
 //! What the graph searches have in common: how they are run, and the steps they all take.
 
-use crate::store::{Child, NodeId, Workspace};
+use crate::store::{Child, Graph, NodeId, Workspace};
 use crate::{Heuristic, Monitor, Outcome, Problem, SearchError, SearchResult};
 
 pub(crate) type Space<P> =
     Workspace<<P as Problem>::State, <P as Problem>::Action, <P as Problem>::Cost>;
+type GraphOf<P> = Graph<<P as Problem>::State, <P as Problem>::Action, <P as Problem>::Cost>;
 pub(super) type ChildOf<P> =
     Child<<P as Problem>::State, <P as Problem>::Action, <P as Problem>::Cost>;
 
@@ -106,37 +107,56 @@ impl<P: Problem, H: Heuristic<P>> Context<'_, '_, P, H> {
         })
     }
 
-    /// Expands `parent`, reached at cost `g`, adding to `children` those that `is_wanted`.
-    ///
-    /// In a batch, their slots start loading, and a step straight back is dropped unseen: its
-    /// state is known by a shorter path, and looking it up would wait for memory twice.
+    /// Expands `parent`, reached at cost `g`, and adds to `children` those that `is_wanted`.
     #[inline(always)]
-    pub(super) fn expand<const IN_BATCH: bool>(
+    pub(super) fn expand(
         &mut self,
         parent: NodeId,
         (g, h): (P::Cost, Option<P::Cost>),
         children: &mut Vec<(ChildOf<P>, P::Cost)>,
-        mut is_wanted: impl FnMut(&P::State) -> bool,
+        mut is_wanted: impl FnMut(&GraphOf<P>, &ChildOf<P>) -> bool,
     ) -> Step<()> {
         let (problem, graph) = (self.problem, &self.space.graph);
-        let node = graph.node(parent);
-        let previous =
-            (IN_BATCH && !self.monitor.is_observed()).then(|| &graph.node(node.parent()).state);
         self.monitor.expand(
             problem,
-            &node.state,
+            &graph.node(parent).state,
             g,
             h,
             #[inline(always)]
             |action, state, child_g| {
-                if previous.is_some_and(|previous| *previous == state) || !is_wanted(&state) {
-                    return;
-                }
                 let key = graph.key(problem, &state);
-                if IN_BATCH {
-                    graph.prefetch_slot(key);
+                let child = Child { parent, action, state, g: child_g, key };
+                if is_wanted(graph, &child) {
+                    children.push((child, h.unwrap_or(g)));
                 }
-                children.push((Child { parent, action, state, g: child_g, key }, h.unwrap_or(g)));
+            },
+        )
+    }
+
+    /// As [`expand`](Self::expand), for a batch: the children's slots start loading, and a step
+    /// straight back is dropped unseen. Its state is known by a shorter path, and looking it up
+    /// would wait for memory twice.
+    #[inline(always)]
+    pub(super) fn expand_in_batch(
+        &mut self,
+        parent: NodeId,
+        costs: (P::Cost, Option<P::Cost>),
+        children: &mut Vec<(ChildOf<P>, P::Cost)>,
+        mut is_wanted: impl FnMut(&ChildOf<P>) -> bool,
+    ) -> Step<()> {
+        let previous = self.space.graph.node(parent).parent();
+        let is_observed = self.monitor.is_observed();
+        self.expand(
+            parent,
+            costs,
+            children,
+            #[inline(always)]
+            |graph, child| {
+                if !is_observed && graph.node(previous).state == child.state {
+                    return false;
+                }
+                graph.prefetch_slot(child.key);
+                is_wanted(child)
             },
         )
     }

@@ -39,7 +39,7 @@ impl DepthFirst {
     ) -> Step<()> {
         let &node = self.stack.last().ok_or_else(|| context.monitor.exhausted())?;
         let g = context.space.graph.node(node).g;
-        context.expand::<false>(node, (g, None), children, |_| true)?;
+        context.expand(node, (g, None), children, |_, _| true)?;
         context.space.graph.close(node);
         self.stack.pop();
 
