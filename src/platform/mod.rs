@@ -5,15 +5,12 @@
 mod block;
 #[cfg(feature = "tables")]
 mod dispatch;
+mod lanes;
 mod pages;
 
 pub(crate) use block::Block;
 #[cfg(feature = "tables")]
 pub(crate) use dispatch::with_best_instructions;
-mod lanes;
-mod pages;
-
-pub(crate) use block::Block;
 pub(crate) use lanes::matching;
 
 /// Starts loading `item` into the cache without waiting for it.
