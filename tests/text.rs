@@ -32,6 +32,7 @@ fn every_form_gives_the_clean_board() {
         "1,2,3,4,,6,7,5,8",
         "3,,\n1,2,3\n\n4,,6\n7,5,8\n,,",
         "1.0,2.0,3.0\n4.0,,6.0\n7.0,5.0,8.0",
+        "1E+00,2E+00,3E+00\n4E+00,0E+00,6E+00\n7E+00,5E+00,8E+00",
         "V1,V2,V3\n1,2,3\n4,\"\",6\n7,5,8",
         "[1][2][3]\n[4][ ][6]\n[7][5][8]",
         "┌─┬─┬─┐\n│1│2│3│\n├─┼─┼─┤\n│4│ │6│\n├─┼─┼─┤\n│7│5│8│\n└─┴─┴─┘",
@@ -105,6 +106,8 @@ fn errors_name_the_line_and_the_cause() {
         // Without its last row, each of these is a valid 2x3 board.
         ("1 2 3\n4 5 0\n7 8 b", 3, "stray word \"b\""),
         ("1 2 3\n4 5 0\n7.8.6", 3, "stray word"),
+        ("1,2,3\n4,5,0\n#REF!,8,6", 3, "spreadsheet error #REF!"),
+        ("1,2,3\n4,5,0\nNaN,NaN,6", 3, "stray word \"NaN\""),
         ("1 2 3\n4 5 0\n7 8", 3, "short row"),
         ("1 2 3\n4 5 0\n7", 3, "short row"),
         ("1 2 3\n4 5 0\n786", 3, "short row"),

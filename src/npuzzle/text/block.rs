@@ -125,8 +125,9 @@ impl<'a> Block<'a> {
         let (rows, cols) = self.shape(size).map_err(fault)?;
         check_shape((rows, cols)).map_err(fault)?;
         let tiles = self.numbers().map(|number| u16::try_from(number).unwrap_or(u16::MAX));
-        Board::new(rows, cols, tiles)
-            .map_err(|error| self.wrong_tile().unwrap_or_else(|| fault(error.to_string())))
+        Board::new(rows, cols, tiles).map_err(|error| {
+            self.wrong_tile((rows, cols)).unwrap_or_else(|| fault(error.to_string()))
+        })
     }
 
     fn shape(self, size: Option<Shape>) -> Result<Shape, String> {
@@ -170,8 +171,8 @@ impl<'a> Block<'a> {
     }
 
     /// The first tile that is too large or repeated.
-    fn wrong_tile(self) -> Option<ParseError> {
-        let cells = self.rows.len() * self.width();
+    fn wrong_tile(self, (rows, cols): Shape) -> Option<ParseError> {
+        let cells = rows * cols;
         let mut seen = vec![false; cells];
         let mut first = None;
         for (tile, line) in self.placed() {
@@ -185,7 +186,7 @@ impl<'a> Block<'a> {
         let cause = match tile as usize {
             0 => "there is a second blank".to_owned(),
             tile if tile < cells => format!("tile {tile} is repeated"),
-            tile => format!("tile {tile} is too large for a board of {cells} cells"),
+            tile => format!("tile {tile} is too large for a {rows}x{cols} board"),
         };
         Some(ParseError::at(line, format!("{cause}, and {missing} is missing")))
     }

@@ -183,7 +183,9 @@ fn two_number_size(block: Block<'_>, below: Option<Block<'_>>) -> Option<ParseEr
     };
     let is_size =
         block.width() == 2 && rows * cols > 0 && (rest as u64).is_multiple_of(rows * cols);
-    let cause = format!("two numbers are no size line; write {rows}x{cols}");
+    let cause = format!(
+        "two numbers are no size line; write {rows}x{cols} or, if they are a row, mend its tiles"
+    );
     (is_size && rows.min(cols) > 1).then(|| ParseError::at(block.line(), cause))
 }
 

@@ -5,6 +5,11 @@ use super::ParseError;
 /// What may stand for the blank besides 0.
 const BLANK_MARKS: &[u8] = b"xX_*.-";
 
+/// What programs write for a number they lack. Taken for a title or a comment, these would hide a row.
+const MISSING_NUMBERS: [&str; 6] = ["nan", "na", "inf", "infinity", "none", "null"];
+const SPREADSHEET_ERRORS: [&str; 7] =
+    ["#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"];
+
 /// One place in a row.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Cell {
@@ -24,7 +29,7 @@ pub(super) enum Token {
     Cell(Cell),
     /// A whole 3x3 board with nothing between its tiles.
     Run,
-    /// Digits that make no tile, such as `5.5` or `1O`.
+    /// Meant as a number but no tile, such as `5.5`, `1O` or `NaN`.
     Garbled,
     /// Two letters or more, or any letter of another script.
     Word,
@@ -55,6 +60,13 @@ pub(super) fn for_each_line(
     let lines = text.split('\n').flat_map(|line| line.trim_end_matches('\r').split('\r'));
     let mut plain = String::new();
     for (number, line) in (1..).zip(lines) {
+        let comment = line.find('#').map_or("", |start| &line[start..]);
+        if let Some(error) = SPREADSHEET_ERRORS.iter().find(|&error| comment.starts_with(error)) {
+            return Err(ParseError::at(
+                number,
+                format!("a cell holds the spreadsheet error {error}"),
+            ));
+        }
         plain.clear();
         plain.extend(line.chars().map(ascii_twin).take_while(|&character| character != '#'));
         visit(number, &plain)?;
@@ -122,6 +134,9 @@ fn classify(word: &str) -> Token {
     if let Some(cell) = number_or_size(word) {
         return Token::Cell(cell);
     }
+    if MISSING_NUMBERS.iter().any(|missing| missing.eq_ignore_ascii_case(word)) {
+        return Token::Garbled;
+    }
     // The replacement character stands for a letter in an encoding that could not be read.
     let is_foreign = |c: char| !c.is_ascii() && c.is_alphabetic() || c == '\u{fffd}';
     let letters = word.bytes().filter(u8::is_ascii_alphabetic).count();
@@ -151,7 +166,7 @@ pub(super) fn number_or_size(word: &str) -> Option<Cell> {
         let side = |word| u16::try_from(digits(word)?).ok();
         return Some(Cell::Size(side(rows)?, side(cols)?));
     }
-    let (whole, _) = word.split_once('.')?;
+    let (whole, _) = word.split_once(['.', 'e', 'E'])?;
     digits(whole.strip_prefix('-').unwrap_or(whole))?;
     match word.parse::<f64>().ok()? {
         -1.0 => Some(Cell::Number(0)),
