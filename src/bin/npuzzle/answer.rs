@@ -1,0 +1,52 @@
+//! What came of one board.
+
+use std::time::Duration;
+
+use statewalk::npuzzle::Move;
+use statewalk::{Stats, StopReason};
+
+use crate::Exit;
+
+pub enum Status {
+    Solved(Vec<Move>),
+    Unsolvable,
+    Stopped(StopReason),
+}
+
+pub struct Answer {
+    pub status: Status,
+    /// No solution is shorter. It equals the length when the solution is proven optimal.
+    pub lower_bound: Option<usize>,
+    pub stats: Stats,
+}
+
+impl Answer {
+    /// An answer that took no search.
+    pub fn at_once(status: Status) -> Self {
+        Self { status, lower_bound: None, stats: Stats::default() }
+    }
+
+    pub fn moves(&self) -> Option<&[Move]> {
+        match &self.status {
+            Status::Solved(moves) => Some(moves),
+            _ => None,
+        }
+    }
+
+    pub fn is_optimal(&self) -> bool {
+        self.moves().is_some_and(|moves| moves.len() == self.lower_bound.unwrap_or(0))
+    }
+
+    /// The time spent, less that on tables.
+    pub fn search_time(&self) -> Duration {
+        self.stats.elapsed.saturating_sub(self.stats.setup)
+    }
+
+    pub fn exit(&self) -> Exit {
+        match self.status {
+            Status::Solved(_) => Exit::Success,
+            Status::Unsolvable => Exit::Unsolved,
+            Status::Stopped(_) => Exit::Stopped,
+        }
+    }
+}

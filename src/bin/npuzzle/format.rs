@@ -1,0 +1,212 @@
+//! An answer as text, moves or JSON.
+
+use std::io::{self, Write};
+
+use bytesize::ByteSize;
+use clap::ValueEnum;
+use indicatif::HumanCount;
+use serde::Serialize;
+use statewalk::npuzzle::{Move, NPuzzle, Notation};
+use statewalk::{Heuristic, StopReason};
+
+use crate::answer::{Answer, Status};
+use crate::goal::reachable_goals;
+
+/// Text shows the board after each move up to this many moves, and this many tiles in all.
+const MAX_SHOWN_MOVES: usize = 500;
+const MAX_SHOWN_TILES: usize = 20_000;
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Format {
+    /// Each step with its board, then a summary
+    Text,
+    /// Only the letters U, L, R and D
+    Moves,
+    /// One object on one line
+    Json,
+}
+
+#[derive(clap::Args)]
+pub struct NotationOption {
+    /// What the letters of a move name: where the blank goes, or where the tile goes
+    #[arg(long = "moves", id = "notation", value_name = "MOVER", default_value = "blank")]
+    pub mover: Mover,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Mover {
+    Blank,
+    Tile,
+}
+
+impl Mover {
+    pub fn notation(self) -> Notation {
+        match self {
+            Self::Blank => Notation::Blank,
+            Self::Tile => Notation::Tile,
+        }
+    }
+}
+
+/// The name by which the command line knows a value.
+pub fn name(value: impl ValueEnum) -> String {
+    value.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default()
+}
+
+/// One board's result, ready to be written.
+pub struct Record<'a> {
+    /// Its place in a batch's file, from 1.
+    pub index: Option<usize>,
+    pub puzzle: &'a NPuzzle,
+    pub answer: &'a Answer,
+    pub mover: Mover,
+    /// Gives the h of each step.
+    pub heuristic: &'a dyn Heuristic<NPuzzle>,
+    /// What searched, for people to read.
+    pub method: &'a str,
+}
+
+#[derive(Serialize)]
+struct Json {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    index: Option<usize>,
+    status: &'static str,
+    length: Option<usize>,
+    moves: Option<String>,
+    optimal: bool,
+    lower_bound: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reason: Option<&'static str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    solvable_for: Option<Vec<&'static str>>,
+    expanded: u64,
+    generated: u64,
+    peak_bytes: u64,
+    seconds: f64,
+}
+
+impl Record<'_> {
+    pub fn write(&self, format: Format, out: &mut dyn Write) -> io::Result<()> {
+        match (format, self.letters()) {
+            (Format::Text, _) => self.write_text(out),
+            (Format::Moves, Some(letters)) => writeln!(out, "{letters}"),
+            // An empty line would claim that no move is needed.
+            (Format::Moves, None) => writeln!(out, "{}", self.status()),
+            (Format::Json, _) => writeln!(out, "{}", serde_json::to_string(&self.json())?),
+        }
+    }
+
+    fn letters(&self) -> Option<String> {
+        self.answer.moves().map(|moves| self.mover.notation().format(moves))
+    }
+
+    fn status(&self) -> &'static str {
+        match self.answer.status {
+            Status::Solved(_) => "solved",
+            Status::Unsolvable => "unsolvable",
+            Status::Stopped(_) => "stopped",
+        }
+    }
+
+    fn json(&self) -> Json {
+        let answer = self.answer;
+        let (reason, solvable_for) = match answer.status {
+            Status::Solved(_) => (None, None),
+            Status::Unsolvable => (None, Some(reachable_goals(self.puzzle.start()))),
+            Status::Stopped(reason) => (Some(reason_key(reason)), None),
+        };
+        Json {
+            index: self.index,
+            status: self.status(),
+            length: answer.moves().map(<[Move]>::len),
+            moves: self.letters(),
+            optimal: answer.is_optimal(),
+            lower_bound: answer.lower_bound,
+            reason,
+            solvable_for,
+            expanded: answer.stats.expanded,
+            generated: answer.stats.generated,
+            peak_bytes: answer.stats.peak_bytes,
+            seconds: answer.search_time().as_micros() as f64 / 1e6,
+        }
+    }
+
+    fn write_text(&self, out: &mut dyn Write) -> io::Result<()> {
+        if let Some(index) = self.index {
+            writeln!(out, "{}== board {index} ==\n", if index > 1 { "\n" } else { "" })?;
+        }
+        let answer = self.answer;
+        let mut summary = Vec::new();
+        match &answer.status {
+            Status::Unsolvable => {
+                return writeln!(out, "unsolvable: no moves lead from the start to the goal");
+            }
+            Status::Stopped(reason) => summary.push(("stopped", reason.to_string())),
+            Status::Solved(moves) => {
+                self.write_steps(moves, out)?;
+                let proof = if answer.is_optimal() { "optimal" } else { "not proven optimal" };
+                summary.push(("moves", self.mover.notation().format(moves)));
+                summary.push(("length", format!("{} ({proof})", moves.len())));
+            }
+        }
+        if let Some(bound) = answer.lower_bound.filter(|_| !answer.is_optimal()) {
+            summary.push(("lower bound", bound.to_string()));
+        }
+        let stats = &answer.stats;
+        summary.push(("strategy", self.method.to_owned()));
+        summary.push(("expanded", HumanCount(stats.expanded).to_string()));
+        summary.push(("generated", HumanCount(stats.generated).to_string()));
+        summary.push(("memory", ByteSize(stats.peak_bytes).to_string()));
+        summary.push(("time", format!("{:.1?}", answer.search_time())));
+        if stats.setup.as_millis() > 0 {
+            summary.push(("tables", format!("{:.1?}", stats.setup)));
+        }
+        summary.iter().try_for_each(|(key, value)| writeln!(out, "{key}: {value}"))
+    }
+
+    fn write_steps(&self, moves: &[Move], out: &mut dyn Write) -> io::Result<()> {
+        let mut board = self.puzzle.start().clone();
+        if moves.len() > MAX_SHOWN_MOVES
+            || (moves.len() + 1) * board.tiles().len() > MAX_SHOWN_TILES
+        {
+            return Ok(());
+        }
+        for (g, step) in (0..).zip([None].into_iter().chain(moves.iter().copied().map(Some))) {
+            let mut what = "start".to_owned();
+            if let Some(step) = step {
+                let child = board.apply(step).expect("a solution's moves are legal");
+                let tile = board.tiles().zip(child.tiles()).find(|&(_, after)| after == 0);
+                what = match (self.mover, tile) {
+                    (Mover::Tile, Some((tile, _))) => {
+                        format!("tile {tile} {}", direction(step.opposite()))
+                    }
+                    _ => format!("blank {}", direction(step)),
+                };
+                board = child;
+            }
+            let h = self.heuristic.estimate(self.puzzle, &board);
+            writeln!(out, "step {g}: {what}, g={g} h={h} f={}\n{board}\n", g + h)?;
+        }
+        Ok(())
+    }
+}
+
+pub fn direction(step: Move) -> &'static str {
+    match step {
+        Move::Up => "up",
+        Move::Left => "left",
+        Move::Right => "right",
+        Move::Down => "down",
+    }
+}
+
+fn reason_key(reason: StopReason) -> &'static str {
+    match reason {
+        StopReason::Time => "time",
+        StopReason::Memory => "memory",
+        StopReason::Depth => "depth",
+        StopReason::Cancelled => "cancelled",
+        StopReason::Pruned => "pruned",
+        _ => "limit",
+    }
+}

@@ -1,0 +1,179 @@
+//! Runs the chosen strategy on one board after another, sharing its tables.
+
+use std::collections::HashMap;
+
+use anyhow::Result;
+use statewalk::npuzzle::{
+    Board, Manhattan, NPuzzle, Optimal, Partition, PatternDatabase, PatternDatabaseBuilder,
+    TableError,
+};
+use statewalk::{CancelToken, Event, Heuristic, Limits, Search, SearchError, StopReason};
+
+use crate::answer::{Answer, Status};
+use crate::format::Record;
+use crate::progress::{Display, News};
+use crate::resources::Resources;
+use crate::solve::Options;
+use crate::strategies::{Strategy, StrategyName};
+
+/// Up to this many cells, a shortest solution is usually a matter of seconds.
+const MAX_EASY_CELLS: usize = 16;
+
+pub struct Solver<'a> {
+    options: &'a Options,
+    description: String,
+    /// For each goal, or why its tables were not finished.
+    engines: HashMap<Board, Result<Engine, StopReason>>,
+    limits: Limits,
+    boards_at_once: usize,
+    news: News,
+}
+
+struct Engine {
+    strategy: Strategy,
+    /// Gives the h that text shows.
+    heuristic: Box<dyn Heuristic<NPuzzle> + Sync>,
+}
+
+impl<'a> Solver<'a> {
+    /// Prepares to solve `boards` boards, each for one of `goals`.
+    pub fn new(
+        options: &'a Options,
+        goals: Vec<Board>,
+        boards: usize,
+        cancel: &CancelToken,
+        display: &Display,
+    ) -> Result<Self> {
+        let Options { recipe, resources, .. } = options;
+        let threads = resources.threads();
+        let is_threaded = !recipe.strategy.is_generic();
+        // One large board keeps every thread busy, and would hold up a batch on one alone.
+        let boards_at_once = match is_threaded && !goals.iter().all(is_easy) {
+            true => 1,
+            false => boards.clamp(1, threads),
+        };
+        let threads_per_board = threads / boards_at_once;
+        // The optimal solver's memory is its tables, which all boards share.
+        let memory = resources.memory() / if is_threaded { 1 } else { boards_at_once };
+
+        let cache = resources.cache.cache().ok();
+        let news = display.news();
+        let optimal = Optimal::new().threads(threads_per_board).table_threads(threads);
+        let optimal = optimal.progress(move |progress| news.tables(progress));
+        let optimal = cache.iter().cloned().fold(optimal, Optimal::cache);
+
+        let mut engines = HashMap::new();
+        for goal in goals {
+            let builder =
+                || table_builder(&goal, recipe.partition.as_ref(), resources, cancel, display);
+            let build = || match cache.clone().map(|cache| builder().cache(cache).build()) {
+                // A cache that cannot be written should cost only time.
+                None | Some(Err(TableError::Io { .. })) => builder().build(),
+                Some(built) => built,
+            };
+            let engine = match recipe.needs_tables().then(build).transpose() {
+                Err(TableError::Stopped(reason)) => Err(reason),
+                tables => {
+                    let tables = tables?;
+                    let strategy = recipe.generic(tables.as_ref()).unwrap_or_else(|| {
+                        Box::new(tables.iter().cloned().fold(optimal.clone(), Optimal::tables))
+                    });
+                    Ok(Engine { strategy, heuristic: recipe.heuristic(tables.as_ref()) })
+                }
+            };
+            engines.insert(goal, engine);
+        }
+        Ok(Self {
+            options,
+            description: recipe.description(),
+            engines,
+            limits: resources.limits(cancel).memory(memory),
+            boards_at_once,
+            news: display.news(),
+        })
+    }
+
+    /// How many threads should call [`solve`](Self::solve).
+    pub fn boards_at_once(&self) -> usize {
+        self.boards_at_once
+    }
+
+    pub fn solve(&self, puzzle: &NPuzzle) -> Result<Answer> {
+        if !puzzle.is_solvable() {
+            return Ok(Answer::at_once(Status::Unsolvable));
+        }
+        match &self.engines[puzzle.goal()] {
+            Err(reason) => Ok(Answer::at_once(Status::Stopped(*reason))),
+            Ok(engine) if self.options.recipe.strategy == StrategyName::Auto => {
+                self.auto(puzzle, engine)
+            }
+            Ok(engine) => self.search(puzzle, engine, self.limits.clone()),
+        }
+    }
+
+    pub fn record<'r>(
+        &'r self,
+        index: Option<usize>,
+        puzzle: &'r NPuzzle,
+        answer: &'r Answer,
+    ) -> Record<'r> {
+        let heuristic: &dyn Heuristic<NPuzzle> = match self.engines.get(puzzle.goal()) {
+            Some(Ok(engine)) => &*engine.heuristic,
+            _ => &Manhattan,
+        };
+        let mover = self.options.notation.mover;
+        Record { index, puzzle, answer, mover, heuristic, method: &self.description }
+    }
+
+    fn search(&self, puzzle: &NPuzzle, engine: &Engine, limits: Limits) -> Result<Answer> {
+        let recipe = &self.options.recipe;
+        let is_optimal_solver = !recipe.strategy.is_generic();
+        let mut search = Search::new(puzzle).limits(limits);
+        // Any other search would show the observer every node, and be slowed by that.
+        if is_optimal_solver && puzzle.goal().tiles().len() <= 25 && self.boards_at_once == 1 {
+            search = search.observer(|event| {
+                if let Event::LowerBound { bound, .. } = event {
+                    self.news.lower_bound(Some(bound));
+                }
+            });
+        }
+        let report = search.run(&engine.strategy);
+        self.news.lower_bound(None);
+        let mut lower_bound = report.lower_bound.map(|bound| bound as usize);
+        let status = match report.result {
+            Ok(solution) => {
+                if is_optimal_solver || recipe.is_optimal() {
+                    lower_bound = Some(solution.actions().len());
+                }
+                Status::Solved(solution.actions().to_vec())
+            }
+            Err(SearchError::Stopped(reason)) => Status::Stopped(reason),
+            Err(error) => return Err(error.into()),
+        };
+        Ok(Answer { status, lower_bound, stats: report.stats })
+    }
+
+    fn auto(&self, puzzle: &NPuzzle, engine: &Engine) -> Result<Answer> {
+        self.search(puzzle, engine, self.limits.clone())
+    }
+}
+
+fn is_easy(goal: &Board) -> bool {
+    goal.tiles().len() <= MAX_EASY_CELLS
+}
+
+/// Tables for `goal` as the options ask for them, with no cache yet.
+pub fn table_builder<'a>(
+    goal: &'a Board,
+    partition: Option<&Partition>,
+    resources: &Resources,
+    cancel: &CancelToken,
+    display: &Display,
+) -> PatternDatabaseBuilder<'a> {
+    let news = display.news();
+    let builder = PatternDatabase::builder(goal)
+        .threads(resources.threads())
+        .limits(resources.limits(cancel));
+    let builder = builder.progress(move |progress| news.tables(progress));
+    partition.cloned().into_iter().fold(builder, PatternDatabaseBuilder::partition)
+}

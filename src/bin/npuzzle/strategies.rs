@@ -1,0 +1,226 @@
+//! Strategies and heuristics by name.
+
+use anyhow::{Result, ensure};
+use clap::ValueEnum;
+use statewalk::npuzzle::{
+    LinearConflict, Manhattan, Misplaced, NPuzzle, Partition, PatternDatabase,
+};
+use statewalk::{
+    AStar, AnytimeAStar, Beam, Bfs, BidirectionalAStar, BidirectionalBfs, Dfs, Greedy, Heuristic,
+    IdaStar, IterativeDeepening, SearchStrategy, UniformCost,
+};
+
+use crate::format::name;
+
+const DEFAULT_BEAM_WIDTH: usize = 1000;
+
+/// Coerces to `Box<dyn SearchStrategy<NPuzzle>>`, and can be shared between threads.
+pub type Strategy = Box<dyn SearchStrategy<NPuzzle> + Send + Sync>;
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum StrategyName {
+    /// The shortest solution that time allows, for any board
+    Auto,
+    /// The fastest way to a proven shortest solution
+    Optimal,
+    /// Breadth-first search
+    Bfs,
+    /// Depth-first search; its solutions are very long
+    Dfs,
+    /// Uniform-cost search (Dijkstra)
+    UniformCost,
+    /// Iterative deepening
+    IterativeDeepening,
+    /// Breadth-first search from both ends
+    BidirectionalBfs,
+    /// Greedy best-first search; not optimal
+    Greedy,
+    /// A*
+    Astar,
+    /// IDA*
+    Idastar,
+    /// A* from both ends (BAE*)
+    BidirectionalAstar,
+    /// Weighted A* with a falling weight; optimal if not stopped
+    AnytimeAstar,
+    /// Beam search; not optimal
+    Beam,
+}
+
+impl StrategyName {
+    /// Whether it is one of the library's strategies for any problem, which use one thread.
+    pub fn is_generic(self) -> bool {
+        !matches!(self, Self::Auto | Self::Optimal)
+    }
+
+    pub fn uses_heuristic(self) -> bool {
+        use StrategyName::*;
+        matches!(self, Greedy | Astar | Idastar | BidirectionalAstar | AnytimeAstar | Beam)
+    }
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
+pub enum HeuristicName {
+    /// How many tiles are out of place
+    Misplaced,
+    /// The sum of the tiles' distances from home
+    #[default]
+    Manhattan,
+    /// Manhattan distance, plus 2 for each tile that must leave its line to let others pass
+    LinearConflict,
+    /// Additive tables, for up to 25 cells
+    PatternDatabase,
+}
+
+/// Evaluates `$body` with `$heuristic` as a value of its own type, so that each strategy is
+/// compiled for each heuristic.
+macro_rules! with_heuristic {
+    ($name:expr, $tables:expr, $heuristic:ident => $body:expr) => {
+        match $name {
+            HeuristicName::Misplaced => with_heuristic!(Misplaced, $heuristic => $body),
+            HeuristicName::Manhattan => with_heuristic!(Manhattan, $heuristic => $body),
+            HeuristicName::LinearConflict => with_heuristic!(LinearConflict, $heuristic => $body),
+            HeuristicName::PatternDatabase => {
+                with_heuristic!($tables.expect("the caller makes the tables").clone(), $heuristic => $body)
+            }
+        }
+    };
+    ($value:expr, $heuristic:ident => $body:expr) => {{
+        let $heuristic = $value;
+        $body
+    }};
+}
+
+/// A strategy with its heuristic and settings.
+#[derive(Clone, clap::Args)]
+#[command(next_help_heading = "Search")]
+pub struct Recipe {
+    /// How to search
+    #[arg(long, default_value = "auto", ignore_case = true)]
+    pub strategy: StrategyName,
+    /// What guides an informed strategy, and gives the h shown at each step [default: manhattan]
+    #[arg(long, ignore_case = true)]
+    pub heuristic: Option<HeuristicName>,
+    /// For astar, order by g + W*h; for anytime-astar, the first such weight
+    #[arg(long, value_name = "W")]
+    pub weight: Option<f64>,
+    /// For beam, how many boards to keep at each depth [default: 1000]
+    #[arg(long, value_name = "N")]
+    pub beam_width: Option<std::num::NonZero<usize>>,
+    /// For bfs, dfs, iterative-deepening and bidirectional-bfs, the most moves to try
+    #[arg(long, value_name = "MOVES")]
+    pub max_depth: Option<usize>,
+    /// For optimal and pattern-database, which tiles share a table, such as 1-7/8-15
+    #[arg(long, value_name = "GROUPS")]
+    pub partition: Option<Partition>,
+}
+
+impl Recipe {
+    /// Refuses a setting that the strategy would ignore.
+    pub fn check(&self) -> Result<()> {
+        use StrategyName::*;
+        let settings: [(_, _, &[_]); 3] = [
+            ("--weight", self.weight.is_some(), &[Astar, AnytimeAstar]),
+            ("--beam-width", self.beam_width.is_some(), &[Beam]),
+            (
+                "--max-depth",
+                self.max_depth.is_some(),
+                &[Bfs, Dfs, IterativeDeepening, BidirectionalBfs],
+            ),
+        ];
+        for (option, is_given, strategies) in settings {
+            let names: Vec<String> = strategies.iter().copied().map(name).collect();
+            let applies = !is_given || strategies.contains(&self.strategy);
+            ensure!(applies, "{option} needs --strategy {}", names.join(" or "));
+        }
+        ensure!(
+            self.partition.is_none() || self.needs_tables(),
+            "--partition needs --strategy optimal or --heuristic pattern-database"
+        );
+        let is_weight = |weight: f64| weight.is_finite() && weight >= 0.0;
+        ensure!(self.weight.is_none_or(is_weight), "--weight must be a number from 0 up");
+        Ok(())
+    }
+
+    /// Whether a pattern database for the goal must be made before the search.
+    pub fn needs_tables(&self) -> bool {
+        self.heuristic == Some(HeuristicName::PatternDatabase)
+            || self.strategy == StrategyName::Optimal && self.partition.is_some()
+    }
+
+    /// Whether any solution that it returns is a shortest one, even if the search was cut short.
+    pub fn is_optimal(&self) -> bool {
+        use StrategyName::*;
+        match self.strategy {
+            Optimal | Bfs | UniformCost | IterativeDeepening | BidirectionalBfs | Idastar => true,
+            BidirectionalAstar => true,
+            Astar => self.weight.is_none_or(|weight| weight <= 1.0),
+            Auto | Dfs | Greedy | AnytimeAstar | Beam => false,
+        }
+    }
+
+    /// Such as `astar with manhattan`.
+    pub fn description(&self) -> String {
+        let mut description = name(self.strategy);
+        if self.strategy.uses_heuristic() {
+            description += &format!(" with {}", name(self.heuristic.unwrap_or_default()));
+        }
+        description
+    }
+
+    /// `tables` must be given if [`needs_tables`](Self::needs_tables).
+    pub fn heuristic(
+        &self,
+        tables: Option<&PatternDatabase>,
+    ) -> Box<dyn Heuristic<NPuzzle> + Sync> {
+        with_heuristic!(self.heuristic.unwrap_or_default(), tables, heuristic => Box::new(heuristic))
+    }
+
+    /// The generic strategy that it names, which `auto` and `optimal` are not. `tables` must be
+    /// given if [`needs_tables`](Self::needs_tables).
+    pub fn generic(&self, tables: Option<&PatternDatabase>) -> Option<Strategy> {
+        let depth = self.max_depth.into_iter();
+        Some(match self.strategy {
+            StrategyName::Bfs => Box::new(depth.fold(Bfs::new(), Bfs::max_depth)),
+            StrategyName::Dfs => Box::new(depth.fold(Dfs::new(), Dfs::max_depth)),
+            StrategyName::IterativeDeepening => {
+                Box::new(depth.fold(IterativeDeepening::new(), IterativeDeepening::max_depth))
+            }
+            StrategyName::UniformCost => Box::new(UniformCost::new()),
+            StrategyName::BidirectionalBfs => {
+                Box::new(depth.fold(BidirectionalBfs::new(), BidirectionalBfs::max_depth))
+            }
+            // Tables know only the way to the goal, not back to each start.
+            StrategyName::BidirectionalAstar if self.needs_tables() => {
+                Box::new(BidirectionalAStar::new(tables?.clone(), LinearConflict))
+            }
+            _ => {
+                let name = self.heuristic.unwrap_or_default();
+                with_heuristic!(name, tables, heuristic => self.informed(heuristic)?)
+            }
+        })
+    }
+
+    fn informed(
+        &self,
+        heuristic: impl Heuristic<NPuzzle> + Clone + Send + Sync + 'static,
+    ) -> Option<Strategy> {
+        let weight = self.weight.into_iter();
+        Some(match self.strategy {
+            StrategyName::Greedy => Box::new(Greedy::new(heuristic)),
+            StrategyName::Astar => Box::new(weight.fold(AStar::new(heuristic), AStar::weight)),
+            StrategyName::Idastar => Box::new(IdaStar::new(heuristic)),
+            StrategyName::BidirectionalAstar => {
+                Box::new(BidirectionalAStar::new(heuristic.clone(), heuristic))
+            }
+            StrategyName::AnytimeAstar => {
+                Box::new(weight.fold(AnytimeAStar::new(heuristic), AnytimeAStar::weight))
+            }
+            StrategyName::Beam => Box::new(Beam::new(
+                heuristic,
+                self.beam_width.map_or(DEFAULT_BEAM_WIDTH, usize::from),
+            )),
+            _ => return None,
+        })
+    }
+}
