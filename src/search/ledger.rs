@@ -68,15 +68,18 @@ impl<S, A, C: Cost> Ledger<S, A, C> {
         stats
     }
 
-    /// Whether one more expansion is within the limits.
+    /// Whether one more expansion is within the limits. If not, the search has left something out,
+    /// whatever its strategy does with the error.
     #[inline(never)]
     pub(super) fn check_expansion(&mut self) -> Result<(), StopReason> {
-        self.alarm.check()?;
         let by_workers = self.tally.as_deref().map_or(0, Tally::expanded);
-        if self.stats.expanded + by_workers >= self.max_expansions {
-            return Err(StopReason::Expansions);
-        }
-        Ok(())
+        let reason = match self.alarm.check() {
+            Ok(()) if self.stats.expanded + by_workers < self.max_expansions => return Ok(()),
+            Ok(()) => StopReason::Expansions,
+            Err(reason) => reason,
+        };
+        self.dropped = Some(reason);
+        Err(reason)
     }
 
     /// The cost of a path after one more step, unless that path must be dropped.
