@@ -1,7 +1,5 @@
 //! What `Stats` counts.
 
-use std::sync::{Arc, Mutex};
-
 use statewalk::{AStar, Bfs, Dfs, Greedy, IdaStar, IterativeDeepening, Search, SearchStrategy};
 
 use crate::graph::{Estimates, Graph, counts};
@@ -11,19 +9,29 @@ use crate::subjects::{Family, subjects};
 fn expanded_and_generated_count_what_the_problem_was_asked() {
     let graphs = [Graph::grid(6), Graph::random(300, 9).erratic(), Graph::grid(4).unsolvable()];
     for graph in graphs {
-        for subject in subjects() {
-            let asked = Arc::new(Mutex::new(Vec::new()));
-            let log = Arc::clone(&asked);
-            let logged = graph.clone().hooked(move |state| {
-                log.lock().unwrap().push(state);
-                true
-            });
-            let stats = subject.run(&logged).stats;
+        for subject in subjects().filter(|subject| subject.family != Family::TwoSided) {
+            let (graph, asked) = graph.clone().logged();
+            let stats = subject.run(&graph).stats;
             let asked = asked.lock().unwrap();
             let emitted: usize = asked.iter().map(|&state| graph.degree(state)).sum();
             assert_eq!((stats.expanded, stats.generated), (asked.len() as u64, emitted as u64));
             assert!(!asked.contains(&graph.goals[0]));
         }
+    }
+}
+
+#[test]
+fn both_directions_count_and_joining_them_does_not() {
+    // Every step of a grid has its opposite, so a state has as many successors either way.
+    for subject in subjects().filter(|subject| subject.family == Family::TwoSided) {
+        let (graph, asked) = Graph::grid(6).logged();
+        let stats = subject.run(&graph).stats;
+        let asked = asked.lock().unwrap();
+        let (searched, joined) = asked.split_at(stats.expanded as usize);
+        let emitted: usize = searched.iter().map(|&state| graph.degree(state)).sum();
+        assert_eq!(stats.generated, emitted as u64);
+        assert!(searched.contains(&0) && searched.contains(&35));
+        assert!((1..10).contains(&joined.len()));
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use statewalk::{AStar, AnytimeAStar, Event, IdaStar, Outcome, Search, SearchStrategy};
+use statewalk::{AStar, AnytimeAStar, Event, IdaStar, Outcome, Reversible, Search, SearchStrategy};
 
 use crate::graph::{Estimates, Graph};
 use crate::subjects::{Family, Subject, subjects};
@@ -74,7 +74,7 @@ fn ida_star_tells_each_pass_and_its_bound() {
 pub fn assert_events_are_true(subject: &Subject<Graph>, graph: &Graph) {
     let shown = |state: usize| subject.is_informed.then(|| graph.estimates[state]);
     let (mut expanded, mut generated, mut reopened, mut passes) = (0, 0, 0, 0);
-    let (mut starts, mut lower_bound) = (Vec::new(), None);
+    let (mut starts, mut lower_bound, reversed) = (Vec::new(), None, graph.reversed());
     // The costs that each state has been expanded at, and the children not yet placed.
     let mut expanded_at = HashMap::<usize, Vec<i64>>::new();
     let mut unplaced = HashMap::<(usize, i64), usize>::new();
@@ -83,8 +83,12 @@ pub fn assert_events_are_true(subject: &Subject<Graph>, graph: &Graph) {
             assert_eq!(h, shown(*state));
             starts.push(*state);
         }
-        Event::Expanded { state, g, h, backward, .. } => {
-            assert!(!backward && h == shown(*state));
+        Event::Expanded { state, backward: true, .. } => {
+            assert_eq!(subject.family, Family::TwoSided);
+            (expanded, generated) = (expanded + 1, generated + reversed.degree(*state) as u64);
+        }
+        Event::Expanded { state, g, h, .. } => {
+            assert_eq!(h, shown(*state));
             expanded_at.entry(*state).or_default().push(g);
             expanded += 1;
         }

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use statewalk::{Cost, Heuristic, Problem, Report, Reversible, Stats};
 
@@ -69,11 +69,22 @@ impl<C: Cost> Graph<C> {
         Self { hook: Some(Arc::new(hook)), ..self }
     }
 
+    /// The graph, and the states it is asked to expand.
+    pub fn logged(self) -> (Self, Arc<Mutex<Vec<usize>>>) {
+        let expanded = Arc::new(Mutex::new(Vec::new()));
+        let log = Arc::clone(&expanded);
+        let graph = self.hooked(move |state| {
+            log.lock().unwrap().push(state);
+            true
+        });
+        (graph, expanded)
+    }
+
     pub fn dense(self) -> Self {
         Self { index: Some((self.len(), |state| state)), ..self }
     }
 
-    /// The same graph with a goal that no edge leads to.
+    /// The same graph with a goal that no start leads to.
     pub fn unsolvable(mut self) -> Self {
         self.goals = vec![self.len()];
         self.edges_from.push(Vec::new());
@@ -142,10 +153,17 @@ impl Graph {
         self.map(|_| 1).cheapest() as usize
     }
 
-    /// Estimates each state that can reach a goal by `estimate(state, true_cost)`.
+    pub fn is_consistent(&self) -> bool {
+        let h = &self.estimates;
+        self.edges.iter().all(|&(from, to, cost)| h[from] <= h[to].saturating_add(cost))
+    }
+
+    /// Estimates each state by `estimate(state, true_cost)`, or highest if it can reach no goal.
     pub fn informed(self, estimate: impl Fn(usize, i64) -> i64) -> Self {
-        let remaining = self.reversed().distances().into_iter().enumerate();
-        self.estimating(remaining.filter_map(|(state, cost)| Some((state, estimate(state, cost?)))))
+        let remaining = self.reversed().distances();
+        let highest = remaining.iter().flatten().copied().max().unwrap_or(0);
+        let costs = remaining.into_iter().map(|cost| cost.unwrap_or(highest));
+        self.estimating(costs.enumerate().map(|(state, cost)| (state, estimate(state, cost))))
     }
 
     /// Estimates that are admissible and far from consistent.

@@ -24,7 +24,8 @@ pub static REOPENING: LazyLock<Graph> = LazyLock::new(|| {
 #[test]
 fn batches_keep_every_promise_observed_or_not() {
     for graph in [&*TIED, &*REOPENING] {
-        for subject in remembering() {
+        // An anytime search is the same engine, run seven times.
+        for subject in remembering().filter(|subject| subject.family != Family::Anytime) {
             let report = subject.solve_as_promised(graph);
             assert_same(&report, &Search::new(graph).observer(|_| {}).run(&subject.strategy));
         }

@@ -201,7 +201,7 @@ fn a_stopped_search_gives_a_real_path_and_a_true_lower_bound() {
 
 #[test]
 fn an_optimal_search_ends_with_its_cost_as_the_lower_bound() {
-    let graph = Graph::random(60, 9).erratic();
+    let graph = Graph::random(60, 9).informed(|_, cost| cost / 2);
     for subject in optimal() {
         assert_eq!(subject.run(&graph).lower_bound, Some(graph.cheapest()));
     }

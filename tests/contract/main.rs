@@ -5,8 +5,13 @@
 mod costs;
 mod counters;
 mod events;
+mod forwarding;
 mod graph;
 mod large;
 mod limits;
+mod outside;
+mod pausing;
 mod results;
+mod solutions;
+mod speed_aids;
 mod subjects;

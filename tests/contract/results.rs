@@ -4,12 +4,12 @@ use std::thread;
 
 use statewalk::SearchError::{CostOverflow, InvalidCost, NoSolution, Stopped, Unsupported};
 use statewalk::{
-    AStar, AnytimeAStar, CancelToken, Cost, Heuristic, Limits, Search, SearchError, SearchStrategy,
-    Solution, StopReason,
+    AStar, AnytimeAStar, Beam, CancelToken, Cost, Heuristic, Limits, Search, SearchError,
+    SearchStrategy, Solution, StopReason,
 };
 
 use crate::graph::{Estimates, Graph, assert_same};
-use crate::subjects::{Family, Promise, informed, optimal, subjects, subjects_with};
+use crate::subjects::{Family, Promise, informed, subjects, subjects_with};
 
 #[test]
 fn every_strategy_keeps_its_promise() {
@@ -80,7 +80,7 @@ fn an_inconsistent_heuristic_costs_no_optimality() {
 fn a_star_reopens_a_closed_state_on_a_cheaper_path() {
     let [s, a, b, g] = [0, 1, 2, 3];
     let graph = Graph::new([(s, a, 3), (s, b, 1), (b, a, 1), (a, g, 5)], g).estimating([(b, 6)]);
-    for subject in optimal() {
+    for subject in subjects().filter(|subject| subject.promise == Promise::Cheapest) {
         let solution = subject.solve_as_promised(&graph).result.unwrap();
         assert_eq!((solution.cost(), solution.states()), (7, &[s, b, a, g][..]));
     }
@@ -289,6 +289,14 @@ fn a_weight_must_be_finite_and_not_negative() {
     for result in [0.0, 0.5, 1.0, f64::MAX].into_iter().flat_map(solve) {
         assert_eq!(result.unwrap().verify(&graph), Ok(()));
     }
+}
+
+#[test]
+fn a_beam_that_dropped_states_never_says_there_is_no_solution() {
+    let graph = Graph::new([(0, 1, 1), (0, 2, 2), (2, 3, 1)], 3);
+    assert_eq!(Beam::new(Estimates, 1).solve(&graph), Err(Stopped(StopReason::Pruned)));
+    assert_eq!(Beam::new(Estimates, 2).solve(&graph).unwrap().cost(), 3);
+    assert_eq!(Beam::new(Estimates, 2).solve(&graph.unsolvable()), Err(NoSolution));
 }
 
 #[test]

@@ -1,17 +1,20 @@
 //! Every strategy, and what each one promises.
 
 use statewalk::{
-    AStar, AnytimeAStar, Bfs, Cost, Dfs, Greedy, Heuristic, IdaStar, IterativeDeepening, Limits,
-    Reversible, Search, SearchStrategy, UniformCost,
+    AStar, AnytimeAStar, Beam, Bfs, BidirectionalAStar, BidirectionalBfs, Cost, Dfs, Greedy,
+    Heuristic, IdaStar, IterativeDeepening, Limits, Reversible, Search, SearchStrategy,
+    UniformCost,
 };
 
 use crate::graph::{Estimates, Graph, GraphReport};
+use crate::outside::Naive;
 
 /// What a strategy says of its solutions.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Promise {
     /// With any admissible heuristic.
     Cheapest,
+    CheapestIfConsistent,
     AtMostTwiceCheapest,
     FewestSteps,
     AnyPath,
@@ -24,8 +27,12 @@ pub enum Family {
     Graph,
     /// Several such passes.
     Anytime,
+    /// One such pass from each end, which is over when either has no states left.
+    TwoSided,
     /// Depth-first passes that keep little.
     Deepening,
+    /// One pass in structures of its own, with no use for a dense index.
+    Plain,
 }
 
 pub struct Subject<P> {
@@ -60,11 +67,15 @@ pub fn subjects_with<P: Reversible + 'static>(
         blind("Dfs", AnyPath, Graph, Box::new(Dfs::new())),
         blind("UniformCost", Cheapest, Graph, Box::new(UniformCost::new())),
         blind("IterativeDeepening", FewestSteps, Deepening, Box::new(IterativeDeepening::new())),
+        blind("BidirectionalBfs", FewestSteps, TwoSided, Box::new(BidirectionalBfs::new())),
+        blind("an outside strategy", FewestSteps, Plain, Box::new(Naive)),
         informed("Greedy", AnyPath, Graph, Box::new(Greedy::new(h))),
         informed("AStar", Cheapest, Graph, Box::new(AStar::new(h))),
         informed("weighted AStar", AtMostTwiceCheapest, Graph, Box::new(AStar::new(h).weight(2.0))),
         informed("AnytimeAStar", Cheapest, Anytime, Box::new(AnytimeAStar::new(h))),
         informed("IdaStar", Cheapest, Deepening, Box::new(IdaStar::new(h))),
+        informed("unbounded Beam", FewestSteps, Graph, Box::new(Beam::new(h, usize::MAX))),
+        informed("BAE*", CheapestIfConsistent, TwoSided, Box::new(BidirectionalAStar::new(h, h))),
     ];
     subjects.into_iter().inspect(|subject| println!("{}", subject.name))
 }
@@ -77,8 +88,9 @@ pub fn informed<C: Cost + 'static>() -> impl Iterator<Item = Subject<Graph<C>>> 
     subjects().filter(|subject| subject.is_informed)
 }
 
+/// Those that are optimal with a consistent heuristic.
 pub fn optimal<C: Cost + 'static>() -> impl Iterator<Item = Subject<Graph<C>>> {
-    subjects().filter(|subject| subject.promise == Promise::Cheapest)
+    subjects().filter(|it| matches!(it.promise, Promise::Cheapest | Promise::CheapestIfConsistent))
 }
 
 /// Those that keep the states they have seen, and so can take on large graphs.
@@ -87,13 +99,35 @@ pub fn remembering<C: Cost + 'static>() -> impl Iterator<Item = Subject<Graph<C>
 }
 
 /// Those that take a bound on the number of steps.
-pub fn depth_bounded(steps: usize) -> [Box<dyn SearchStrategy<Graph>>; 3] {
+pub fn depth_bounded(steps: usize) -> [Box<dyn SearchStrategy<Graph>>; 4] {
     [
+        Box::new(BidirectionalBfs::new().max_depth(steps)),
         Box::new(Bfs::new().max_depth(steps)),
         Box::new(IterativeDeepening::new().max_depth(steps)),
         Box::new(Dfs::new().max_depth(steps)),
     ]
 }
+
+/// Evaluates `$body` with each strategy that can be paused. `start` belongs to no trait.
+macro_rules! for_each_pausable {
+    ($strategy:ident => $body:expr) => {
+        for_each_pausable!(
+            $strategy => $body;
+            statewalk::Bfs::new(),
+            statewalk::Dfs::new(),
+            statewalk::UniformCost::new(),
+            statewalk::Greedy::new(Estimates),
+            statewalk::AStar::new(Estimates),
+            statewalk::AStar::new(Estimates).weight(2.0)
+        )
+    };
+    ($strategy:ident => $body:expr; $($each:expr),*) => {{$(
+        let $strategy = $each;
+        println!("{}", stringify!($each));
+        $body;
+    )*}};
+}
+pub(crate) use for_each_pausable;
 
 impl<C: Cost> Subject<Graph<C>> {
     pub fn run(&self, graph: &Graph<C>) -> GraphReport<C> {
@@ -114,9 +148,14 @@ impl Subject<Graph> {
         assert_eq!((solution.verify(graph), report.stopped), (Ok(()), None));
         assert_eq!(report.closest, None);
         let cheapest = graph.cheapest();
+        if self.promise == Promise::CheapestIfConsistent && !graph.is_consistent() {
+            return report;
+        }
         assert!(report.lower_bound.is_none_or(|bound| bound <= cheapest));
         match self.promise {
-            Promise::Cheapest => assert_eq!(solution.cost(), cheapest),
+            Promise::Cheapest | Promise::CheapestIfConsistent => {
+                assert_eq!(solution.cost(), cheapest)
+            }
             Promise::AtMostTwiceCheapest => assert!(solution.cost() <= 2 * cheapest),
             Promise::FewestSteps => assert_eq!(solution.actions().len(), graph.fewest_steps()),
             Promise::AnyPath => {}

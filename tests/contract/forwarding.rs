@@ -1,0 +1,124 @@
+//! References, boxes and `Arc`s forward every method, and closures stand in for types.
+
+use std::sync::Arc;
+
+use statewalk::SearchError::{InvalidCost, NoSolution, Unsupported};
+use statewalk::heuristic::{self, Max, Zero};
+use statewalk::{
+    AStar, Heuristic, Monitor, Problem, Reversible, Search, SearchError, SearchResult,
+    SearchStrategy, problem,
+};
+
+use crate::graph::{Estimates, Graph, assert_same};
+
+/// Answers each method in a way that its default would not.
+struct Marked;
+
+impl Heuristic<Graph> for Marked {
+    fn estimate(&self, _: &Graph, _: &usize) -> i64 {
+        7
+    }
+    fn estimate_child(
+        &self,
+        _: &Graph,
+        parent: &usize,
+        h: i64,
+        step: &usize,
+        child: &usize,
+    ) -> i64 {
+        (1000 * parent + 10 * step + child) as i64 + 100 * h
+    }
+    fn check(&self, _: &Graph) -> Result<(), SearchError> {
+        Err(Unsupported("check".into()))
+    }
+}
+
+impl SearchStrategy<Graph> for Marked {
+    fn run(&self, _: &Graph, _: &mut Monitor<'_, Graph>) -> SearchResult<Graph> {
+        Err(Unsupported("run".into()))
+    }
+    fn solve(&self, _: &Graph) -> SearchResult<Graph> {
+        Err(Unsupported("solve".into()))
+    }
+}
+
+#[test]
+fn problems_are_forwarded() {
+    fn assert_forwards(problem: impl Reversible<State = usize, Action = usize, Cost = i64>) {
+        let mut steps = Vec::new();
+        problem.successors(&1, |action, state, cost| steps.push((action, state, cost)));
+        assert_eq!((problem.starts(), steps), (vec![0], vec![(1, 2, 1)]));
+        assert!(problem.is_goal(&3) && !problem.is_goal(&2) && problem.is_known_unsolvable());
+        assert_eq!((problem.state_count(), problem.state_index(&2)), (Some(4), 2));
+        assert_eq!((problem.heap_bytes(&0), problem.reversed().starts()), (5, vec![3]));
+    }
+
+    let mut graph = Graph::chain(3).dense();
+    (graph.heap_bytes, graph.is_known_unsolvable) = (5, true);
+    assert_forwards(&graph);
+    assert_forwards(Box::new(graph.clone()));
+    assert_forwards(Arc::new(graph));
+}
+
+#[test]
+fn heuristics_are_forwarded_sized_or_not() {
+    fn assert_forwards(heuristic: impl Heuristic<Graph>) {
+        let graph = Graph::chain(1);
+        assert_eq!(heuristic.estimate(&graph, &0), 7);
+        assert_eq!(heuristic.estimate_child(&graph, &1, 2, &3, &4), 1234);
+        assert_eq!(heuristic.check(&graph), Err(Unsupported("check".into())));
+    }
+
+    assert_forwards(&Marked as &dyn Heuristic<Graph>);
+    assert_forwards(Box::new(Marked) as Box<dyn Heuristic<Graph>>);
+    assert_forwards(Arc::new(Marked) as Arc<dyn Heuristic<Graph>>);
+}
+
+#[test]
+fn strategies_are_forwarded_sized_or_not() {
+    fn assert_forwards(strategy: impl SearchStrategy<Graph>) {
+        let graph = Graph::chain(1);
+        assert_eq!(strategy.solve(&graph), Err(Unsupported("solve".into())));
+        assert_eq!(Search::new(&graph).run(strategy).result, Err(Unsupported("run".into())));
+    }
+
+    assert_forwards(&Marked as &dyn SearchStrategy<Graph>);
+    assert_forwards(Box::new(Marked) as Box<dyn SearchStrategy<Graph>>);
+    assert_forwards(Arc::new(Marked) as Arc<dyn SearchStrategy<Graph>>);
+}
+
+#[test]
+fn closures_search_as_the_types_they_stand_for() {
+    let graph = Graph::random(300, 9).erratic();
+    let steps = |state: &usize| {
+        let mut steps = Vec::new();
+        graph.successors(state, |action, child, cost| steps.push((action, child, cost)));
+        steps
+    };
+    let problem = problem::from_fn(0, steps, |state| graph.is_goal(state));
+    let heuristic = heuristic::from_fn(|_, state: &usize| graph.estimates[*state]);
+    let expected = Search::new(&graph).run(AStar::new(Estimates));
+    assert_same(&Search::new(&problem).run(AStar::new(heuristic)), &expected);
+
+    // The state's type follows from the problem's.
+    let inferred = heuristic::from_fn(|graph: &Graph, state| graph.estimates[*state]);
+    assert_eq!(inferred.estimate(&graph, &5), graph.estimates[5]);
+    assert_eq!((problem.heap_bytes(&0), problem.state_count()), (0, None));
+    assert!(!problem.is_known_unsolvable());
+}
+
+#[test]
+fn max_takes_the_larger_estimate_and_hides_no_fault() {
+    let graph = Graph::chain(3).estimating([(0, 9), (1, 2), (2, -1)]);
+    for (state, larger) in [(0, 9), (1, 7), (2, -1)] {
+        assert_eq!(Max(Estimates, Marked).estimate(&graph, &state), larger);
+        assert_eq!(Max(Marked, Estimates).estimate(&graph, &state), larger);
+    }
+    // Neither part is handed the other's value as its own.
+    assert_eq!(Max(Marked, Zero).estimate_child(&graph, &0, 9, &0, &1), 7);
+    assert!(Max(Marked, Zero).check(&graph).is_err() && Max(Zero, Marked).check(&graph).is_err());
+
+    let strategy = AStar::new(Max(Zero, Estimates));
+    assert_eq!(strategy.solve(&graph), Err(InvalidCost));
+    assert_eq!(strategy.solve(&graph.estimating([(1, i64::MAX)])), Err(NoSolution));
+}

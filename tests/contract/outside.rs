@@ -1,0 +1,205 @@
+//! What the monitor does for strategies from outside the crate. `Naive` is also in the list of
+//! subjects, so that the whole contract is shown to be within a short strategy's reach.
+
+use std::collections::HashSet;
+use std::thread;
+use std::time::Duration;
+
+use statewalk::SearchError::{CostOverflow, InvalidCost, NoSolution, Stopped};
+use statewalk::{
+    CancelToken, Cost, Event, Limits, Monitor, Outcome, Problem, Search, SearchResult,
+    SearchStrategy, Solution, StopReason, UniformCost, problem,
+};
+
+use crate::graph::{Graph, GraphReport};
+
+/// Breadth-first search as a user would write it.
+pub struct Naive;
+
+impl<P: Problem> SearchStrategy<P> for Naive {
+    fn run(&self, problem: &P, monitor: &mut Monitor<'_, P>) -> SearchResult<P> {
+        let (mut seen, mut nodes) = (HashSet::new(), Vec::new());
+        for start in monitor.starts(problem)? {
+            monitor.report_start(&start, None);
+            if seen.insert(start.clone()) {
+                nodes.push((start, P::Cost::ZERO, None));
+            }
+        }
+        let mut next = 0;
+        while let Some((state, g, _)) = nodes.get(next).cloned() {
+            if problem.is_goal(&state) {
+                let mut steps = Vec::new();
+                while let (state, g, Some((parent, action))) = nodes[next].clone() {
+                    steps.push((action, state, g));
+                    next = parent;
+                }
+                return Ok(Solution::new(nodes[next].0.clone(), steps.into_iter().rev()));
+            }
+            let mut children = Vec::new();
+            monitor.expand(problem, &state, g, None, |action, child, g| {
+                children.push((action, child, g));
+            })?;
+            for (action, child, g) in children {
+                let is_new = seen.insert(child.clone());
+                let outcome = if is_new { Outcome::New } else { Outcome::Duplicate };
+                monitor.report_child(&state, &action, &child, g, None, outcome);
+                let bytes = size_of_val(&nodes[0]) + 2 * problem.heap_bytes(&child);
+                monitor.report_memory(seen.len() * bytes)?;
+                nodes.extend(is_new.then_some((child, g, Some((next, action)))));
+            }
+            next += 1;
+            monitor.report_size(nodes.len() - next, nodes.len());
+        }
+        Err(monitor.exhausted())
+    }
+}
+
+/// Runs a closure as the strategy.
+fn run(
+    graph: &Graph,
+    limits: Limits,
+    strategy: impl Fn(&mut Monitor<'_, Graph>) -> SearchResult<Graph>,
+) -> GraphReport {
+    struct Closure<F>(F);
+
+    impl<F: Fn(&mut Monitor<'_, Graph>) -> SearchResult<Graph>> SearchStrategy<Graph> for Closure<F> {
+        fn run(&self, _: &Graph, monitor: &mut Monitor<'_, Graph>) -> SearchResult<Graph> {
+            self.0(monitor)
+        }
+    }
+
+    Search::new(graph).limits(limits).run(Closure(strategy))
+}
+
+#[test]
+fn a_careless_strategy_is_held_to_what_the_monitor_saw() {
+    let careless = |cost, result: SearchResult<Graph>| {
+        let graph = Graph::new([(0, 1, cost)], 1);
+        let report = run(&graph, Limits::new(), |monitor| {
+            _ = monitor.expand(&graph, &0, 1, None, |_, _, _| {});
+            result.clone()
+        });
+        report.result
+    };
+    assert_eq!(careless(1, Err(NoSolution)), Err(NoSolution));
+    assert_eq!(careless(i64::MAX - 1, Err(NoSolution)), Err(CostOverflow));
+    assert_eq!(careless(-1, Ok(Solution::new(0, []))), Err(InvalidCost));
+    assert_eq!(careless(-1, Err(Stopped(StopReason::Time))), Err(InvalidCost));
+}
+
+#[test]
+fn a_strategy_that_swallows_a_stop_cannot_claim_there_is_no_solution() {
+    let graph = Graph::chain(1);
+    let cases = [
+        (Limits::new().expansions(0), StopReason::Expansions),
+        (Limits::new().time(Duration::ZERO), StopReason::Time),
+    ];
+    for (limits, reason) in cases {
+        let report = run(&graph, limits, |monitor| {
+            _ = monitor.expand(&graph, &0, 0, None, |_, _, _| {});
+            Err(monitor.exhausted())
+        });
+        assert_eq!(report.result, Err(Stopped(reason)));
+    }
+}
+
+#[test]
+fn what_a_strategy_reports_reaches_the_report() {
+    let (graph, path) = (Graph::chain(1), Solution::new(0, [(0, 1, 1)]));
+    let limits = Limits::new().memory(100).time(Duration::from_secs(3600));
+    let report = run(&graph, limits, |monitor| {
+        assert_eq!((monitor.memory_limit(), monitor.is_observed()), (Some(100), false));
+        assert!(monitor.time_left().is_some_and(|left| left > Duration::from_secs(3000)));
+        [3, 5, 4].into_iter().for_each(|bound| monitor.report_lower_bound(bound));
+        [(2, 9), (6, 7)].into_iter().for_each(|(open, stored)| monitor.report_size(open, stored));
+        assert_eq!(monitor.report_memory(101), Err(Stopped(StopReason::Memory)));
+        monitor.report_memory(100)?;
+        monitor.report_memory(20)?;
+        monitor.report_iteration(None);
+        monitor.report_closest(path.clone());
+        monitor.report_dropped(StopReason::Pruned);
+        Err(monitor.exhausted())
+    });
+    assert_eq!((report.stopped, report.lower_bound), (Some(StopReason::Pruned), Some(5)));
+    assert_eq!(report.closest.as_ref(), Some(&path));
+    let stats = report.stats;
+    assert_eq!(
+        [stats.peak_open, stats.peak_stored, stats.peak_bytes, stats.iterations],
+        [6, 9, 100, 1]
+    );
+
+    let report = run(&graph, Limits::new(), |monitor| {
+        assert_eq!((monitor.memory_limit(), monitor.time_left()), (None, None));
+        monitor.report_closest(path.clone());
+        monitor.report_stopped(StopReason::Time);
+        Ok(path.clone())
+    });
+    assert_eq!((report.result, report.stopped), (Ok(path), Some(StopReason::Time)));
+    assert_eq!(report.closest, None);
+}
+
+#[test]
+fn a_strategy_can_hand_its_monitor_to_another_on_a_wrapped_problem() {
+    /// Uniform-cost search that keeps off one state.
+    struct Avoiding(usize);
+
+    impl SearchStrategy<Graph> for Avoiding {
+        fn run(&self, graph: &Graph, monitor: &mut Monitor<'_, Graph>) -> SearchResult<Graph> {
+            let steps = |state: &usize| {
+                let mut steps = Vec::new();
+                graph.successors(state, |action, child, cost| steps.push((action, child, cost)));
+                steps.into_iter().filter(|step| step.1 != self.0)
+            };
+            let wrapped = problem::from_fn(0, steps, |state| graph.is_goal(state));
+            UniformCost::new().run(&wrapped, monitor)
+        }
+    }
+
+    let graph = Graph::new([(0, 1, 1), (1, 3, 1), (0, 2, 5), (2, 3, 5)], 3);
+    let mut expanded = 0;
+    let search = Search::new(&graph).observer(|event| {
+        expanded += u64::from(matches!(event, Event::Expanded { .. }));
+    });
+    let report = search.run(Avoiding(1));
+    assert_eq!((report.result.unwrap().cost(), report.stats.expanded, expanded), (10, 2, 2));
+    let limited = Search::new(&graph).limits(Limits::new().expansions(1)).run(Avoiding(1));
+    assert_eq!(limited.stopped, Some(StopReason::Expansions));
+}
+
+#[test]
+fn workers_add_to_the_counts_and_share_the_limit_on_expansions() {
+    let graph = Graph::chain(2);
+    let report = run(&graph, Limits::new().expansions(101), |monitor| {
+        monitor.expand(&graph, &0, 0, None, |_, _, _| {})?;
+        thread::scope(|scope| {
+            for mut worker in [monitor.worker(), monitor.worker()] {
+                scope.spawn(move || (0..40).for_each(|_| worker.count(1, 3).unwrap()));
+            }
+        });
+        assert_eq!((monitor.stats().expanded, monitor.stats().generated), (81, 241));
+        let mut worker = monitor.worker();
+        assert_eq!((worker.expansions_left(), worker.count(19, 0)), (20, Ok(())));
+        assert_eq!(worker.count(1, 0), Err(StopReason::Expansions));
+        monitor.expand(&graph, &1, 1, None, |_, _, _| {})?;
+        Err(monitor.exhausted())
+    });
+    assert_eq!((report.stopped, report.stats.expanded), (Some(StopReason::Expansions), 101));
+}
+
+#[test]
+fn workers_and_long_work_see_the_clock_and_the_token() {
+    let token = CancelToken::new();
+    token.cancel();
+    let cases = [
+        (Limits::new().time(Duration::ZERO), StopReason::Time),
+        (Limits::new().cancel(token), StopReason::Cancelled),
+    ];
+    for (limits, reason) in cases {
+        let report = run(&Graph::chain(1), limits, |monitor| {
+            assert_eq!(monitor.worker().count(4, 9), Err(reason));
+            monitor.check()?;
+            Ok(Solution::new(0, []))
+        });
+        assert_eq!((report.result, report.stats.expanded), (Err(Stopped(reason)), 4));
+    }
+}
