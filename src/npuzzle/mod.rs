@@ -14,6 +14,7 @@ mod board;
 mod error;
 mod goal;
 mod heuristics;
+mod large;
 mod layout;
 mod moves;
 #[cfg(feature = "tables")]
@@ -29,6 +30,7 @@ pub use board::Board;
 pub use error::BoardError;
 pub use goal::Goal;
 pub use heuristics::{LinearConflict, Manhattan, Misplaced};
+pub use large::{Shortened, Shortener, construct_solution};
 pub use moves::Move;
 #[cfg(feature = "tables")]
 pub use optimal::Optimal;

@@ -1,0 +1,180 @@
+//! Solves any solvable grid without search, by finishing one outer row or column after another.
+
+use super::grid::{Field, Grid, Point, append};
+use crate::npuzzle::Move;
+
+/// Adds to `moves` a solution of `grid`, which must have one.
+pub(super) fn peel(grid: Grid, moves: &mut Vec<Move>) {
+    let (size, home) = (grid.size(), grid.home());
+    let places = grid.reversed().goals;
+    let mut peeler = Peeler { grid, places, is_fixed: Field::new(size, |_| false), moves };
+    if size.row == 1 || size.column == 1 {
+        return peeler.walk_to(home);
+    }
+    // The unsolved rectangle closes in on the blank's home, and stays as square as it can.
+    let (mut first, mut last) = (Point::default(), size - Point::new(1, 1));
+    while first.distance(last) > 2 {
+        let Point { row: height, column: width } = last - first + Point::new(1, 1);
+        let (along, inward, length) = if height >= width {
+            (Move::Right, Move::Down, width)
+        } else {
+            (Move::Down, Move::Right, height)
+        };
+        if (home - first).dot(inward.into()) >= (last - home).dot(inward.into()) {
+            peeler.finish_line(first, along, inward, length);
+            first = first + inward;
+        } else {
+            peeler.finish_line(last, along.opposite(), inward.opposite(), length);
+            last = last - inward;
+        }
+    }
+    peeler.finish_square(first, home);
+}
+
+struct Peeler<'a> {
+    grid: Grid,
+    /// For each cell, where the tile that belongs on it is.
+    places: Field<Point>,
+    /// The cells that the blank must keep off.
+    is_fixed: Field<bool>,
+    moves: &'a mut Vec<Move>,
+}
+
+impl Peeler<'_> {
+    /// Finishes the `length` cells from `corner`. At least two more lines lie `inward` of them.
+    fn finish_line(&mut self, corner: Point, along: Move, inward: Move, length: i16) {
+        let cell = |index| corner + Point::from(along) * index;
+        for index in 0..length - 2 {
+            self.carry(cell(index), cell(index));
+        }
+        let (near, far) = (cell(length - 2), cell(length - 1));
+        if self.places[near] != near || self.places[far] != far {
+            self.finish_pair(near, along, inward);
+        }
+        self.is_fixed[near] = true;
+        self.is_fixed[far] = true;
+    }
+
+    /// The last cell of a line is a dead end, so the last two tiles queue up and enter together.
+    fn finish_pair(&mut self, near: Point, along: Move, inward: Move) {
+        let far = near + along;
+        self.carry(near, far);
+        if self.grid.blank == near {
+            self.slide(inward);
+        }
+        if self.places[far] == near {
+            // The two have changed places. This is the shortest way to change them back.
+            self.walk_to(near + inward);
+            let (back, out) = (along.opposite(), inward.opposite());
+            let exchange = [
+                out, along, inward, inward, back, out, along, out, back, inward, inward, along,
+                out, back, out, along, inward,
+            ];
+            return exchange.into_iter().for_each(|step| self.slide(step));
+        }
+        self.carry(far, far + inward);
+        self.walk_to(near);
+        self.is_fixed[far + inward] = false;
+        self.slide(along);
+        self.slide(inward);
+    }
+
+    /// In the last 2x2 square, the blank can only go round one way or the other.
+    fn finish_square(&mut self, corner: Point, home: Point) {
+        const LAP: [Move; 4] = [Move::Right, Move::Down, Move::Left, Move::Up];
+        const STATES: usize = 12;
+        let square = [corner, corner + LAP[0], corner + LAP[0] + LAP[1], corner + LAP[1]];
+        let side = square.iter().take_while(|&&cell| cell != self.grid.blank).count();
+        let mut turns = 0;
+        while self.grid.blank != home || square.iter().any(|&cell| self.places[cell] != cell) {
+            assert!(turns < STATES, "the grid is solvable");
+            self.slide(LAP[(side + turns) % 4]);
+            turns += 1;
+        }
+        if turns > STATES / 2 {
+            // A whole circuit backwards changes nothing, and cancels the moves just made.
+            (1..=STATES)
+                .for_each(|back| self.slide(LAP[(side + turns + STATES - back) % 4].opposite()));
+        }
+    }
+
+    /// Brings the tile that belongs on `goal` to `target`, and fixes it there.
+    fn carry(&mut self, goal: Point, target: Point) {
+        while self.places[goal] != target {
+            let (tile, blank) = (self.places[goal], self.grid.blank);
+            // Getting round a tile takes the blank two more moves, so a zigzag is cheapest.
+            let effort = |step| blank.distance(tile + step) + 2 * i32::from(blank + step == tile);
+            let step = self.steps_towards(tile, target).min_by_key(|&step| effort(step));
+            let step = step.expect("fixed cells never bar a tile's way");
+            self.is_fixed[tile] = true;
+            self.walk_to(tile + step);
+            self.is_fixed[tile] = false;
+            self.slide(step.opposite());
+        }
+        self.is_fixed[target] = true;
+    }
+
+    /// Takes the blank to `target` by a shortest way, choosing one that helps the tiles it slides.
+    fn walk_to(&mut self, target: Point) {
+        while self.grid.blank != target {
+            let blank = self.grid.blank;
+            let distance = blank.distance(target);
+            // Only the last few moves can meet a dead end.
+            let step = if distance > 2 {
+                self.steps_towards(blank, target).max_by_key(|&step| self.grid.gain(blank, step))
+            } else {
+                None
+            };
+            match step {
+                Some(step) => self.slide(step),
+                None => self.detour_to(target),
+            }
+        }
+    }
+
+    fn detour_to(&mut self, target: Point) {
+        let blank = self.grid.blank;
+        let mut lengths = (blank.distance(target)..16).step_by(2);
+        let found = lengths.find_map(|length| Some((length, self.route(blank, target, length)?)));
+        let (length, (_, route)) = found.expect("fixed cells never shut the blank in");
+        (0..length).for_each(|index| self.slide(Move::ALL[(route >> (2 * index)) as usize % 4]));
+    }
+
+    /// The most helpful route of just `length` moves: its gain, and its moves at two bits each.
+    fn route(&self, from: Point, target: Point, length: i32) -> Option<(i32, u32)> {
+        if length == 0 {
+            return Some((0, 0));
+        }
+        let mut best = None;
+        for step in Move::ALL {
+            let next = from + step;
+            if next.distance(target) < length
+                && self.is_free(next)
+                && let Some((gain, rest)) = self.route(next, target, length - 1)
+            {
+                best = best.max(Some((gain + self.grid.gain(from, step), rest << 2 | step as u32)));
+            }
+        }
+        best
+    }
+
+    fn steps_towards(&self, from: Point, target: Point) -> impl Iterator<Item = Move> {
+        Move::ALL.into_iter().filter(move |&step| {
+            (target - from).dot(step.into()) > 0 && !self.is_fixed[from + step]
+        })
+    }
+
+    fn is_free(&self, cell: Point) -> bool {
+        self.grid.size().contains(cell) && !self.is_fixed[cell]
+    }
+
+    #[inline]
+    fn slide(&mut self, step: Move) {
+        let from = self.grid.blank;
+        self.grid.slide(step);
+        for cell in [from, self.grid.blank] {
+            self.places[self.grid.goals[cell]] = cell;
+        }
+        append(self.moves, step);
+    }
+}
