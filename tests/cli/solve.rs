@@ -83,6 +83,7 @@ fn settings_reach_the_strategy() {
     let heuristics = ["pattern-database", "linear-conflict", "manhattan", "misplaced"];
     let counts = heuristics.map(|heuristic| expanded(&format!("astar --heuristic {heuristic}")));
     assert!(counts.is_sorted_by(|fewer, more| fewer < more), "{counts:?}");
+    run("solve --board 123456708 --heuristic misplaced").exits(0).says("add --strategy astar");
     assert!(expanded("astar --weight 3") < expanded("astar"));
     assert!(expanded("beam --beam-width 50") < expanded("beam"));
 }

@@ -50,7 +50,7 @@ impl FromStr for Shard {
 }
 
 pub fn run(Arguments { format, shard, options }: &Arguments) -> Result<Exit> {
-    options.recipe.check()?;
+    options.check()?;
     let numbered = (1..).zip(options.source.boards()?);
     let boards: Vec<(usize, Board)> = numbered.skip(shard.first - 1).step_by(shard.step).collect();
     let mut goals = HashMap::new();
@@ -61,7 +61,6 @@ pub fn run(Arguments { format, shard, options }: &Arguments) -> Result<Exit> {
             entry.insert(goal);
         }
     }
-    options.output.check(options.source.path())?;
 
     let cancel = cancel_on_interrupt();
     let display = Display::batch(boards.len());

@@ -1,12 +1,14 @@
 //! A line on the terminal that shows a long run is alive.
 
+use std::io;
 use std::sync::mpsc::{self, RecvTimeoutError, Sender};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
 use bytesize::ByteSize;
-use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+use console::Term;
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle, TermLike};
 use statewalk::npuzzle::TableProgress;
 use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
 
@@ -75,7 +77,8 @@ impl Display {
                 let mut wait = DELAY;
                 while receiver.recv_timeout(wait) == Err(RecvTimeoutError::Timeout) {
                     if bar.is_hidden() {
-                        bar.set_draw_target(ProgressDrawTarget::stderr());
+                        let terminal = Box::new(Narrowed(Term::buffered_stderr()));
+                        bar.set_draw_target(ProgressDrawTarget::term_like_with_hz(terminal, 20));
                     }
                     bar.set_message(news.message());
                     bar.set_prefix(
@@ -108,6 +111,49 @@ impl Drop for Display {
             let _ = ticker.join();
         }
         self.bar.finish_and_clear();
+    }
+}
+
+/// The bar fills its line, so the `^C` that a terminal echoes would wrap and strand it. This keeps
+/// the last columns free.
+#[derive(Debug)]
+struct Narrowed(Term);
+
+impl TermLike for Narrowed {
+    fn width(&self) -> u16 {
+        self.0.width().saturating_sub(4).max(1)
+    }
+
+    fn move_cursor_up(&self, lines: usize) -> io::Result<()> {
+        self.0.move_cursor_up(lines)
+    }
+
+    fn move_cursor_down(&self, lines: usize) -> io::Result<()> {
+        self.0.move_cursor_down(lines)
+    }
+
+    fn move_cursor_right(&self, columns: usize) -> io::Result<()> {
+        self.0.move_cursor_right(columns)
+    }
+
+    fn move_cursor_left(&self, columns: usize) -> io::Result<()> {
+        self.0.move_cursor_left(columns)
+    }
+
+    fn write_line(&self, text: &str) -> io::Result<()> {
+        self.0.write_line(text)
+    }
+
+    fn write_str(&self, text: &str) -> io::Result<()> {
+        self.0.write_str(text)
+    }
+
+    fn clear_line(&self) -> io::Result<()> {
+        self.0.clear_line()
+    }
+
+    fn flush(&self) -> io::Result<()> {
+        self.0.flush()
     }
 }
 

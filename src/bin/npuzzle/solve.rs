@@ -6,7 +6,7 @@ use statewalk::npuzzle::NPuzzle;
 
 use crate::Exit;
 use crate::answer::Status;
-use crate::format::{Format, NotationOption};
+use crate::format::{Format, NotationOption, name};
 use crate::goal::{GoalOption, reachable_goals};
 use crate::input::Source;
 use crate::output::{OutputOption, tell};
@@ -41,10 +41,24 @@ pub struct Options {
     pub resources: Resources,
 }
 
+impl Options {
+    /// Finds what is wrong with the options before any time is spent.
+    pub fn check(&self) -> Result<()> {
+        let recipe = &self.recipe;
+        recipe.check()?;
+        if !recipe.strategy.is_generic() && recipe.heuristic.is_some() && !recipe.needs_tables() {
+            let strategy = name(recipe.strategy);
+            tell(format_args!(
+                "note: --heuristic does not guide {strategy}; add --strategy astar or idastar"
+            ));
+        }
+        self.output.check(self.source.path())
+    }
+}
+
 pub fn run(Arguments { format, options }: &Arguments) -> Result<Exit> {
-    options.recipe.check()?;
+    options.check()?;
     let puzzle = options.source.puzzle(&options.goal)?;
-    options.output.check(options.source.path())?;
 
     let cancel = cancel_on_interrupt();
     let display = Display::search();
@@ -76,7 +90,7 @@ pub fn advice(status: &Status, puzzle: &NPuzzle, options: &Options) -> Option<St
     let cure = match reason {
         StopReason::Time => "the time limit passed; raise --time-limit".to_owned(),
         StopReason::Memory => format!(
-            "memory ran out, with a limit of {}; raise --memory-limit",
+            "memory ran out (--memory-limit is {}); allow more",
             bytesize::ByteSize(options.resources.memory() as u64)
         ),
         StopReason::Depth => "no solution was found within the depth; raise --max-depth".to_owned(),

@@ -88,6 +88,14 @@ impl<'a> Block<'a> {
                     let cause = "two boards side by side; put one below the other";
                     return Err(ParseError::at(self.line(), cause));
                 }
+                _ if self.is_numbered_list() => {
+                    let cause = format!(
+                        "{} cells make no square; if the first number only names the board, \
+                         end it with a colon",
+                        self.width()
+                    );
+                    return Err(ParseError::at(self.line(), cause));
+                }
                 Err(error) if is_even => return Err(error),
                 _ => return Err(self.uneven(count, block.line())),
             }
@@ -111,9 +119,13 @@ impl<'a> Block<'a> {
             return false;
         }
         let is_leftmost = |(index, tile)| (index % width < width / count).then_some(tile);
-        let mut tiles: Vec<u32> = self.numbers().enumerate().filter_map(is_leftmost).collect();
-        tiles.sort_unstable();
-        tiles.iter().copied().eq(0..tiles.len() as u32)
+        is_permutation(self.numbers().enumerate().filter_map(is_leftmost))
+    }
+
+    /// Whether the first row is a number and then a square board, as in `1. 283104765`.
+    fn is_numbered_list(self) -> bool {
+        square_side(self.width() - 1).is_some_and(|side| side > 2)
+            && is_permutation(self.with(&self.rows[..1]).numbers().skip(1))
     }
 
     /// The block as exactly one board.
@@ -190,6 +202,12 @@ impl<'a> Block<'a> {
         };
         Some(ParseError::at(line, format!("{cause}, and {missing} is missing")))
     }
+}
+
+fn is_permutation(tiles: impl Iterator<Item = u32>) -> bool {
+    let mut tiles: Vec<u32> = tiles.collect();
+    tiles.sort_unstable();
+    tiles.iter().copied().eq(0..tiles.len() as u32)
 }
 
 pub(super) fn square_side(cells: usize) -> Option<usize> {

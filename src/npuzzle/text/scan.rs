@@ -115,11 +115,11 @@ impl Scanner {
         }
         let census = Census::of(text);
         if census.strays == 0 {
-            let is_lone_number = census.cells == 1 && !census.has_size;
-            return match (is_lone_number, census.hides_board) {
-                (true, false) => Ok(()),
-                _ => self.cells(text),
-            };
+            // One number, or a date or a score.
+            let is_value =
+                census.cells == 1 || text.trim().split('/').all(|part| part.parse::<u16>().is_ok());
+            let is_skipped = is_value && !census.has_size && !census.hides_board;
+            return if is_skipped { Ok(()) } else { self.cells(text) };
         }
         if census.hides_board || census.numbers > census.words + usize::from(is_labelled) {
             return Err(self.stray_word(text));

@@ -31,7 +31,7 @@ pub(super) enum Token {
     Run,
     /// Meant as a number but no tile, such as `5.5`, `1O` or `NaN`.
     Garbled,
-    /// Two letters or more, or any letter of another script.
+    /// Two letters or more, any letter of another script, or a date such as `2026-01-31`.
     Word,
     /// A lone letter, or punctuation.
     Other,
@@ -140,7 +140,8 @@ fn classify(word: &str) -> Token {
     // The replacement character stands for a letter in an encoding that could not be read.
     let is_foreign = |c: char| !c.is_ascii() && c.is_alphabetic() || c == '\u{fffd}';
     let letters = word.bytes().filter(u8::is_ascii_alphabetic).count();
-    if letters >= 2 || word.contains(is_foreign) {
+    let is_date = word.split('-').map(str::len).eq([4, 2, 2]);
+    if letters >= 2 || word.contains(is_foreign) || is_date {
         Token::Word
     } else if word.contains(|c: char| c.is_ascii_digit())
         && !word.starts_with(|c: char| c.is_ascii_alphabetic())
