@@ -3,8 +3,7 @@
 //! `STATEWALK_DATA=... cargo bench --features tables --bench optimal [-- PART...]`, where the parts
 //! are `cold`, `15`, `24` and `yardstick`.
 
-#[path = "../tests/support/data.rs"]
-mod data;
+mod support;
 
 use std::process::Command;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -13,6 +12,8 @@ use std::{env, thread};
 
 use statewalk::npuzzle::{Goal, NPuzzle, Optimal, PatternDatabase, RandomBoards, TableCache};
 use statewalk::{Search, SearchStrategy};
+use support::data;
+use support::packed::Packed;
 
 /// Makes this binary the process that is timed from an empty cache.
 const COLD_PROCESS: &str = "cold-process";
@@ -122,15 +123,29 @@ fn twenty_four() {
     println!("| One thread's time over two threads' | {:.2} | |", one.div_duration_f64(two));
 }
 
+/// The peer on the reference boards, to tell a slow machine from slow code.
+fn yardstick() {
+    let boards = support::korf(&support::REFERENCE_BOARDS);
+    let peers: [(_, fn(&Packed) -> u32); _] =
+        [("astar", Packed::peer_a_star), ("idastar", Packed::peer_ida_star)];
+    for (name, peer) in peers {
+        let check =
+            |(puzzle, length): &(NPuzzle, u32)| assert_eq!(peer(&Packed::new(puzzle)), *length);
+        let ((), time) = timed(|| boards.iter().for_each(check));
+        print_row(&format!("Yardstick: `pathfinding::{name}` on Korf's 2, 5, 6, 9"), time, "");
+    }
+}
+
 fn main() {
-    let arguments: Vec<_> = env::args().skip(1).filter(|word| !word.starts_with("--")).collect();
+    let arguments = support::process::arguments();
     if let [mode, folder] = &arguments[..]
         && mode == COLD_PROCESS
     {
         return cold_process(folder);
     }
     println!("| Work | Time | Size |\n|---|---|---|");
-    let parts: [(_, fn()); _] = [("cold", cold), ("15", fifteen), ("24", twenty_four)];
+    let parts: [(_, fn()); _] =
+        [("cold", cold), ("15", fifteen), ("24", twenty_four), ("yardstick", yardstick)];
     for (name, part) in parts {
         if arguments.is_empty() || arguments.iter().any(|argument| argument == name) {
             part();

@@ -32,7 +32,8 @@ fn standard_tables_stay_below_500_mb() {
         let (mut total, limits) = (0, Limits::new().time(std::time::Duration::ZERO));
         let builder = PatternDatabase::builder(&goal).limits(limits);
         let _ = builder.progress(|progress| total = progress.total).build();
-        assert!((1..490_000_000).contains(&total), "{goal:?} takes {total}");
+        // The rest is room for the smaller tables that a solver makes on the way.
+        assert!((1..440_000_000).contains(&total), "{goal:?} takes {total}");
     }
 }
 

@@ -119,6 +119,7 @@ impl SearchStrategy<NPuzzle> for Optimal {
         let start = puzzle.start();
         let moves =
             if start == puzzle.goal() { Vec::new() } else { self.search(&labels, start, monitor)? };
+        monitor.report_lower_bound(moves.len() as u32);
         let mut board = start.clone();
         let steps = moves.into_iter().zip(1..).map(|(step, cost)| {
             board = board.apply(step).expect("the pruner allows only legal moves");

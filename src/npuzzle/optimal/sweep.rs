@@ -3,7 +3,8 @@
 //! One node at a time, the processor would wait for each table entry and then guess wrong whether
 //! it prunes. So each stage runs over a whole batch without branching on its data: list the moves,
 //! ask for one view's entries, read them and drop the pruned moves, go on to the next view, and
-//! only then build the children that are left.
+//! only then build the children that are left. The stages are short because the processor overlaps
+//! more turns of a short loop.
 
 use super::meter::Meter;
 use super::pruning::{Edge, Pruner};
@@ -14,8 +15,8 @@ use crate::platform::{prefetch, with_best_instructions};
 /// The most nodes expanded together.
 pub(super) const MAX_BATCH: usize = 256;
 const MAX_MOVES: usize = 4 * MAX_BATCH;
-/// A node's slack has one byte for each view.
-const MAX_VIEWS: usize = 8;
+/// A partition and its mirror image.
+const MAX_VIEWS: usize = 2;
 
 /// The cells of one move in each group's own table.
 #[derive(Debug, Clone, Copy)]
@@ -59,8 +60,9 @@ impl<'a, const GROUPS: usize> Guide<'a, GROUPS> {
 
     /// About the memory of `sweepers` sweepers that hold `nodes` nodes in all.
     pub fn bytes(&self, sweepers: usize, nodes: usize) -> usize {
+        const MOVE_BYTES: usize = size_of::<(Head, Lookup<'_>, [Change; MAX_VIEWS], u16)>();
         let node = size_of::<Head>() + self.lenses.len() * size_of::<[Placement; GROUPS]>();
-        sweepers * MAX_MOVES * 96 + nodes * node
+        sweepers * MAX_MOVES * MOVE_BYTES + nodes * node
     }
 }
 
@@ -68,7 +70,7 @@ impl<'a, const GROUPS: usize> Guide<'a, GROUPS> {
 #[derive(Debug, Clone, Copy, Default)]
 struct Head {
     /// For each view, how many more moves may raise its estimate within the bound.
-    slack: u64,
+    slack: [u32; MAX_VIEWS],
     /// The move that led here.
     edge: Edge,
     /// The parent's index in the level above.
@@ -97,7 +99,7 @@ impl<const GROUPS: usize> Root<GROUPS> {
     ) -> Self {
         let mut slack = [0; MAX_VIEWS];
         for (slack, estimate) in slack.iter_mut().zip(estimates) {
-            *slack = u8::try_from((bound - estimate) / 2).expect("no search lasts 256 iterations");
+            *slack = (bound - estimate) / 2;
         }
         let place = |view: &View| {
             std::array::from_fn(|slot| {
@@ -107,11 +109,7 @@ impl<const GROUPS: usize> Root<GROUPS> {
         Self {
             path: Vec::new(),
             remaining: bound as usize,
-            head: Head {
-                slack: u64::from_le_bytes(slack),
-                edge: Edge::start(blank_cell),
-                parent: 0,
-            },
+            head: Head { slack, edge: Edge::start(blank_cell), parent: 0 },
             placements: views.iter().map(place).collect(),
         }
     }
@@ -135,13 +133,15 @@ struct Change {
     placement: Placement,
 }
 
-/// A lookup that waits for its regions.
+/// One move's lookup in one view, which the stages fill in.
 #[derive(Clone, Copy)]
 struct Lookup<'a> {
     table: &'a Table,
     regions: &'a Regions,
-    placement: Placement,
-    blank: Cells,
+    byte: &'a u8,
+    change: Change,
+    from: Cells,
+    to: Cells,
 }
 
 /// One thread's memory for searching.
@@ -152,7 +152,6 @@ pub(super) struct Sweeper<'a, const GROUPS: usize> {
     /// The indices of the moves that no view has pruned yet.
     alive: Box<[u16; MAX_MOVES]>,
     lookups: Box<[Lookup<'a>; MAX_MOVES]>,
-    bytes: Box<[&'a u8; MAX_MOVES]>,
     changes: Vec<[Change; MAX_MOVES]>,
     /// The most moves below its root that the last sweep made.
     pub deepest: usize,
@@ -161,14 +160,20 @@ pub(super) struct Sweeper<'a, const GROUPS: usize> {
 impl<'a, const GROUPS: usize> Sweeper<'a, GROUPS> {
     pub fn new(guide: &'a Guide<'a, GROUPS>) -> Self {
         let table = guide.lenses[0].tables[0];
-        let lookup = Lookup { table, regions: &[0; 16], placement: Placement::default(), blank: 0 };
+        let lookup = Lookup {
+            table,
+            regions: &[0; 16],
+            byte: &0,
+            change: Change::default(),
+            from: 0,
+            to: 0,
+        };
         Self {
             guide,
             levels: Vec::new(),
             moves: Box::new([Head::default(); MAX_MOVES]),
             alive: Box::new([0; MAX_MOVES]),
             lookups: Box::new([lookup; MAX_MOVES]),
-            bytes: Box::new([&0; MAX_MOVES]),
             changes: vec![[Change::default(); MAX_MOVES]; guide.lenses.len()],
             deepest: 0,
         }
@@ -254,7 +259,8 @@ impl<'a, const GROUPS: usize> Sweeper<'a, GROUPS> {
                 let generated = self.list_moves(depth, nodes);
                 let mut alive = generated;
                 for view in 0..self.guide.lenses.len() {
-                    self.request(depth, view, alive);
+                    self.find_groups(depth, view, alive);
+                    self.request(alive);
                     alive = self.prune(view, alive);
                 }
                 self.build_children(depth, alive);
@@ -281,40 +287,43 @@ impl<'a, const GROUPS: usize> Sweeper<'a, GROUPS> {
         count
     }
 
-    /// Makes each live move in one view, and starts fetching its table entry.
+    /// Finds the group that each live move changes in one view.
     #[inline(always)]
-    fn request(&mut self, depth: usize, view: usize, alive: usize) {
+    fn find_groups(&mut self, depth: usize, view: usize, count: usize) {
         let (level, lens) = (&self.levels[depth], &self.guide.lenses[view]);
-        let parents = &level.placements[view * level.len..][..level.len];
-        let (moves, changes) = (&*self.moves, &mut self.changes[view]);
-        for (&index, slot) in self.alive[..alive].iter().zip(self.lookups.iter_mut()) {
-            let index = usize::from(index) % MAX_MOVES;
-            let head = &moves[index];
+        let (parents, moves) = (&level.placements[view * level.len..][..level.len], &*self.moves);
+        for (&index, lookup) in self.alive[..count].iter().zip(self.lookups.iter_mut()) {
+            let head = &moves[usize::from(index) % MAX_MOVES];
             let (placements, step) =
                 (&parents[head.parent as usize], &lens.steps[head.edge.step()]);
             let mut group = 0;
             for (other, placement) in placements.iter().enumerate().skip(1) {
-                let moves = placement.covers(step.from[other]);
-                group = std::hint::select_unpredictable(moves, other, group);
+                group = std::hint::select_unpredictable(
+                    placement.covers(step.from[other]),
+                    other,
+                    group,
+                );
             }
-            let table = lens.tables[group];
-            let placement = table.slide(placements[group], step.from[group], step.to[group]);
-            *slot = Lookup {
-                table,
-                regions: table.regions(placement),
-                placement,
-                blank: step.from[group],
-            };
-            prefetch(slot.regions);
-            changes[index] = Change { group: group as u32, placement };
+            lookup.table = lens.tables[group];
+            lookup.change = Change { group: group as u32, placement: placements[group] };
+            (lookup.from, lookup.to) = (step.from[group], step.to[group]);
         }
-        for (lookup, byte) in self.lookups[..alive].iter().zip(self.bytes.iter_mut()) {
-            *byte = lookup.table.byte(
-                lookup.placement,
-                lookup.regions,
-                lookup.blank.trailing_zeros() as usize,
-            );
-            prefetch(*byte);
+    }
+
+    /// Makes the moves, and starts fetching their entries.
+    #[inline(always)]
+    fn request(&mut self, count: usize) {
+        let lookups = &mut self.lookups[..count];
+        for lookup in &mut *lookups {
+            let placement = lookup.table.slide(lookup.change.placement, lookup.from, lookup.to);
+            lookup.change.placement = placement;
+            lookup.regions = lookup.table.regions(placement);
+            prefetch(lookup.regions);
+        }
+        for lookup in lookups {
+            let blank = lookup.from.trailing_zeros() as usize;
+            lookup.byte = lookup.table.byte(lookup.change.placement, lookup.regions, blank);
+            prefetch(lookup.byte);
         }
     }
 
@@ -323,13 +332,16 @@ impl<'a, const GROUPS: usize> Sweeper<'a, GROUPS> {
     fn prune(&mut self, view: usize, count: usize) -> usize {
         let (moves, changes, alive) = (&mut *self.moves, &mut self.changes[view], &mut *self.alive);
         let mut kept = 0;
-        for (slot, &&byte) in self.bytes[..count].iter().enumerate() {
+        for (slot, lookup) in self.lookups[..count].iter().enumerate() {
             let index = usize::from(alive[slot]) % MAX_MOVES;
-            let rose = changes[index].placement.settle(byte);
-            let slack = moves[index].slack;
-            moves[index].slack = slack.wrapping_sub(u64::from(rose) << (8 * view));
+            let mut change = lookup.change;
+            let rose = change.placement.settle(*lookup.byte);
+            changes[index] = change;
+            let (slack, overdrawn) =
+                moves[index].slack[view % MAX_VIEWS].overflowing_sub(u32::from(rose));
+            moves[index].slack[view % MAX_VIEWS] = slack;
             alive[kept % MAX_MOVES] = index as u16;
-            kept += usize::from((slack >> (8 * view)) as u8 >= u8::from(rose));
+            kept += usize::from(!overdrawn);
         }
         kept
     }
