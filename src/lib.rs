@@ -11,6 +11,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+pub mod compare;
 mod cost;
 mod error;
 pub mod heuristic;
@@ -21,6 +22,7 @@ mod search;
 mod solution;
 mod store;
 mod strategy;
+mod watch;
 
 pub use cost::Cost;
 pub use error::{SearchError, StopReason};
@@ -35,3 +37,4 @@ pub use search::{
 pub use solution::{Solution, VerifyError};
 pub use store::Workspace;
 pub use strategy::*;
+pub use watch::SearchTree;

@@ -1,0 +1,198 @@
+//! The tree that a search's events describe.
+
+use std::hash::Hash;
+
+use rustc_hash::FxHashMap;
+
+use crate::{Cost, Event, Outcome, Solution};
+
+/// Records the tree that any strategy explores, and writes it for Graphviz.
+///
+/// It holds the first nodes up to a limit, and leaves out duplicates. Of a strategy that makes
+/// several passes it keeps the last; of a bidirectional one, the forward half.
+///
+/// ```
+/// use statewalk::{Search, SearchTree, UniformCost, problem};
+///
+/// let reach_six = problem::from_fn(1, |&n| [('+', n + 1, 1), ('*', n * 3, 1)], |&n| n == 6);
+/// let mut tree = SearchTree::new(100);
+/// let search = Search::new(&reach_six).observer(|event| tree.record(event));
+/// let solution = search.run(UniformCost::new()).result?;
+/// tree.mark(&solution);
+///
+/// let dot = tree.to_dot(u32::to_string, char::to_string);
+/// assert!(dot.starts_with("digraph") && dot.contains(r##""#1\n1\ng=0""##));
+/// # Ok::<(), statewalk::SearchError>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct SearchTree<S, A, C> {
+    /// Each after its parent.
+    pub(super) nodes: Vec<Node<S, A, C>>,
+    by_state: FxHashMap<S, Vec<usize>>,
+    max_nodes: usize,
+    /// The nodes that are not duplicates.
+    count: usize,
+    is_truncated: bool,
+    /// The node being expanded, if it was recorded.
+    current: Option<usize>,
+    expansions: u64,
+    /// Whether the strategy says what becomes of children, which it need not.
+    places_children: bool,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Node<S, A, C> {
+    pub(super) state: S,
+    /// The parent and the action from it, unless this is a root.
+    pub(super) arrival: Option<(usize, A)>,
+    pub(super) g: C,
+    pub(super) h: Option<C>,
+    pub(super) outcome: Option<Outcome>,
+    /// Its place among the expansions of its pass, from 1.
+    pub(super) order: Option<u64>,
+    pub(super) is_marked: bool,
+}
+
+impl<S, A, C> SearchTree<S, A, C> {
+    /// An empty tree that will hold at most `max_nodes` nodes. A few hundred make a legible
+    /// picture.
+    pub fn new(max_nodes: usize) -> Self {
+        Self {
+            nodes: Vec::new(),
+            by_state: FxHashMap::default(),
+            max_nodes,
+            count: 0,
+            is_truncated: false,
+            current: None,
+            expansions: 0,
+            places_children: false,
+        }
+    }
+
+    /// Whether the limit has left nodes out.
+    pub fn is_truncated(&self) -> bool {
+        self.is_truncated
+    }
+
+    /// Whether `node` belongs in the picture: not a duplicate, nor a child that a strategy which
+    /// places its children never came to.
+    pub(super) fn shows(&self, node: &Node<S, A, C>) -> bool {
+        match node.outcome {
+            Some(outcome) => outcome != Outcome::Duplicate,
+            None => !self.places_children || node.order.is_some(),
+        }
+    }
+}
+
+impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchTree<S, A, C> {
+    /// Takes in one event; call it from [`Search::observer`](crate::Search::observer).
+    pub fn record(&mut self, event: Event<'_, S, A, C>) {
+        match event {
+            Event::Started { state, h } => {
+                if let Some(root) = self.add(state, None, C::ZERO) {
+                    (self.nodes[root].h, self.nodes[root].outcome) = (h, Some(Outcome::New));
+                }
+            }
+            Event::Expanded { state, g, h, backward } => {
+                self.expansions += 1;
+                self.current = if backward { None } else { self.expanded_node(state, g) };
+                if let Some(node) = self.current {
+                    (self.nodes[node].order, self.nodes[node].h) = (Some(self.expansions), h);
+                }
+            }
+            Event::Generated { action, state, g, .. } => {
+                if let Some(parent) = self.current {
+                    self.add(state, Some((parent, action.clone())), g);
+                }
+            }
+            Event::Placed { parent, action, state, g, h, outcome } => {
+                self.places_children = true;
+                self.place(parent, action, state, (g, h), outcome);
+            }
+            Event::Iteration { .. } => self.begin_pass(),
+            Event::Incumbent { .. } | Event::LowerBound { .. } => {}
+        }
+    }
+
+    /// Highlights the path of `solution`, and adds any of it that the tree lacks while there is
+    /// room.
+    pub fn mark(&mut self, solution: &Solution<S, A, C>) {
+        let steps = solution.steps().map(|(action, state, g)| (Some(action), state, g));
+        let mut parent = None;
+        for (action, state, g) in [(None, &solution.states()[0], C::ZERO)].into_iter().chain(steps)
+        {
+            let children = self.nodes_of(state, g).filter(|&id| self.parent(id) == parent);
+            let known = children.filter(|&id| self.nodes[id].outcome != Some(Outcome::Duplicate));
+            let known = known.min_by_key(|&id| self.nodes[id].order.is_none());
+            let arrival = parent.zip(action.cloned());
+            let Some(id) = known.or_else(|| self.add(state, arrival.clone(), g)) else { return };
+            let node = &mut self.nodes[id];
+            (node.arrival, node.outcome, node.is_marked) = (arrival, Some(Outcome::New), true);
+            parent = Some(id);
+        }
+    }
+
+    fn add(&mut self, state: &S, arrival: Option<(usize, A)>, g: C) -> Option<usize> {
+        // Once one node is missing, later ones could be taken for it.
+        self.is_truncated |= self.count >= self.max_nodes;
+        if self.is_truncated {
+            return None;
+        }
+        let (id, state) = (self.nodes.len(), state.clone());
+        self.by_state.entry(state.clone()).or_default().push(id);
+        let (h, outcome, order) = (None, None, None);
+        self.nodes.push(Node { state, arrival, g, h, outcome, order, is_marked: false });
+        self.count += 1;
+        Some(id)
+    }
+
+    /// The nodes that reach `state` at cost `g`, oldest first.
+    fn nodes_of(&self, state: &S, g: C) -> impl DoubleEndedIterator<Item = usize> + Clone {
+        let nodes = self.by_state.get(state).into_iter().flatten().copied();
+        nodes.filter(move |&id| self.nodes[id].g == g)
+    }
+
+    fn parent(&self, id: usize) -> Option<usize> {
+        self.nodes[id].arrival.as_ref().map(|&(parent, _)| parent)
+    }
+
+    /// The node that an expansion means. A tree search can have one state in many.
+    fn expanded_node(&mut self, state: &S, g: C) -> Option<usize> {
+        let waiting = self.nodes_of(state, g).filter(|&id| self.nodes[id].order.is_none());
+        let is_queued = |&id: &usize| {
+            matches!(
+                self.nodes[id].outcome,
+                Some(Outcome::New | Outcome::Improved | Outcome::Reopened)
+            )
+        };
+        // With no word from the strategy, guess: one that goes deeper, or else the first.
+        let mut unplaced = waiting.clone().filter(|&id| self.nodes[id].outcome.is_none());
+        let deeper = unplaced.clone().find(|&id| self.parent(id) == self.current);
+        let found = waiting.rev().find(is_queued).or(deeper).or(unplaced.next());
+        drop(unplaced);
+        found.or_else(|| self.add(state, None, g))
+    }
+
+    fn place(
+        &mut self,
+        parent: &S,
+        action: &A,
+        state: &S,
+        (g, h): (C, Option<C>),
+        outcome: Outcome,
+    ) {
+        let unplaced = self.nodes_of(state, g).filter(|&id| self.nodes[id].outcome.is_none());
+        let mut arrivals = unplaced.filter_map(|id| Some((id, self.parent(id)?)));
+        let found = arrivals.rfind(|&(_, from)| self.nodes[from].state == *parent);
+        drop(arrivals);
+        let Some((id, from)) = found else { return };
+        let node = &mut self.nodes[id];
+        (node.arrival, node.h, node.outcome) = (Some((from, action.clone())), h, Some(outcome));
+        self.count -= usize::from(outcome == Outcome::Duplicate);
+    }
+
+    /// Forgets the last pass. Its roots come back when they are started or expanded.
+    fn begin_pass(&mut self) {
+        *self = Self { places_children: self.places_children, ..Self::new(self.max_nodes) };
+    }
+}
