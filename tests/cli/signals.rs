@@ -4,7 +4,7 @@ use std::io::{BufRead, BufReader, pipe};
 
 use serde_json::json;
 
-use crate::{EASY_EIGHT, Folder, HARD_FIFTEEN, Run, SNAIL_EIGHT};
+use crate::{EASY_EIGHT, Folder, HARD_FIFTEEN, Run, SNAIL_EIGHT, assert_replays};
 
 /// Runs a batch of an easy board and then `hard` twice, and interrupts it once the first is solved.
 fn interrupt(hard: &str, options: &str) -> Run {
@@ -24,6 +24,13 @@ fn ctrl_c_gives_the_counts_so_far() {
     let result = interrupt(HARD_FIFTEEN, "--strategy idastar").json();
     assert_eq!(json!([result["status"], result["reason"]]), json!(["stopped", "cancelled"]));
     assert!(result["expanded"].as_u64() > Some(0));
+}
+
+#[test]
+fn ctrl_c_gives_autos_best_so_far() {
+    for start in [HARD_FIFTEEN.to_owned(), crate::run("generate --size 8 --seed 1").out] {
+        assert_replays(&start, &interrupt(&start, "--time-limit 1h").json());
+    }
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::{EASY_EIGHT, Folder, HARD_EIGHT, HARD_FIFTEEN, SNAIL_EIGHT, assert_replays, run};
+use crate::{EASY_EIGHT, Folder, HARD_EIGHT, HARD_FIFTEEN, SNAIL_EIGHT, assert_replays, data, run};
 
 #[test]
 fn the_example_boards_are_solved() {
@@ -128,6 +128,27 @@ fn limits_stop_a_search_with_counts_and_advice() {
 }
 
 #[test]
+fn auto_answers_when_there_is_no_time_for_a_proof() {
+    let random = |size: &str| run(&format!("generate --seed 1 --size {size}")).out;
+    for start in [HARD_FIFTEEN.to_owned(), random("2x8"), random("6"), random("40x30")] {
+        let line = format!("solve --board '{start}' --format json --time-limit 50ms");
+        let result = run(&line).exits(0).json();
+        assert_replays(&start, &result);
+        assert_eq!(result["optimal"], false);
+        assert!(result["lower_bound"].as_u64().unwrap() < result["length"].as_u64().unwrap());
+    }
+}
+
+#[test]
+fn auto_proves_a_light_scramble_of_a_large_board() {
+    let start = run("generate --size 12 --scramble 20 --seed 1").out;
+    let result =
+        run(&format!("solve --board '{start}' --format json --time-limit 1h")).exits(0).json();
+    assert_replays(&start, &result);
+    assert_eq!(result["optimal"], true);
+}
+
+#[test]
 fn bad_usage_names_its_cause() {
     let cases = [
         ("--goal snial", "write blank-last, blank-first, snail"),
@@ -150,4 +171,21 @@ fn bad_usage_names_its_cause() {
     }
     run("solve --board 283104765/123804765 --goal blank-last").refuses("--goal names another");
     run("solve --board 283104765/123804765 --goal snail").exits(0);
+}
+
+#[test]
+#[ignore = "needs STATEWALK_DATA"]
+fn ecole_42_files_get_their_answers() {
+    let folder = Folder::new();
+    for file in data::table("ecole42.tsv") {
+        let path = data::path("ecole42").canonicalize().unwrap().join(file.text("file"));
+        let time = if file.text("optimal").is_empty() { "--time-limit 100ms" } else { "" };
+        let run = folder.run(&format!("solve '{}' --goal snail {time}", path.display()));
+        match (file.text("solvable"), file.text("optimal")) {
+            ("yes", "") => run.exits(0),
+            ("yes", length) => run.exits(0).prints(&format!("length: {length} (optimal)")),
+            ("no", _) => run.exits(1),
+            _ => run.exits(2),
+        };
+    }
 }

@@ -26,6 +26,17 @@ impl Answer {
         Self { status, lower_bound: None, stats: Stats::default() }
     }
 
+    /// Adds the work and the bound of an earlier attempt on the same board.
+    pub fn after(mut self, earlier: &Self) -> Self {
+        let (stats, before) = (&mut self.stats, &earlier.stats);
+        stats.expanded += before.expanded;
+        stats.generated += before.generated;
+        stats.peak_bytes = stats.peak_bytes.max(before.peak_bytes);
+        stats.elapsed += before.elapsed;
+        stats.setup += before.setup;
+        Self { lower_bound: self.lower_bound.max(earlier.lower_bound), ..self }
+    }
+
     pub fn moves(&self) -> Option<&[Move]> {
         match &self.status {
             Status::Solved(moves) => Some(moves),

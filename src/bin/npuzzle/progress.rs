@@ -32,6 +32,7 @@ pub struct News(Arc<Mutex<Known>>);
 struct Known {
     table_percent: Option<u64>,
     lower_bound: Option<u32>,
+    length: Option<usize>,
 }
 
 impl News {
@@ -40,8 +41,18 @@ impl News {
         self.update(|known| known.table_percent = percent);
     }
 
-    pub fn lower_bound(&self, bound: Option<u32>) {
-        self.update(|known| known.lower_bound = bound);
+    pub fn lower_bound(&self, bound: u32) {
+        self.update(|known| known.lower_bound = Some(bound));
+    }
+
+    /// The length of the best solution so far.
+    pub fn length(&self, length: usize) {
+        self.update(|known| known.length = Some(length));
+    }
+
+    /// Forgets a search that has ended.
+    pub fn clear(&self) {
+        self.update(|known| *known = Known::default());
     }
 
     fn update<T>(&self, update: impl FnOnce(&mut Known) -> T) -> T {
@@ -51,6 +62,7 @@ impl News {
     fn message(&self) -> String {
         match self.update(|known| *known) {
             Known { table_percent: Some(percent), .. } => format!("making tables, {percent}%"),
+            Known { length: Some(length), .. } => format!("shortening, {length} moves so far"),
             Known { lower_bound: Some(bound), .. } => format!("searching, at least {bound} moves"),
             _ => "searching".to_owned(),
         }

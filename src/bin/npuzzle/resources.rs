@@ -2,6 +2,7 @@
 
 use std::num::NonZero;
 use std::path::PathBuf;
+use std::sync::LazyLock;
 use std::time::Duration;
 use std::{process, thread};
 
@@ -36,7 +37,8 @@ impl Resources {
     }
 
     pub fn memory(&self) -> usize {
-        usize::try_from(self.memory_limit.unwrap_or_else(default_memory)).unwrap_or(usize::MAX)
+        static DEFAULT: LazyLock<u64> = LazyLock::new(default_memory);
+        usize::try_from(self.memory_limit.unwrap_or_else(|| *DEFAULT)).unwrap_or(usize::MAX)
     }
 
     pub fn limits(&self, cancel: &CancelToken) -> Limits {

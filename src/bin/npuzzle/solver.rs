@@ -1,11 +1,12 @@
 //! Runs the chosen strategy on one board after another, sharing its tables.
 
 use std::collections::HashMap;
+use std::time::Duration;
 
 use anyhow::Result;
 use statewalk::npuzzle::{
     Board, Manhattan, NPuzzle, Optimal, Partition, PatternDatabase, PatternDatabaseBuilder,
-    TableError,
+    Shortener, TableError,
 };
 use statewalk::{CancelToken, Event, Heuristic, Limits, Search, SearchError, StopReason};
 
@@ -14,10 +15,13 @@ use crate::format::Record;
 use crate::progress::{Display, News};
 use crate::resources::Resources;
 use crate::solve::Options;
-use crate::strategies::{Strategy, StrategyName};
+use crate::strategies::{AnyHeuristic, Strategy, StrategyName};
 
 /// Up to this many cells, a shortest solution is usually a matter of seconds.
 const MAX_EASY_CELLS: usize = 16;
+/// What `auto` spends without `--time-limit`, on boards up to that size and on larger ones.
+const EASY_BUDGET: Duration = Duration::from_secs(60);
+const LARGE_BUDGET: Duration = Duration::from_secs(5);
 
 pub struct Solver<'a> {
     options: &'a Options,
@@ -26,13 +30,14 @@ pub struct Solver<'a> {
     engines: HashMap<Board, Result<Engine, StopReason>>,
     limits: Limits,
     boards_at_once: usize,
+    threads_per_board: usize,
     news: News,
 }
 
 struct Engine {
     strategy: Strategy,
     /// Gives the h that text shows.
-    heuristic: Box<dyn Heuristic<NPuzzle> + Sync>,
+    heuristic: AnyHeuristic,
 }
 
 impl<'a> Solver<'a> {
@@ -89,6 +94,7 @@ impl<'a> Solver<'a> {
             engines,
             limits: resources.limits(cancel).memory(memory),
             boards_at_once,
+            threads_per_board,
             news: display.news(),
         })
     }
@@ -129,16 +135,16 @@ impl<'a> Solver<'a> {
         let recipe = &self.options.recipe;
         let is_optimal_solver = !recipe.strategy.is_generic();
         let mut search = Search::new(puzzle).limits(limits);
-        // Any other search would show the observer every node, and be slowed by that.
+        // With other strategies, and beyond the reach of tables, an observer sees every node and slows the search.
         if is_optimal_solver && puzzle.goal().tiles().len() <= 25 && self.boards_at_once == 1 {
             search = search.observer(|event| {
                 if let Event::LowerBound { bound, .. } = event {
-                    self.news.lower_bound(Some(bound));
+                    self.news.lower_bound(bound);
                 }
             });
         }
         let report = search.run(&engine.strategy);
-        self.news.lower_bound(None);
+        self.news.clear();
         let mut lower_bound = report.lower_bound.map(|bound| bound as usize);
         let status = match report.result {
             Ok(solution) => {
@@ -153,8 +159,31 @@ impl<'a> Solver<'a> {
         Ok(Answer { status, lower_bound, stats: report.stats })
     }
 
+    /// A shortest solution if there is time to find one, and otherwise a short one.
     fn auto(&self, puzzle: &NPuzzle, engine: &Engine) -> Result<Answer> {
-        self.search(puzzle, engine, self.limits.clone())
+        let limit = self.options.resources.time_limit;
+        if !is_easy(puzzle.goal()) {
+            return self.shorten(puzzle, limit.unwrap_or(LARGE_BUDGET));
+        }
+        let reserve = limit.unwrap_or(EASY_BUDGET) / 10;
+        let attempt = self.search(puzzle, engine, self.limits.clone().time(reserve * 9))?;
+        match attempt.status {
+            Status::Stopped(_) => Ok(self.shorten(puzzle, reserve)?.after(&attempt)),
+            _ => Ok(attempt),
+        }
+    }
+
+    fn shorten(&self, puzzle: &NPuzzle, time: Duration) -> Result<Answer> {
+        let memory = self.options.resources.memory() / self.boards_at_once;
+        let news = self.news.clone();
+        let best = Shortener::new()
+            .threads(self.threads_per_board)
+            .limits(self.limits.clone().time(time).memory(memory))
+            .progress(move |best| news.length(best.moves.len()))
+            .solve(puzzle)?;
+        self.news.clear();
+        let lower_bound = Some(best.lower_bound as usize);
+        Ok(Answer { status: Status::Solved(best.moves), lower_bound, stats: best.stats })
     }
 }
 

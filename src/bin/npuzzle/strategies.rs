@@ -1,5 +1,7 @@
 //! Strategies and heuristics by name.
 
+use std::sync::Arc;
+
 use anyhow::{Result, ensure};
 use clap::ValueEnum;
 use statewalk::npuzzle::{
@@ -16,6 +18,7 @@ const DEFAULT_BEAM_WIDTH: usize = 1000;
 
 /// Coerces to `Box<dyn SearchStrategy<NPuzzle>>`, and can be shared between threads.
 pub type Strategy = Box<dyn SearchStrategy<NPuzzle> + Send + Sync>;
+pub type AnyHeuristic = Arc<dyn Heuristic<NPuzzle> + Send + Sync>;
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum StrategyName {
@@ -70,25 +73,6 @@ pub enum HeuristicName {
     LinearConflict,
     /// Additive tables, for up to 25 cells
     PatternDatabase,
-}
-
-/// Evaluates `$body` with `$heuristic` as a value of its own type, so that each strategy is
-/// compiled for each heuristic.
-macro_rules! with_heuristic {
-    ($name:expr, $tables:expr, $heuristic:ident => $body:expr) => {
-        match $name {
-            HeuristicName::Misplaced => with_heuristic!(Misplaced, $heuristic => $body),
-            HeuristicName::Manhattan => with_heuristic!(Manhattan, $heuristic => $body),
-            HeuristicName::LinearConflict => with_heuristic!(LinearConflict, $heuristic => $body),
-            HeuristicName::PatternDatabase => {
-                with_heuristic!($tables.expect("the caller makes the tables").clone(), $heuristic => $body)
-            }
-        }
-    };
-    ($value:expr, $heuristic:ident => $body:expr) => {{
-        let $heuristic = $value;
-        $body
-    }};
 }
 
 /// A strategy with its heuristic and settings.
@@ -169,11 +153,15 @@ impl Recipe {
     }
 
     /// `tables` must be given if [`needs_tables`](Self::needs_tables).
-    pub fn heuristic(
-        &self,
-        tables: Option<&PatternDatabase>,
-    ) -> Box<dyn Heuristic<NPuzzle> + Sync> {
-        with_heuristic!(self.heuristic.unwrap_or_default(), tables, heuristic => Box::new(heuristic))
+    pub fn heuristic(&self, tables: Option<&PatternDatabase>) -> AnyHeuristic {
+        match self.heuristic.unwrap_or_default() {
+            HeuristicName::Misplaced => Arc::new(Misplaced),
+            HeuristicName::Manhattan => Arc::new(Manhattan),
+            HeuristicName::LinearConflict => Arc::new(LinearConflict),
+            HeuristicName::PatternDatabase => {
+                Arc::new(tables.expect("the caller makes the tables").clone())
+            }
+        }
     }
 
     /// The generic strategy that it names, which `auto` and `optimal` are not. `tables` must be
@@ -192,12 +180,14 @@ impl Recipe {
             }
             // Tables know only the way to the goal, not back to each start.
             StrategyName::BidirectionalAstar if self.needs_tables() => {
-                Box::new(BidirectionalAStar::new(tables?.clone(), LinearConflict))
+                let backward: AnyHeuristic = Arc::new(LinearConflict);
+                Box::new(BidirectionalAStar::new(self.heuristic(tables), backward))
             }
-            _ => {
-                let name = self.heuristic.unwrap_or_default();
-                with_heuristic!(name, tables, heuristic => self.informed(heuristic)?)
+            // The default is compiled into each strategy. Doing so for all makes the build slow.
+            _ if self.heuristic.unwrap_or_default() == HeuristicName::Manhattan => {
+                self.informed(Manhattan)?
             }
+            _ => self.informed(self.heuristic(tables))?,
         })
     }
 
