@@ -1,19 +1,25 @@
 //! `npuzzle`: solves, generates and checks sliding puzzles.
 
+mod animation;
 mod answer;
 mod batch;
+mod compare;
 mod format;
 mod generate;
 mod goal;
 mod input;
 mod output;
+mod picture;
+mod plot;
 mod progress;
 mod resources;
 mod solve;
 mod solver;
 mod strategies;
 mod tables;
+mod trace;
 mod verify;
+mod watch;
 
 use std::process::ExitCode;
 
@@ -39,6 +45,8 @@ enum Command {
     Solve(solve::Arguments),
     /// Solve every board of a file, and print a result for each
     Batch(batch::Arguments),
+    /// Run several strategies on the same boards, and print a table
+    Compare(compare::Arguments),
     /// Write random boards, one to a line
     Generate(generate::Arguments),
     /// Check that a string of moves solves a board
@@ -59,7 +67,8 @@ enum Exit {
 
 fn main() -> ExitCode {
     let result = match Arguments::parse().command {
-        Command::Solve(arguments) => solve::run(&arguments),
+        Command::Solve(arguments) => solve::run(arguments),
+        Command::Compare(arguments) => compare::run(&arguments),
         Command::Batch(arguments) => batch::run(&arguments),
         Command::Generate(arguments) => generate::run(&arguments),
         Command::Verify(arguments) => verify::run(&arguments),

@@ -26,20 +26,24 @@ impl OutputOption {
         let Some(path) = self.path() else { return Ok(()) };
         let [output, input] = [Some(path), input].map(|path| path?.canonicalize().ok());
         ensure!(output.is_none() || output != input, "--output would overwrite the input file");
-        // Opening a named pipe twice would end its reader.
-        if is_replaceable(path) || path.is_dir() {
-            self.open()?;
-        }
-        Ok(())
+        check_writable(path)
     }
 
     pub fn open(&self) -> Result<Output> {
         self.path().map_or_else(|| Ok(Output::standard()), Output::file)
     }
 
-    fn path(&self) -> Option<&Path> {
+    pub fn path(&self) -> Option<&Path> {
         self.output.as_deref().filter(|&path| path != Path::new("-"))
     }
+}
+
+pub fn check_writable(path: &Path) -> Result<()> {
+    // Opening a named pipe twice would end its reader.
+    if is_replaceable(path) || path.is_dir() {
+        Output::file(path)?;
+    }
+    Ok(())
 }
 
 /// Whether `path` is a regular file or nothing, as opposed to a device or a pipe.

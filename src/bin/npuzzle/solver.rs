@@ -5,17 +5,18 @@ use std::time::Duration;
 
 use anyhow::Result;
 use statewalk::npuzzle::{
-    Board, Manhattan, NPuzzle, Optimal, Partition, PatternDatabase, PatternDatabaseBuilder,
+    Board, Manhattan, Move, NPuzzle, Optimal, Partition, PatternDatabase, PatternDatabaseBuilder,
     Shortener, TableError,
 };
-use statewalk::{CancelToken, Event, Heuristic, Limits, Search, SearchError, StopReason};
+use statewalk::{CancelToken, Event, Heuristic, Limits, Report, Search, SearchError, StopReason};
 
 use crate::answer::{Answer, Status};
 use crate::format::Record;
 use crate::progress::{Display, News};
 use crate::resources::Resources;
 use crate::solve::Options;
-use crate::strategies::{AnyHeuristic, Strategy, StrategyName};
+use crate::strategies::{AnyHeuristic, Recipe, Strategy, StrategyName};
+use crate::watch::Tree;
 
 /// Up to this many cells, a shortest solution is usually a matter of seconds.
 const MAX_EASY_CELLS: usize = 16;
@@ -61,21 +62,11 @@ impl<'a> Solver<'a> {
         // The optimal solver's memory is its tables, which all boards share.
         let memory = resources.memory() / if is_threaded { 1 } else { boards_at_once };
 
-        let cache = resources.cache.cache().ok();
-        let news = display.news();
-        let optimal = Optimal::new().threads(threads_per_board).table_threads(threads);
-        let optimal = optimal.progress(move |progress| news.tables(progress));
-        let optimal = cache.iter().cloned().fold(optimal, Optimal::cache);
+        let optimal = optimal_solver(resources, threads_per_board, display);
 
         let mut engines = HashMap::new();
         for goal in goals {
-            let builder =
-                || table_builder(&goal, recipe.partition.as_ref(), resources, cancel, display);
-            let build = || match cache.clone().map(|cache| builder().cache(cache).build()) {
-                // A cache that cannot be written should cost only time.
-                None | Some(Err(TableError::Io { .. })) => builder().build(),
-                Some(built) => built,
-            };
+            let build = || make_tables(&goal, recipe, resources, cancel, display);
             let engine = match recipe.needs_tables().then(build).transpose() {
                 Err(TableError::Stopped(reason)) => Err(reason),
                 tables => {
@@ -117,6 +108,15 @@ impl<'a> Solver<'a> {
         }
     }
 
+    /// As [`solve`](Self::solve), for a generic strategy whose search goes into `tree`.
+    pub fn solve_recording(&self, puzzle: &NPuzzle, tree: &mut Tree) -> Result<Answer> {
+        let Some(Ok(engine)) = self.engines.get(puzzle.goal()) else { return self.solve(puzzle) };
+        let search = Search::new(puzzle).limits(self.limits.clone());
+        let report = search.observer(|event| tree.record(event)).run(&engine.strategy);
+        report.result.iter().for_each(|solution| tree.mark(solution));
+        self.answer(report)
+    }
+
     pub fn record<'r>(
         &'r self,
         index: Option<usize>,
@@ -132,8 +132,7 @@ impl<'a> Solver<'a> {
     }
 
     fn search(&self, puzzle: &NPuzzle, engine: &Engine, limits: Limits) -> Result<Answer> {
-        let recipe = &self.options.recipe;
-        let is_optimal_solver = !recipe.strategy.is_generic();
+        let is_optimal_solver = !self.options.recipe.strategy.is_generic();
         let mut search = Search::new(puzzle).limits(limits);
         // With other strategies, and beyond the reach of tables, an observer sees every node and slows the search.
         if is_optimal_solver && puzzle.goal().tiles().len() <= 25 && self.boards_at_once == 1 {
@@ -145,10 +144,15 @@ impl<'a> Solver<'a> {
         }
         let report = search.run(&engine.strategy);
         self.news.clear();
+        self.answer(report)
+    }
+
+    fn answer(&self, report: Report<Board, Move, u32>) -> Result<Answer> {
+        let recipe = &self.options.recipe;
         let mut lower_bound = report.lower_bound.map(|bound| bound as usize);
         let status = match report.result {
             Ok(solution) => {
-                if is_optimal_solver || recipe.is_optimal() {
+                if !recipe.strategy.is_generic() || recipe.is_optimal() {
                     lower_bound = Some(solution.actions().len());
                 }
                 Status::Solved(solution.actions().to_vec())
@@ -189,6 +193,30 @@ impl<'a> Solver<'a> {
 
 fn is_easy(goal: &Board) -> bool {
     goal.tiles().len() <= MAX_EASY_CELLS
+}
+
+/// The optimal solver, with `threads` for each board and the user's cache.
+pub fn optimal_solver(resources: &Resources, threads: usize, display: &Display) -> Optimal {
+    let news = display.news();
+    let optimal = Optimal::new().threads(threads).table_threads(resources.threads());
+    let optimal = optimal.progress(move |progress| news.tables(progress));
+    resources.cache.cache().into_iter().fold(optimal, Optimal::cache)
+}
+
+/// Loads or builds the tables that `recipe` needs for `goal`.
+pub fn make_tables(
+    goal: &Board,
+    recipe: &Recipe,
+    resources: &Resources,
+    cancel: &CancelToken,
+    display: &Display,
+) -> Result<PatternDatabase, TableError> {
+    let builder = || table_builder(goal, recipe.partition.as_ref(), resources, cancel, display);
+    match resources.cache.cache().ok().map(|cache| builder().cache(cache).build()) {
+        // A cache that cannot be written should cost only time.
+        None | Some(Err(TableError::Io { .. })) => builder().build(),
+        Some(built) => built,
+    }
 }
 
 /// Tables for `goal` as the options ask for them, with no cache yet.
