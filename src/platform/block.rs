@@ -76,6 +76,21 @@ impl<T> Block<T> {
         Ok(())
     }
 
+    /// As [`push`](Self::push), adding any memory it takes on to `total_bytes`.
+    #[inline(always)]
+    pub(crate) fn push_counting(
+        &mut self,
+        item: T,
+        total_bytes: &mut usize,
+    ) -> Result<(), StopReason> {
+        if self.len == self.capacity {
+            let before = self.bytes();
+            self.grow()?;
+            *total_bytes += self.bytes() - before;
+        }
+        self.push(item)
+    }
+
     #[inline]
     pub(crate) fn pop(&mut self) -> Option<T> {
         self.len = self.len.checked_sub(1)?;

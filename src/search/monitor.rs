@@ -197,19 +197,17 @@ impl<S, A, C: Cost> SearchMonitor<'_, S, A, C> {
         mut each: impl FnMut(P::Action, S, C),
     ) -> Result<(), SearchError> {
         let ledger = &mut self.ledger;
-        let mut generated = 0;
         problem.successors(
             state,
             #[inline(always)]
-            |action, child, step_cost| {
-                generated += 1;
+            move |action, child, step_cost| {
+                ledger.stats.generated += 1;
                 if let Some(child_g) = ledger.extend(g, step_cost) {
                     each(action, child, child_g);
                 }
             },
         );
-        ledger.stats.generated += generated;
-        if ledger.met_invalid_cost { Err(SearchError::InvalidCost) } else { Ok(()) }
+        if self.ledger.met_invalid_cost { Err(SearchError::InvalidCost) } else { Ok(()) }
     }
 
     /// Kept apart so that unobserved searches pay one branch an expansion, not one a child.

@@ -100,10 +100,11 @@ impl<C: Cost> OpenList<C> {
     }
 
     /// Does a bounded part of the work that taking the next entry needs, and returns whether more
-    /// is left. Calling it is optional: it lets limits be checked while millions of entries move.
+    /// is left. Calling it is optional: it lets limits be checked while millions of entries move, and
+    /// entries that are not `is_live` be dropped before they are sorted.
     #[inline(always)]
-    pub(crate) fn prepare(&mut self) -> Result<bool, StopReason> {
-        if self.small.is_empty() { self.keyed.prepare() } else { Ok(false) }
+    pub(crate) fn prepare(&mut self, is_live: impl Fn(NodeId) -> bool) -> Result<bool, StopReason> {
+        if self.small.is_empty() { self.keyed.prepare(is_live) } else { Ok(false) }
     }
 
     /// Takes the next entry.

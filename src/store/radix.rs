@@ -7,15 +7,13 @@
 use std::cmp::{Ordering, Reverse};
 use std::mem;
 
-use super::Queued;
 use super::heap::Heap;
-use super::stacks::{Stack, Stacks};
+use super::{NodeId, Queued};
 use crate::platform::Block;
 use crate::{Cost, StopReason};
 
 const DIGIT_BITS: u32 = 6;
 const DIGITS: usize = 1 << DIGIT_BITS;
-const EMPTY_BUCKET: (Stack, u64) = (Stack::EMPTY, u64::MAX);
 
 #[derive(Clone, Copy)]
 pub(super) struct Entry<C> {
@@ -41,18 +39,20 @@ pub(super) struct RadixQueue<C> {
     /// Infinite until `front` is first too long, so that small searches never set buckets up.
     horizon: u64,
     /// By the place of the digit, lowest first.
-    levels: Vec<Level>,
+    levels: Vec<Level<C>>,
     /// A bit for each level that holds anything.
     occupied: u32,
-    /// What is left of the bucket that the horizon last moved into.
-    unfiled: Stack,
-    stacks: Stacks<Entry<C>, 16>,
+    /// The bucket that the horizon last moved into, and how much of it has been filed anew.
+    opened: Block<Entry<C>>,
+    filed: usize,
+    /// The memory of the buckets, `opened` included.
+    bucket_bytes: usize,
 }
 
-#[derive(Clone)]
-struct Level {
-    /// By digit: the entries and their lowest key.
-    buckets: [(Stack, u64); DIGITS],
+struct Level<C> {
+    /// By digit.
+    buckets: [Block<Entry<C>>; DIGITS],
+    lowest_keys: [u64; DIGITS],
     /// A bit for each bucket that holds anything.
     occupied: u64,
 }
@@ -60,6 +60,10 @@ struct Level {
 impl<C> RadixQueue<C> {
     /// How many entries an insertion into `front` may move.
     const REACH: usize = 32;
+    /// So few entries are sorted faster than they are filed again.
+    const FEW: usize = 32;
+    /// An emptied bucket keeps no more memory than this.
+    const KEPT_BYTES: usize = 16 << 10;
     /// How many entries one call of [`prepare`](Self::prepare) files.
     const FILED_AT_ONCE: usize = 4096;
 
@@ -70,22 +74,26 @@ impl<C> RadixQueue<C> {
             horizon: u64::MAX,
             levels: Vec::new(),
             occupied: 0,
-            unfiled: Stack::EMPTY,
-            stacks: Stacks::new(),
+            opened: Block::new(),
+            filed: 0,
+            bucket_bytes: 0,
         }
     }
 
     #[inline(always)]
     pub(super) fn bytes(&self) -> usize {
-        self.front.bytes() + self.overflow.bytes() + self.stacks.bytes()
+        self.front.bytes() + self.overflow.bytes() + self.bucket_bytes
     }
 
     pub(super) fn clear(&mut self) {
         self.front.clear();
         self.overflow.clear();
-        self.levels.clear();
-        self.stacks.clear();
-        (self.horizon, self.occupied, self.unfiled) = (u64::MAX, 0, Stack::EMPTY);
+        self.opened.clear();
+        for level in self.levels.iter_mut().filter(|level| level.occupied != 0) {
+            level.buckets.iter_mut().for_each(Block::clear);
+            (level.lowest_keys, level.occupied) = ([u64::MAX; DIGITS], 0);
+        }
+        (self.horizon, self.occupied, self.filed) = (u64::MAX, 0, 0);
     }
 }
 
@@ -97,21 +105,25 @@ impl<C: Cost> RadixQueue<C> {
     }
 
     /// Does a bounded part of the work that the next [`pop`](Self::pop) needs, and returns whether
-    /// more is left.
+    /// more is left. It may drop entries that are not `is_live`.
     #[inline(always)]
-    pub(super) fn prepare(&mut self) -> Result<bool, StopReason> {
-        let is_drained =
-            self.front.is_empty() && self.occupied != 0 && self.overflow.peek().is_none();
-        if is_drained || !self.unfiled.is_empty() {
-            self.refile()?;
-            return Ok(!self.unfiled.is_empty());
+    pub(super) fn prepare(&mut self, is_live: impl Fn(NodeId) -> bool) -> Result<bool, StopReason> {
+        if self.needs_refiling() {
+            self.refile(is_live)?;
+            return Ok(self.needs_refiling());
         }
         Ok(false)
     }
 
     #[inline(always)]
+    fn needs_refiling(&self) -> bool {
+        let is_drained = self.front.is_empty() && self.overflow.peek().is_none();
+        (is_drained && self.occupied != 0) || !self.opened.is_empty()
+    }
+
+    #[inline(always)]
     pub(super) fn pop(&mut self) -> Result<Option<Entry<C>>, StopReason> {
-        while self.prepare()? {}
+        while self.prepare(|_| true)? {}
         Ok(if self.overflow_is_next() { self.overflow.pop() } else { self.front.pop() })
     }
 
@@ -124,9 +136,9 @@ impl<C: Cost> RadixQueue<C> {
 
     /// Every entry, in no order.
     pub(super) fn iter(&self) -> impl Iterator<Item = Entry<C>> {
-        let buckets = self.levels.iter().flat_map(|level| &level.buckets).map(|bucket| bucket.0);
-        let far = buckets.chain([self.unfiled]).flat_map(|stack| self.stacks.iter(stack));
-        self.front.iter().copied().chain(self.overflow.iter()).chain(far)
+        let buckets = self.levels.iter().flat_map(|level| &level.buckets).map(|bucket| &**bucket);
+        let lists = buckets.chain([&self.opened[self.filed..], &*self.front]);
+        lists.flatten().copied().chain(self.overflow.iter())
     }
 
     #[inline(always)]
@@ -173,39 +185,59 @@ impl<C: Cost> RadixQueue<C> {
         let level = &mut self.levels[place as usize];
         self.occupied |= 1 << place;
         level.occupied |= 1 << digit;
-        let (stack, lowest) = &mut level.buckets[digit];
-        *lowest = entry.key.min(*lowest);
-        self.stacks.push(stack, entry)
+        level.lowest_keys[digit] = entry.key.min(level.lowest_keys[digit]);
+        level.buckets[digit].push_counting(entry, &mut self.bucket_bytes)
     }
 
-    /// Moves the horizon into the lowest bucket and files that bucket's entries anew. The other
-    /// buckets stay right, as the horizon keeps every digit above this bucket's.
+    /// Files entries of the lowest bucket anew.
     #[inline(never)]
-    fn refile(&mut self) -> Result<(), StopReason> {
-        let mut stack = self.unfiled;
-        if stack.is_empty() {
-            let level = &mut self.levels[self.occupied.trailing_zeros() as usize];
-            let bucket = &mut level.buckets[level.occupied.trailing_zeros() as usize];
-            (stack, self.horizon) = mem::replace(bucket, EMPTY_BUCKET);
-            level.occupied &= level.occupied - 1;
-            if level.occupied == 0 {
-                self.occupied &= self.occupied - 1;
-            }
-            // A few entries are sorted faster than they are filed again.
-            if let Some(entries) = self.stacks.only_chunk(stack) {
-                self.horizon = entries.iter().fold(0, |highest, entry| entry.key.max(highest));
+    fn refile(&mut self, is_live: impl Fn(NodeId) -> bool) -> Result<(), StopReason> {
+        if self.opened.is_empty() {
+            self.open_lowest_bucket();
+        }
+        let end = self.opened.len().min(self.filed + Self::FILED_AT_ONCE);
+        for index in self.filed..end {
+            let entry = self.opened[index];
+            if entry.key > self.horizon {
+                self.push_far(entry)?;
+            } else if is_live(entry.queued.node) {
+                self.push_near(entry)?;
             }
         }
-        for _ in 0..Self::FILED_AT_ONCE {
-            let Some(entry) = self.stacks.pop(&mut stack) else { break };
-            self.push(entry)?;
+        self.filed = end;
+        if end == self.opened.len() {
+            self.opened.clear();
+            self.filed = 0;
+            if self.opened.bytes() > Self::KEPT_BYTES {
+                self.bucket_bytes -= mem::take(&mut self.opened).bytes();
+            }
         }
-        self.unfiled = stack;
         Ok(())
+    }
+
+    /// Moves the horizon into the lowest bucket. The other buckets stay right, as the horizon keeps
+    /// every digit above this bucket's.
+    #[inline(always)]
+    fn open_lowest_bucket(&mut self) {
+        let level = &mut self.levels[self.occupied.trailing_zeros() as usize];
+        let digit = level.occupied.trailing_zeros() as usize;
+        mem::swap(&mut self.opened, &mut level.buckets[digit]);
+        self.horizon = mem::replace(&mut level.lowest_keys[digit], u64::MAX);
+        level.occupied &= level.occupied - 1;
+        if level.occupied == 0 {
+            self.occupied &= self.occupied - 1;
+        }
+        if self.opened.len() <= Self::FEW {
+            self.horizon = self.opened.iter().fold(0, |highest, entry| entry.key.max(highest));
+        }
     }
 
     #[cold]
     fn add_levels(&mut self, count: usize) {
-        self.levels.resize(count, Level { buckets: [EMPTY_BUCKET; DIGITS], occupied: 0 });
+        self.levels.resize_with(count, || Level {
+            buckets: [const { Block::new() }; DIGITS],
+            lowest_keys: [u64::MAX; DIGITS],
+            occupied: 0,
+        });
     }
 }

@@ -29,11 +29,6 @@ pub(super) struct Stack {
 
 impl Stack {
     pub(super) const EMPTY: Self = Self { top: NO_CHUNK, filled: 0 };
-
-    #[inline(always)]
-    pub(super) fn is_empty(self) -> bool {
-        self.filled == 0
-    }
 }
 
 impl<T, const N: usize> Stacks<T, N> {
@@ -73,16 +68,9 @@ impl<T: Copy, const N: usize> Stacks<T, N> {
             let rest = Self::stack_from(chunk.below);
             (chunk.below, self.free) = (self.free, stack.top);
             *stack = rest;
-            self.prefetch_second_chunk(rest);
+            self.chunks.get(rest.top as usize).map(prefetch);
         }
         Some(item)
-    }
-
-    /// The items of a stack that is not empty, if they are at most `N`.
-    #[inline]
-    pub(super) fn only_chunk(&self, stack: Stack) -> Option<&[T]> {
-        let chunk = &self.chunks[stack.top as usize];
-        (chunk.below == NO_CHUNK).then(|| &chunk.items[..stack.filled as usize])
     }
 
     /// A stack's items, in the order they would be popped.
@@ -94,16 +82,6 @@ impl<T: Copy, const N: usize> Stacks<T, N> {
             Some(items.iter().rev().copied())
         })
         .flatten()
-    }
-
-    /// Chunks lie anywhere in the pool, so a long stack is read one chunk ahead.
-    #[inline(always)]
-    fn prefetch_second_chunk(&self, stack: Stack) {
-        let top = self.chunks.get(stack.top as usize);
-        if let Some(second) = top.and_then(|top| self.chunks.get(top.below as usize)) {
-            second.items.iter().step_by((64 / size_of::<T>()).max(1)).for_each(prefetch);
-            prefetch(&second.below);
-        }
     }
 
     /// The stack whose top is the full chunk `top`, if any.

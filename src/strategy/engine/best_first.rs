@@ -102,7 +102,7 @@ impl<C: Cost> BestFirst<C> {
             (g, self.shown(h)),
             children,
             #[inline(always)]
-            |graph, child| {
+            move |graph, child| {
                 is_observed || graph.best_g(child).is_none_or(|best| child.g.improves_on(best))
             },
         )
@@ -153,7 +153,7 @@ impl<C: Cost> BestFirst<C> {
         }
         let Space::<P> { graph, open, .. } = context.space;
         loop {
-            if !open.prepare()? {
+            if !open.prepare(|node| !graph.node(node).is_closed())? {
                 let next = open.pop()?.ok_or_else(|| context.monitor.exhausted())?;
                 if !graph.node(next.node).is_closed() {
                     graph.close(next.node);
@@ -175,13 +175,13 @@ impl<C: Cost> BestFirst<C> {
         self.next = 0;
         while taken.is_empty() {
             context.monitor.check()?;
-            if open.prepare()? {
+            if open.prepare(|_| true)? {
                 continue;
             }
             if !open.take(BATCH, taken)? {
                 return Err(context.monitor.exhausted());
             }
-            while !self.is_informed && taken.len() < self.lookahead && !open.prepare()? {
+            while !self.is_informed && taken.len() < self.lookahead && !open.prepare(|_| true)? {
                 let Some(next) = open.pop()? else { break };
                 taken.push(next);
             }

@@ -123,7 +123,7 @@ impl<P: Problem, H: Heuristic<P>> Context<'_, '_, P, H> {
             g,
             h,
             #[inline(always)]
-            |action, state, child_g| {
+            move |action, state, child_g| {
                 let key = graph.key(problem, &state);
                 let child = Child { parent, action, state, g: child_g, key };
                 if is_wanted(graph, &child) {
@@ -151,7 +151,7 @@ impl<P: Problem, H: Heuristic<P>> Context<'_, '_, P, H> {
             costs,
             children,
             #[inline(always)]
-            |graph, child| {
+            move |graph, child| {
                 if !is_observed && graph.node(previous).state == child.state {
                     return false;
                 }
