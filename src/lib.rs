@@ -16,6 +16,7 @@ mod cost;
 mod error;
 pub mod heuristic;
 pub mod npuzzle;
+mod outcome;
 mod platform;
 pub mod problem;
 mod search;
@@ -28,10 +29,11 @@ pub use cost::Cost;
 pub use error::{SearchError, StopReason};
 #[doc(inline)]
 pub use heuristic::Heuristic;
+pub use outcome::Outcome;
 #[doc(inline)]
 pub use problem::{Problem, Reversible};
 pub use search::{
-    CancelToken, Event, Limits, Monitor, Outcome, Report, Search, SearchMonitor, SearchResult,
+    CancelToken, Event, Limits, Monitor, Report, Search, SearchMonitor, SearchResult,
     SearchStrategy, Stats, Worker,
 };
 pub use solution::{Solution, VerifyError};

@@ -73,7 +73,8 @@ pub trait Problem {
     /// How many values [`state_index`](Self::state_index) can take, if states have a dense index.
     ///
     /// Searches then find states in an array of four bytes an index instead of hashing them. Pair
-    /// it with a [`Workspace`](crate::Workspace), which keeps that array between queries.
+    /// it with a [`Workspace`](crate::Workspace), which keeps that array between queries. It is
+    /// asked often, and must give the same answer throughout a search.
     fn state_count(&self) -> Option<usize> {
         None
     }

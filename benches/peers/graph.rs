@@ -49,6 +49,7 @@ impl<const DENSE: bool> Problem for Route<'_, DENSE> {
         node == self.to
     }
 
+    #[inline]
     fn successors(&self, &node: &u32, mut emit: impl FnMut((), u32, u32)) {
         for (next, weight) in edges(self.roads, node) {
             emit((), next, weight);

@@ -90,6 +90,7 @@ impl<const DENSE: bool> Problem for Trip<'_, DENSE> {
         cell == self.to
     }
 
+    #[inline]
     fn successors(&self, &cell: &Cell, mut emit: impl FnMut((), Cell, f64)) {
         for (next, cost) in self.map.neighbours(cell) {
             emit((), next, cost);

@@ -142,6 +142,7 @@ impl Problem for Listed {
         *tiles == self.goal
     }
 
+    #[inline]
     fn successors(&self, tiles: &Vec<u8>, mut emit: impl FnMut((), Vec<u8>, u32)) {
         for next in Self::moves(tiles) {
             emit((), next, 1);

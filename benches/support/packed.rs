@@ -89,6 +89,7 @@ impl Problem for Packed {
         state == self.goal
     }
 
+    #[inline]
     fn successors(&self, &state: &u64, mut emit: impl FnMut((), u64, u32)) {
         for next in self.moves(state) {
             emit((), next, 1);

@@ -82,18 +82,15 @@ impl<S, A, C: Cost> Ledger<S, A, C> {
         Err(reason)
     }
 
-    /// The cost of a path after one more step, unless that path must be dropped.
-    #[inline(always)]
-    pub(super) fn extend(&mut self, g: C, step_cost: C) -> Option<C> {
-        if !step_cost.is_valid() {
-            self.met_invalid_cost = true;
-            return None;
+    /// Notes why a step did not extend its path: it was invalid, or its `total` overflowed or
+    /// passed the bound.
+    #[cold]
+    pub(super) fn note_lost_path(&mut self, step_cost: C, total: Option<C>) {
+        match total {
+            _ if !step_cost.is_valid() => self.met_invalid_cost = true,
+            None => self.overflowed = true,
+            Some(_) => _ = self.dropped.get_or_insert(StopReason::Cost),
         }
-        let Some(total) = g.try_add(step_cost) else {
-            self.overflowed = true;
-            return None;
-        };
-        self.is_affordable(total).then_some(total)
     }
 
     /// Whether `cost` is within the bound. If not, the search has left something out.

@@ -9,7 +9,7 @@ mod run;
 mod strategy;
 mod worker;
 
-pub use event::{Event, Outcome};
+pub use event::Event;
 pub(crate) use ledger::Ledger;
 pub(crate) use limits::Alarm;
 pub use limits::{CancelToken, Limits};

@@ -3,10 +3,10 @@
 use std::fmt;
 use std::time::Duration;
 
-use super::{Event, Ledger, Outcome, Stats, Worker};
+use super::{Event, Ledger, Stats, Worker};
 use crate::cost::saturating_add;
 use crate::store::Workspace;
-use crate::{Cost, Problem, SearchError, Solution, StopReason};
+use crate::{Cost, Outcome, Problem, SearchError, Solution, StopReason};
 
 /// The [`SearchMonitor`] for a problem's state, action and cost types.
 pub type Monitor<'a, P> =
@@ -196,17 +196,22 @@ impl<S, A, C: Cost> SearchMonitor<'_, S, A, C> {
         g: C,
         mut each: impl FnMut(P::Action, S, C),
     ) -> Result<(), SearchError> {
-        let ledger = &mut self.ledger;
+        let mut generated = 0;
+        let (max_cost, ledger, count) = (self.ledger.max_cost, &mut self.ledger, &mut generated);
         problem.successors(
             state,
             #[inline(always)]
             move |action, child, step_cost| {
-                ledger.stats.generated += 1;
-                if let Some(child_g) = ledger.extend(g, step_cost) {
-                    each(action, child, child_g);
+                *count += 1;
+                match g.try_add(step_cost) {
+                    Some(total) if step_cost.is_valid() && !max_cost.improves_on(total) => {
+                        each(action, child, total);
+                    }
+                    total => ledger.note_lost_path(step_cost, total),
                 }
             },
         );
+        self.ledger.stats.generated += generated;
         if self.ledger.met_invalid_cost { Err(SearchError::InvalidCost) } else { Ok(()) }
     }
 

@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use super::index::{DenseIndex, HashIndex, hash};
 use crate::platform::{Block, prefetch};
-use crate::{Cost, Problem, SearchError, Solution, StopReason};
+use crate::{Cost, Outcome, Problem, SearchError, Solution, StopReason};
 
 /// A node's place in the arena, which is the order that nodes were added in.
 pub(crate) type NodeId = u32;
@@ -67,7 +67,6 @@ pub(crate) struct Graph<S, A, C> {
     arrivals: Block<Arrival<A>>,
     hashed: HashIndex,
     dense: DenseIndex,
-    is_dense: bool,
     /// The number of nodes at which [`Graph::grow`] is due.
     room: usize,
     heap_bytes: usize,
@@ -84,7 +83,6 @@ impl<S, A, C> Graph<S, A, C> {
             arrivals: Block::new(),
             hashed: HashIndex::default(),
             dense: DenseIndex::default(),
-            is_dense: false,
             room: 0,
             heap_bytes: 0,
         }
@@ -141,14 +139,18 @@ impl<S, A, C> Graph<S, A, C> {
 
     /// Starts loading the slot that [`find`](Self::find) will read first.
     #[inline(always)]
-    pub(crate) fn prefetch_slot(&self, key: u64) {
-        if self.is_dense { self.dense.prefetch(key as usize) } else { self.hashed.prefetch(key) }
+    pub(crate) fn prefetch_slot(&self, problem: &impl Problem, key: u64) {
+        if is_dense(problem) {
+            self.dense.prefetch(key as usize)
+        } else {
+            self.hashed.prefetch(key)
+        }
     }
 
     /// Starts loading the node that [`find`](Self::find) will probably compare with.
     #[inline(always)]
-    pub(crate) fn prefetch_match(&self, key: u64) {
-        let likely = match self.is_dense {
+    pub(crate) fn prefetch_match(&self, problem: &impl Problem, key: u64) {
+        let likely = match is_dense(problem) {
             true => self.dense.get(key as usize).flatten().unwrap_or(NodeId::MAX),
             false => self.hashed.guess(key),
         };
@@ -174,9 +176,8 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> Graph<S, A, C> {
         self.nodes.clear();
         self.arrivals.clear();
         self.heap_bytes = 0;
-        self.is_dense = count.is_some();
         self.room = MAX_NODES;
-        if !self.is_dense {
+        if count.is_none() {
             self.hashed.reset(HashIndex::FIRST_SLOTS)?;
             self.room = self.hashed.room();
         }
@@ -223,13 +224,18 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> Graph<S, A, C> {
     /// What the graph finds `state` by: its dense index or its hash.
     #[inline(always)]
     pub(crate) fn key(&self, problem: &impl Problem<State = S>, state: &S) -> u64 {
-        if self.is_dense { problem.state_index(state) as u64 } else { hash(state) }
+        if is_dense(problem) { problem.state_index(state) as u64 } else { hash(state) }
     }
 
     #[inline(always)]
-    pub(crate) fn find(&self, key: u64, state: &S) -> Result<Lookup, SearchError> {
+    pub(crate) fn find(
+        &self,
+        problem: &impl Problem,
+        key: u64,
+        state: &S,
+    ) -> Result<Lookup, SearchError> {
         let is_wanted = |node| self.node(node).state == *state;
-        if !self.is_dense {
+        if !is_dense(problem) {
             let (place, node) = self.hashed.find(key, is_wanted);
             return Ok(Lookup { node, place });
         }
@@ -242,13 +248,24 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> Graph<S, A, C> {
     /// The cost of the best known path to the state of `child`. It is for [`find`](Self::find) to
     /// report a bad index, for which this gives `None`.
     #[inline(always)]
-    pub(crate) fn best_g(&self, child: &Child<S, A, C>) -> Option<C> {
+    pub(crate) fn best_g(&self, problem: &impl Problem, child: &Child<S, A, C>) -> Option<C> {
         let is_wanted = |&node: &NodeId| self.node(node).state == child.state;
-        let node = match self.is_dense {
+        let node = match is_dense(problem) {
             true => self.dense.get(child.key as usize)?.filter(is_wanted),
             false => self.hashed.find(child.key, |node| is_wanted(&node)).1,
         };
         Some(self.node(node?).g)
+    }
+
+    /// What a path of cost `g` is to a search for cheapest paths that has `known` for its state.
+    #[inline(always)]
+    pub(crate) fn judge(&self, known: Option<NodeId>, g: C) -> Outcome {
+        match known.map(|known| self.node(known)) {
+            None => Outcome::New,
+            Some(known) if !g.improves_on(known.g) => Outcome::Duplicate,
+            Some(known) if known.is_closed() => Outcome::Reopened,
+            Some(_) => Outcome::Improved,
+        }
     }
 
     /// Adds a start, unless its state is there already.
@@ -258,7 +275,7 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> Graph<S, A, C> {
         state: S,
     ) -> Result<Option<NodeId>, SearchError> {
         let key = self.key(problem, &state);
-        let lookup = self.find(key, &state)?;
+        let lookup = self.find(problem, key, &state)?;
         if lookup.node.is_some() {
             return Ok(None);
         }
@@ -304,7 +321,7 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> Graph<S, A, C> {
         self.heap_bytes += problem.heap_bytes(&node.state);
         self.nodes.push(node)?;
         self.arrivals.push(Arrival { action, is_superseded: false })?;
-        if self.is_dense {
+        if is_dense(problem) {
             self.dense.set(lookup.place, id);
         } else {
             self.hashed.set(lookup.place, key, id);
@@ -326,6 +343,12 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> Graph<S, A, C> {
         });
         Solution::new(self.node(id).state.clone(), steps)
     }
+}
+
+/// Asked of the problem each time, since for most problems the compiler knows the answer.
+#[inline(always)]
+fn is_dense(problem: &impl Problem) -> bool {
+    problem.state_count().is_some()
 }
 
 #[cold]

@@ -89,36 +89,34 @@ impl<C: Cost> OpenList<C> {
         match (Buckets::place(priority, h), priority.sort_key()) {
             (Some(place), _) => self.small.push(place, queued),
             (None, u64::MAX) => self.unkeyed.push(Unkeyed { priority: priority.rounded(), queued }),
-            (None, key) => self.keyed.push(Entry { key, queued }),
+            (None, key) => self.keyed.push(Entry::new(key, queued)),
         }
     }
 
     #[inline(never)]
     fn push_weighted(&mut self, queued: Queued<C>, g: C, weight: f64) -> Result<(), StopReason> {
         let key = (g.approx_f64() + weight * queued.h.approx_f64()).sort_key();
-        self.keyed.push(Entry { key, queued })
+        self.keyed.push(Entry::new(key, queued))
     }
 
     /// Does a bounded part of the work that taking the next entry needs, and returns whether more
-    /// is left. Calling it is optional: it lets limits be checked while millions of entries move, and
+    /// is left. It lets limits be checked while millions of entries move, and
     /// entries that are not `is_live` be dropped before they are sorted.
     #[inline(always)]
     pub(crate) fn prepare(&mut self, is_live: impl Fn(NodeId) -> bool) -> Result<bool, StopReason> {
         if self.small.is_empty() { self.keyed.prepare(is_live) } else { Ok(false) }
     }
 
-    /// Takes the next entry.
+    /// Takes the next entry, once [`prepare`](Self::prepare) has nothing left to do.
     #[inline(always)]
-    pub(crate) fn pop(&mut self) -> Result<Option<Queued<C>>, StopReason> {
-        let mut next = None;
-        if !self.small.is_empty() {
-            self.small.take(1, |queued| next = Some(queued));
-        } else if let Some(entry) = self.keyed.pop()? {
-            next = Some(entry.queued);
-        } else {
-            next = self.unkeyed.pop().map(|entry| entry.queued);
+    pub(crate) fn pop(&mut self) -> Option<Queued<C>> {
+        if self.small.is_empty() {
+            let keyed = self.keyed.pop().map(Entry::queued);
+            return keyed.or_else(|| self.unkeyed.pop().map(|entry| entry.queued));
         }
-        Ok(next)
+        let mut next = None;
+        self.small.take(1, |queued| next = Some(queued));
+        next
     }
 
     /// Takes up to `most` entries that tie for the lowest priority, in order. Returns whether there
@@ -134,9 +132,10 @@ impl<C: Cost> OpenList<C> {
             self.small.take(most, |queued| into.push(queued));
             return Ok(true);
         }
-        while let Some(Entry { key, queued }) = self.keyed.pop()? {
-            into.push(queued);
-            if into.len() == most || !self.keyed.has_tie(key) {
+        while self.keyed.prepare(|_| true)? {}
+        while let Some(entry) = self.keyed.pop() {
+            into.push(entry.queued());
+            if into.len() == most || !self.keyed.has_tie(entry.key) {
                 return Ok(true);
             }
         }
@@ -152,13 +151,13 @@ impl<C: Cost> OpenList<C> {
 
     /// Every entry, in no order.
     pub(crate) fn iter(&self) -> impl Iterator<Item = Queued<C>> {
-        let keyed = self.keyed.iter().map(|entry| entry.queued);
+        let keyed = self.keyed.iter().map(Entry::queued);
         self.small.iter().chain(keyed).chain(self.unkeyed.iter().map(|entry| entry.queued))
     }
 
     /// Every entry, in the order it would be taken.
     pub(crate) fn sorted(&self) -> impl Iterator<Item = Queued<C>> {
-        let keyed = sorted(self.keyed.iter()).map(|entry| entry.queued);
+        let keyed = sorted(self.keyed.iter()).map(Entry::queued);
         self.small.iter().chain(keyed).chain(sorted(self.unkeyed.iter()).map(|entry| entry.queued))
     }
 }

@@ -4,7 +4,7 @@
 //! unsorted, in the bucket of the first digit where their key passes the horizon. Keys that mostly
 //! rise thus cost a few moves each, and any others still come out right.
 
-use std::cmp::{Ordering, Reverse};
+use std::cmp::Ordering;
 use std::mem;
 
 use super::heap::Heap;
@@ -18,14 +18,30 @@ const DIGITS: usize = 1 << DIGIT_BITS;
 #[derive(Clone, Copy)]
 pub(super) struct Entry<C> {
     pub(super) key: u64,
-    pub(super) queued: Queued<C>,
+    /// The estimate to the precision of an `f32`, then the node's id inverted: one number that
+    /// breaks every tie.
+    tie: u64,
+    h: C,
+}
+
+impl<C: Cost> Entry<C> {
+    #[inline(always)]
+    pub(super) fn new(key: u64, Queued { node, h }: Queued<C>) -> Self {
+        let coarse_h = (h.approx_f64() as f32).abs().to_bits();
+        Self { key, tie: u64::from(coarse_h) << 32 | u64::from(!node), h }
+    }
+
+    #[inline(always)]
+    pub(super) fn queued(self) -> Queued<C> {
+        Queued { node: !(self.tie as NodeId), h: self.h }
+    }
 }
 
 impl<C: Cost> Ord for Entry<C> {
     #[inline(always)]
     fn cmp(&self, other: &Self) -> Ordering {
-        let tie = |entry: &Self| (entry.queued.h.sort_key(), Reverse(entry.queued.node));
-        self.key.cmp(&other.key).then_with(|| tie(self).cmp(&tie(other)))
+        let rank = |entry: &Self| u128::from(entry.key) << 64 | u128::from(entry.tie);
+        rank(self).cmp(&rank(other))
     }
 }
 
@@ -121,10 +137,11 @@ impl<C: Cost> RadixQueue<C> {
         (is_drained && self.occupied != 0) || !self.opened.is_empty()
     }
 
+    /// Takes the next entry, once [`prepare`](Self::prepare) has nothing left to do.
     #[inline(always)]
-    pub(super) fn pop(&mut self) -> Result<Option<Entry<C>>, StopReason> {
-        while self.prepare(|_| true)? {}
-        Ok(if self.overflow_is_next() { self.overflow.pop() } else { self.front.pop() })
+    pub(super) fn pop(&mut self) -> Option<Entry<C>> {
+        debug_assert!(!self.needs_refiling());
+        if self.overflow_is_next() { self.overflow.pop() } else { self.front.pop() }
     }
 
     /// Whether the next entry has `key`, which the last one had.
@@ -200,7 +217,7 @@ impl<C: Cost> RadixQueue<C> {
             let entry = self.opened[index];
             if entry.key > self.horizon {
                 self.push_far(entry)?;
-            } else if is_live(entry.queued.node) {
+            } else if is_live(entry.queued().node) {
                 self.push_near(entry)?;
             }
         }

@@ -169,7 +169,7 @@ impl<P: Problem, H: Heuristic<P>> BeamSearch<'_, P, H> {
         while self.ranking.take(BATCH, &mut taken)? {
             for candidate in &taken {
                 if let Some(child) = &self.candidates[candidate.node as usize] {
-                    self.side.graph.prefetch_slot(child.key);
+                    self.side.graph.prefetch_slot(self.side.problem, child.key);
                 }
             }
             for &candidate in &taken {
@@ -193,7 +193,7 @@ impl<P: Problem, H: Heuristic<P>> BeamSearch<'_, P, H> {
         monitor: &mut Monitor<'_, P>,
     ) -> Step<Option<NodeId>> {
         let Some(child) = self.candidates[index as usize].take() else { return Ok(None) };
-        let lookup = self.side.graph.find(child.key, &child.state)?;
+        let lookup = self.side.graph.find(self.side.problem, child.key, &child.state)?;
         if lookup.node.is_some() {
             self.side.report(monitor, &child, Some(h), Outcome::Duplicate);
             return Ok(None);

@@ -227,13 +227,15 @@ impl<'a, P: Problem, D: Direction<P>, H: Heuristic<D::Problem>> Frontier<'a, P, 
         for queued in &self.batch {
             let h = queued.h.exact();
             self.side.expand(monitor, queued.node, Some(h), |child| {
-                other.side.graph.prefetch_slot(child.key);
+                other.side.graph.prefetch_slot(other.side.problem, child.key);
                 children.push((child, h));
             })?;
         }
         self.open -= self.batch.len();
         if self.batch.len() > 1 {
-            children.iter().for_each(|(child, _)| self.side.graph.prefetch_match(child.key));
+            children.iter().for_each(|(child, _)| {
+                self.side.graph.prefetch_match(self.side.problem, child.key)
+            });
         }
         let other_bytes = other.bytes();
         for (child, parent_h) in children.drain(..) {
@@ -256,8 +258,8 @@ impl<'a, P: Problem, D: Direction<P>, H: Heuristic<D::Problem>> Frontier<'a, P, 
         monitor: &mut Monitor<'_, P>,
     ) -> Step<()> {
         let (side, g) = (&mut self.side, child.g);
-        let lookup = side.graph.find(child.key, &child.state)?;
-        let outcome = side.judge(lookup.node, g);
+        let lookup = side.graph.find(side.problem, child.key, &child.state)?;
+        let outcome = side.graph.judge(lookup.node, g);
         if outcome == Outcome::Duplicate && !monitor.is_observed() {
             return Ok(());
         }
@@ -274,7 +276,7 @@ impl<'a, P: Problem, D: Direction<P>, H: Heuristic<D::Problem>> Frontier<'a, P, 
             return Ok(());
         }
         side.report(monitor, &child, Some(h), outcome);
-        let opposite = other.side.graph.find(child.key, state)?.node;
+        let opposite = other.side.graph.find(other.side.problem, child.key, state)?.node;
         let node = match lookup.node {
             Some(node) if outcome == Outcome::Improved => {
                 side.graph.reroute(node, child);

@@ -117,13 +117,15 @@ impl<'a, P: Problem, D: Direction<P>> Layers<'a, P, D> {
             let batch_end = layer_end.min(self.next + if is_batched { BATCH } else { 1 });
             for node in self.next..batch_end {
                 self.side.expand(monitor, node as NodeId, None, |child| {
-                    other.side.graph.prefetch_slot(child.key);
+                    other.side.graph.prefetch_slot(other.side.problem, child.key);
                     self.children.push(child);
                 })?;
             }
             self.next = batch_end;
             if is_batched {
-                self.children.iter().for_each(|child| self.side.graph.prefetch_match(child.key));
+                self.children
+                    .iter()
+                    .for_each(|child| self.side.graph.prefetch_match(self.side.problem, child.key));
             }
             let meeting = self.place_children(&other.side, is_last, monitor)?;
             self.account(other, monitor)?;
@@ -144,7 +146,7 @@ impl<'a, P: Problem, D: Direction<P>> Layers<'a, P, D> {
         let (side, other_bytes) = (&mut self.side, other.graph.bytes());
         for child in self.children.drain(..) {
             side.make_room(monitor, other_bytes)?;
-            let lookup = side.graph.find(child.key, &child.state)?;
+            let lookup = side.graph.find(side.problem, child.key, &child.state)?;
             if lookup.node.is_some() {
                 side.report(monitor, &child, None, Outcome::Duplicate);
                 continue;
@@ -155,7 +157,7 @@ impl<'a, P: Problem, D: Direction<P>> Layers<'a, P, D> {
                 return Err(StopReason::Depth.into());
             }
             side.report(monitor, &child, None, Outcome::New);
-            let opposite = other.graph.find(child.key, &child.state)?.node;
+            let opposite = other.graph.find(other.problem, child.key, &child.state)?.node;
             let node = side.graph.add(side.problem, lookup, child)?;
             if let Some(opposite) = opposite
                 && let Some(meeting) = Meeting::new(monitor, (side, node), (other, opposite))?

@@ -9,7 +9,7 @@ use std::mem;
 use super::context::{BATCH, ChildOf, Context, Engine, Space, Step};
 use crate::cost::saturating_add;
 use crate::platform::prefetch;
-use crate::store::{NodeId, Priority, Queued};
+use crate::store::{Lookup, NodeId, Priority, Queued};
 use crate::{Cost, Heuristic, Outcome, Problem, SearchError};
 
 pub(crate) struct BestFirst<C> {
@@ -96,14 +96,15 @@ impl<C: Cost> BestFirst<C> {
         g: C,
         children: &mut Vec<(ChildOf<P>, C)>,
     ) -> Step<()> {
-        let is_observed = context.monitor.is_observed();
+        let (problem, is_observed) = (context.problem, context.monitor.is_observed());
         context.expand(
             node,
             (g, self.shown(h)),
             children,
             #[inline(always)]
             move |graph, child| {
-                is_observed || graph.best_g(child).is_none_or(|best| child.g.improves_on(best))
+                is_observed
+                    || graph.best_g(problem, child).is_none_or(|best| child.g.improves_on(best))
             },
         )
     }
@@ -118,8 +119,8 @@ impl<C: Cost> BestFirst<C> {
         children: &mut Vec<(ChildOf<P>, C)>,
     ) -> Step<bool> {
         let mut cheapest = C::INFINITY;
-        context.expand_in_batch(node, (g, self.shown(h)), children, |child| {
-            cheapest = if child.g < cheapest { child.g } else { cheapest };
+        context.expand_in_batch(node, (g, self.shown(h)), children, |_, child_g| {
+            cheapest = if child_g < cheapest { child_g } else { cheapest };
             true
         })?;
         let Space::<P> { graph, open, taken, .. } = context.space;
@@ -137,7 +138,7 @@ impl<C: Cost> BestFirst<C> {
         if self.next < taken.len() {
             return Ok(false);
         }
-        children.iter().for_each(|(child, _)| graph.prefetch_match(child.key));
+        context.fetch(children);
         Ok(true)
     }
 
@@ -154,7 +155,7 @@ impl<C: Cost> BestFirst<C> {
         let Space::<P> { graph, open, .. } = context.space;
         loop {
             if !open.prepare(|node| !graph.node(node).is_closed())? {
-                let next = open.pop()?.ok_or_else(|| context.monitor.exhausted())?;
+                let next = open.pop().ok_or_else(|| context.monitor.exhausted())?;
                 if !graph.node(next.node).is_closed() {
                     graph.close(next.node);
                     self.open -= 1;
@@ -182,7 +183,7 @@ impl<C: Cost> BestFirst<C> {
                 return Err(context.monitor.exhausted());
             }
             while !self.is_informed && taken.len() < self.lookahead && !open.prepare(|_| true)? {
-                let Some(next) = open.pop()? else { break };
+                let Some(next) = open.pop() else { break };
                 taken.push(next);
             }
             taken.iter().for_each(|queued| prefetch(graph.node(queued.node)));
@@ -205,59 +206,57 @@ impl<C: Cost> BestFirst<C> {
         context: &mut Context<'_, '_, P, H>,
         children: &mut Vec<(ChildOf<P>, C)>,
     ) -> Step<()> {
-        for (child, parent_h) in children.drain(..) {
-            self.place(context, child, parent_h)?;
+        // Each child is judged where it lies. Copying one that was just written stalls the processor.
+        let mut children = children.drain(..);
+        while let Some((child, parent_h)) = children.as_slice().first() {
+            let verdict = self.judge(context, child, *parent_h)?;
+            let (Some((child, _)), Some((lookup, h))) = (children.next(), verdict) else {
+                continue;
+            };
+            let g = child.g;
+            let graph = &mut context.space.graph;
+            let node = match lookup.node {
+                Some(node) if !graph.node(node).is_closed() => {
+                    graph.reroute(node, child);
+                    node
+                }
+                _ => {
+                    self.open += 1;
+                    graph.add(context.problem, lookup, child)?
+                }
+            };
+            self.queue::<P>(context.space, Queued { node, h }, g)?;
         }
         Ok(())
     }
 
-    /// Queues `child`, unless its state is known by a path as good.
+    /// The place and the estimate of `child`, if it is to be queued.
     #[inline(always)]
-    fn place<P: Problem<Cost = C>, H: Heuristic<P>>(
-        &mut self,
+    fn judge<P: Problem<Cost = C>, H: Heuristic<P>>(
+        &self,
         context: &mut Context<'_, '_, P, H>,
-        child: ChildOf<P>,
+        child: &ChildOf<P>,
         parent_h: C,
-    ) -> Step<()> {
+    ) -> Step<Option<(Lookup, C)>> {
         context.make_room(0)?;
-        let graph = &context.space.graph;
-        let lookup = graph.find(child.key, &child.state)?;
-        let is_greedy = self.priority == Priority::Estimate;
-        let outcome = match lookup.node.map(|known| graph.node(known)) {
-            None => Outcome::New,
-            Some(known) if !child.g.improves_on(known.g) => Outcome::Duplicate,
-            Some(known) if !known.is_closed() => Outcome::Improved,
-            // Greedy search promises no cost, so it would reopen for nothing.
-            Some(_) if is_greedy => Outcome::Duplicate,
-            Some(_) => Outcome::Reopened,
-        };
-        if outcome == Outcome::Duplicate && !context.monitor.is_observed() {
-            return Ok(());
-        }
-
-        let (parent, g) = (&graph.node(child.parent).state, child.g);
         let Context { problem, heuristic, .. } = *context;
+        let graph = &context.space.graph;
+        let lookup = graph.find(problem, child.key, &child.state)?;
+        let mut outcome = graph.judge(lookup.node, child.g);
+        // Greedy search promises no cost, so it would reopen for nothing.
+        if outcome == Outcome::Reopened && self.priority == Priority::Estimate {
+            outcome = Outcome::Duplicate;
+        }
+        if outcome == Outcome::Duplicate && !context.monitor.is_observed() {
+            return Ok(None);
+        }
+        let parent = &graph.node(child.parent).state;
         let h = heuristic.estimate_child(problem, parent, parent_h, &child.action, &child.state);
-        if outcome == Outcome::Duplicate {
-            context.report(&child, self.shown(h), outcome);
-            return Ok(());
+        if outcome != Outcome::Duplicate && !context.monitor.admit(child.g, h)? {
+            outcome = Outcome::Dropped;
         }
-        if !context.monitor.admit(g, h)? {
-            context.report(&child, self.shown(h), Outcome::Dropped);
-            return Ok(());
-        }
-        context.report(&child, self.shown(h), outcome);
-        let node = match lookup.node {
-            Some(node) if outcome == Outcome::Improved => {
-                context.space.graph.reroute(node, child);
-                node
-            }
-            _ => {
-                self.open += 1;
-                context.space.graph.add(problem, lookup, child)?
-            }
-        };
-        self.queue::<P>(context.space, Queued { node, h }, g)
+        context.report(child, self.shown(h), outcome);
+        Ok((!matches!(outcome, Outcome::Duplicate | Outcome::Dropped)).then_some((lookup, h)))
     }
 
     #[inline(always)]
@@ -352,6 +351,7 @@ impl<C: Cost> BestFirst<C> {
         context: &mut Context<'_, '_, P, H>,
         children: &mut Vec<(ChildOf<P>, C)>,
     ) -> Step<()> {
+        context.fetch(children);
         self.place_all(context, children)
     }
 }

@@ -42,9 +42,9 @@ impl BreadthFirst {
             let g = context.space.graph.node(node).g;
             // Testing children as they come, not as they are placed, keeps batches out of the counts.
             let mut has_goal = false;
-            context.expand_in_batch(node, (g, None), children, |child| {
+            context.expand_in_batch(node, (g, None), children, |child, _| {
                 let is_wanted = !has_goal;
-                has_goal = has_goal || problem.is_goal(&child.state);
+                has_goal = has_goal || problem.is_goal(child);
                 is_wanted
             })?;
             context.space.graph.close(node);
@@ -53,10 +53,6 @@ impl BreadthFirst {
                 return Ok(true);
             }
             if self.next == self.batch_end {
-                if context.space.graph.outgrows_cache() {
-                    let graph = &context.space.graph;
-                    children.iter().for_each(|(child, _)| graph.prefetch_match(child.key));
-                }
                 self.place_all(context, children)?;
                 context.account(context.space.graph.len() - self.next, 0)?;
             }
@@ -84,9 +80,10 @@ impl BreadthFirst {
         context: &mut Context<'_, '_, P, H>,
         children: &mut Vec<(ChildOf<P>, P::Cost)>,
     ) -> Step<()> {
+        context.fetch(children);
         for (child, _) in children.drain(..) {
             context.make_room(0)?;
-            let lookup = context.space.graph.find(child.key, &child.state)?;
+            let lookup = context.space.graph.find(context.problem, child.key, &child.state)?;
             if lookup.node.is_some() {
                 context.report(&child, None, Outcome::Duplicate);
             } else if self.max_depth == Some(self.depth) {

@@ -133,32 +133,49 @@ impl<P: Problem, H: Heuristic<P>> Context<'_, '_, P, H> {
         )
     }
 
-    /// As [`expand`](Self::expand), for a batch: the children's slots start loading, and a step
-    /// straight back is dropped unseen. Its state is known by a shorter path, and looking it up
-    /// would wait for memory twice.
+    /// As [`expand`](Self::expand), for a batch. It does as little as it can, so that the
+    /// processor overlaps the loads of several successor functions; [`fetch`](Self::fetch) gives the
+    /// children their keys.
+    ///
+    /// A step straight back is dropped unseen. Its state is known by a shorter path, and looking
+    /// it up would wait for memory twice.
     #[inline(always)]
     pub(super) fn expand_in_batch(
         &mut self,
         parent: NodeId,
-        costs: (P::Cost, Option<P::Cost>),
+        (g, h): (P::Cost, Option<P::Cost>),
         children: &mut Vec<(ChildOf<P>, P::Cost)>,
-        mut is_wanted: impl FnMut(&ChildOf<P>) -> bool,
+        mut is_wanted: impl FnMut(&P::State, P::Cost) -> bool,
     ) -> Step<()> {
-        let previous = self.space.graph.node(parent).parent();
+        let node = self.space.graph.node(parent);
+        let previous = &self.space.graph.node(node.parent()).state;
         let is_observed = self.monitor.is_observed();
-        self.expand(
-            parent,
-            costs,
-            children,
+        self.monitor.expand(
+            self.problem,
+            &node.state,
+            g,
+            h,
             #[inline(always)]
-            move |graph, child| {
-                if !is_observed && graph.node(previous).state == child.state {
-                    return false;
+            move |action, state, child_g| {
+                if (state != *previous || is_observed) && is_wanted(&state, child_g) {
+                    let child = Child { parent, action, state, g: child_g, key: 0 };
+                    children.push((child, h.unwrap_or(g)));
                 }
-                graph.prefetch_slot(child.key);
-                is_wanted(child)
             },
         )
+    }
+
+    /// Gives a batch's children their keys, and starts loading what their lookups will read.
+    #[inline(always)]
+    pub(super) fn fetch(&self, children: &mut [(ChildOf<P>, P::Cost)]) {
+        let (problem, graph) = (self.problem, &self.space.graph);
+        for (child, _) in children.iter_mut() {
+            child.key = graph.key(problem, &child.state);
+            graph.prefetch_slot(problem, child.key);
+        }
+        if graph.outgrows_cache() {
+            children.iter().for_each(|(child, _)| graph.prefetch_match(problem, child.key));
+        }
     }
 
     #[inline(always)]

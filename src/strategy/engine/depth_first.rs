@@ -66,7 +66,7 @@ impl DepthFirst {
         depth: u32,
     ) -> Step<()> {
         context.make_room(self.bytes())?;
-        let lookup = context.space.graph.find(child.key, &child.state)?;
+        let lookup = context.space.graph.find(context.problem, child.key, &child.state)?;
         // Under a bound, a state first met deep down may hide goals that a shorter path reaches.
         // Such a state is always closed: those on the stack are no deeper than this child.
         let is_shallower = |node| self.depths.get(node as usize).is_some_and(|&old| depth < old);

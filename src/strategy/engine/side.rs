@@ -124,7 +124,7 @@ impl<'a, P: Problem, D: Direction<P>> Side<'a, P, D> {
 
     /// The node of `state`, if there is one.
     pub(crate) fn find(&self, state: &P::State) -> Step<Option<NodeId>> {
-        Ok(self.graph.find(self.graph.key(self.problem, state), state)?.node)
+        Ok(self.graph.find(self.problem, self.graph.key(self.problem, state), state)?.node)
     }
 
     /// Expands `parent`, and starts loading the slots of the children that it gives to `each`.
@@ -145,21 +145,10 @@ impl<'a, P: Problem, D: Direction<P>> Side<'a, P, D> {
             #[inline(always)]
             |action, state, g| {
                 let key = self.graph.key(self.problem, &state);
-                self.graph.prefetch_slot(key);
+                self.graph.prefetch_slot(self.problem, key);
                 each(Child { parent, action, state, g, key });
             },
         )
-    }
-
-    /// What a path of cost `g` is to a search for cheapest paths that has `known` for its state.
-    #[inline(always)]
-    pub(crate) fn judge(&self, known: Option<NodeId>, g: P::Cost) -> Outcome {
-        match known.map(|known| self.graph.node(known)) {
-            None => Outcome::New,
-            Some(known) if !g.improves_on(known.g) => Outcome::Duplicate,
-            Some(known) if known.is_closed() => Outcome::Reopened,
-            Some(_) => Outcome::Improved,
-        }
     }
 
     #[inline(always)]

@@ -62,8 +62,8 @@ impl<'a, P: Problem, H: Heuristic<P>> Sweep<'a, P, H> {
         side.expand(monitor, parent.node, Some(parent.h), |child| children.push(child))?;
         for child in children.drain(..) {
             side.make_room(monitor, queue.bytes() + own_bytes)?;
-            let lookup = side.graph.find(child.key, &child.state)?;
-            let (g, outcome) = (child.g, side.judge(lookup.node, child.g));
+            let lookup = side.graph.find(side.problem, child.key, &child.state)?;
+            let (g, outcome) = (child.g, side.graph.judge(lookup.node, child.g));
             if let (Some(known), Outcome::Duplicate) = (lookup.node, outcome) {
                 if !side.graph.node(known).g.improves_on(g) {
                     arrive(known, &child, outcome)?;
