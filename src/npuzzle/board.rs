@@ -5,7 +5,7 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::mem;
 
-use super::layout::{FiveByFive, Large, Small};
+use super::layout::{FiveByFive, Large, Packed, Small, View};
 use super::{BoardError, Move};
 
 /// A rectangle of numbered tiles and one blank, written 0.
@@ -27,11 +27,11 @@ pub struct Board(Layout);
 
 #[derive(Clone)]
 enum Layout {
-    Small(Small),
-    FiveByFive(FiveByFive),
+    Packed(Packed),
     Large(Box<Large>),
 }
 
+#[cfg(target_pointer_width = "64")]
 const _: () = assert!(size_of::<Board>() == 16);
 
 impl Board {
@@ -71,9 +71,9 @@ impl Board {
     pub(crate) fn from_permutation(rows: usize, cols: usize, tiles: Vec<u16>) -> Self {
         let blank = tiles.iter().take_while(|&&tile| tile != 0).count();
         Self(if tiles.len() <= Small::CELLS {
-            Layout::Small(Small::new(rows, cols, blank, &tiles))
+            Layout::Packed(Small::new(rows, cols, blank, &tiles).into())
         } else if [rows, cols] == [FiveByFive::SIDE; 2] {
-            Layout::FiveByFive(FiveByFive::new(&tiles))
+            Layout::Packed(FiveByFive::new(&tiles).into())
         } else {
             Layout::Large(Box::new(Large { rows, cols, blank, tiles: tiles.into() }))
         })
@@ -101,10 +101,10 @@ impl Board {
     #[inline]
     #[must_use]
     pub fn apply(&self, step: Move) -> Option<Self> {
-        Some(Self(match &self.0 {
-            Layout::Small(board) => Layout::Small(board.apply(step)?),
-            Layout::FiveByFive(board) => Layout::FiveByFive(board.apply(step)?),
-            Layout::Large(board) => Layout::Large(board.apply(step)?),
+        Some(Self(match self.view() {
+            View::Small(board) => Layout::Packed(board.apply(step)?.into()),
+            View::FiveByFive(board) => Layout::Packed(board.apply(step)?.into()),
+            View::Large(board) => Layout::Large(board.apply(step)?),
         }))
     }
 
@@ -134,33 +134,41 @@ impl Board {
         Ok(Self::from_permutation(rows, cols, tiles))
     }
 
+    #[inline(always)]
+    fn view(&self) -> View<'_> {
+        match &self.0 {
+            Layout::Packed(board) => board.view(),
+            Layout::Large(board) => View::Large(board),
+        }
+    }
+
     /// Rows and columns.
     #[inline]
     pub(crate) fn shape(&self) -> (usize, usize) {
-        match &self.0 {
-            Layout::Small(board) => board.shape(),
-            Layout::FiveByFive(_) => (FiveByFive::SIDE, FiveByFive::SIDE),
-            Layout::Large(board) => (board.rows, board.cols),
+        match self.view() {
+            View::Small(board) => board.shape(),
+            View::FiveByFive(_) => (FiveByFive::SIDE, FiveByFive::SIDE),
+            View::Large(board) => (board.rows, board.cols),
         }
     }
 
     /// The blank's cell, counted row by row.
     #[inline(always)]
     pub(crate) fn blank(&self) -> usize {
-        match &self.0 {
-            Layout::Small(board) => board.blank(),
-            Layout::FiveByFive(board) => board.blank(),
-            Layout::Large(board) => board.blank,
+        match self.view() {
+            View::Small(board) => board.blank(),
+            View::FiveByFive(board) => board.blank(),
+            View::Large(board) => board.blank,
         }
     }
 
     /// The tile in `cell`, which must be on the board.
     #[inline(always)]
     pub(crate) fn tile(&self, cell: usize) -> u16 {
-        match &self.0 {
-            Layout::Small(board) => board.tile(cell),
-            Layout::FiveByFive(board) => board.tile(cell),
-            Layout::Large(board) => board.tiles[cell],
+        match self.view() {
+            View::Small(board) => board.tile(cell),
+            View::FiveByFive(board) => board.tile(cell),
+            View::Large(board) => board.tiles[cell],
         }
     }
 
@@ -175,8 +183,8 @@ impl Board {
 
     #[inline(always)]
     pub(super) fn as_small(&self) -> Option<Small> {
-        match self.0 {
-            Layout::Small(board) => Some(board),
+        match self.view() {
+            View::Small(board) => Some(board),
             _ => None,
         }
     }
@@ -195,23 +203,23 @@ impl Board {
         // Written out, so that the caller's work on each child is compiled for a known layout
         // and direction.
         if let Some(child) = board.apply(Move::Up) {
-            emit(Move::Up, Self(Layout::Small(child)));
+            emit(Move::Up, Self(Layout::Packed(child.into())));
         }
         if let Some(child) = board.apply(Move::Left) {
-            emit(Move::Left, Self(Layout::Small(child)));
+            emit(Move::Left, Self(Layout::Packed(child.into())));
         }
         if let Some(child) = board.apply(Move::Right) {
-            emit(Move::Right, Self(Layout::Small(child)));
+            emit(Move::Right, Self(Layout::Packed(child.into())));
         }
         if let Some(child) = board.apply(Move::Down) {
-            emit(Move::Down, Self(Layout::Small(child)));
+            emit(Move::Down, Self(Layout::Packed(child.into())));
         }
     }
 
     #[inline]
     pub(super) fn heap_bytes(&self) -> usize {
-        match &self.0 {
-            Layout::Large(board) => board.heap_bytes(),
+        match self.view() {
+            View::Large(board) => board.heap_bytes(),
             _ => 0,
         }
     }
@@ -238,8 +246,7 @@ impl PartialEq for Board {
     #[inline(always)]
     fn eq(&self, other: &Self) -> bool {
         match (&self.0, &other.0) {
-            (Layout::Small(left), Layout::Small(right)) => left == right,
-            (Layout::FiveByFive(left), Layout::FiveByFive(right)) => left == right,
+            (Layout::Packed(left), Layout::Packed(right)) => left == right,
             (Layout::Large(left), Layout::Large(right)) => left == right,
             _ => false,
         }
@@ -252,8 +259,7 @@ impl Hash for Board {
     #[inline(always)]
     fn hash<H: Hasher>(&self, hasher: &mut H) {
         match &self.0 {
-            Layout::Small(board) => board.word().hash(hasher),
-            Layout::FiveByFive(board) => board.bits().hash(hasher),
+            Layout::Packed(board) => board.hash(hasher),
             Layout::Large(board) => board.tiles.hash(hasher),
         }
     }

@@ -1,17 +1,62 @@
 //! The three ways a board is laid out in its sixteen bytes.
 
+use std::num::NonZeroU64;
+
 use super::Move;
+
+/// A [`Small`] or a [`FiveByFive`] board as two plain words, which is what the compiler keeps in
+/// registers and compares fastest. `head` is never zero, which leaves room for a [`Large`] one.
+#[derive(Clone, Copy, PartialEq, Hash)]
+pub(super) struct Packed {
+    word: u64,
+    head: NonZeroU64,
+}
+
+/// A board in whichever layout it has.
+pub(super) enum View<'a> {
+    Small(Small),
+    FiveByFive(FiveByFive),
+    Large(&'a Large),
+}
+
+impl Packed {
+    const SMALL: NonZeroU64 = NonZeroU64::new(1 << 32).unwrap();
+    const FIVE_BY_FIVE: NonZeroU64 = NonZeroU64::new(1 << 63).unwrap();
+
+    #[inline(always)]
+    pub(super) fn view(self) -> View<'static> {
+        let Self { word, head } = self;
+        if head < Self::FIVE_BY_FIVE {
+            View::Small(Small { frame: Frame(head.get() as u32), word })
+        } else {
+            View::FiveByFive(FiveByFive(u128::from(head.get()) << 64 | u128::from(word)))
+        }
+    }
+}
+
+impl From<Small> for Packed {
+    #[inline(always)]
+    fn from(Small { frame, word }: Small) -> Self {
+        Self { word, head: Self::SMALL | u64::from(frame.0) }
+    }
+}
+
+impl From<FiveByFive> for Packed {
+    #[inline(always)]
+    fn from(FiveByFive(bits): FiveByFive) -> Self {
+        Self { word: bits as u64, head: Self::FIVE_BY_FIVE | (bits >> 64) as u64 }
+    }
+}
 
 /// Up to 16 cells, four bits each. The blank's place is kept so that a move need not look for it.
 #[derive(Clone, Copy)]
-#[repr(C, packed(4))]
 pub(super) struct Small {
     frame: Frame,
     word: u64,
 }
 
 /// The shape and the blank's place, a byte each, in one word so that a move is one addition.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy)]
 struct Frame(u32);
 
 impl Frame {
@@ -71,11 +116,6 @@ impl Small {
     }
 
     #[inline(always)]
-    pub(super) fn word(self) -> u64 {
-        self.word
-    }
-
-    #[inline(always)]
     pub(super) fn blank(self) -> usize {
         self.frame.blank() as usize
     }
@@ -94,58 +134,29 @@ impl Small {
     }
 }
 
-impl PartialEq for Small {
-    #[inline(always)]
-    fn eq(&self, other: &Self) -> bool {
-        self.word() == other.word() && self.frame == other.frame
-    }
-}
-
-/// A 5x5 board: five bits for each cell but the last, whose tile is the one left over.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) struct FiveByFive([u8; 15]);
+/// A 5x5 board, five bits a cell. The three bits left over mean nothing.
+#[derive(Clone, Copy)]
+pub(super) struct FiveByFive(u128);
 
 impl FiveByFive {
     pub(super) const SIDE: usize = 5;
-    const LAST: usize = 24;
-    /// The lowest bit of each stored cell.
-    const LOW_BITS: u128 = ((1 << 120) - 1) / 31;
+    /// The lowest bit of each cell.
+    const LOW_BITS: u128 = ((1 << 125) - 1) / 31;
 
     pub(super) fn new(tiles: &[u16]) -> Self {
-        Self::pack(tiles.iter().rev().fold(0, |bits, &tile| bits << 5 | u128::from(tile)))
-    }
-
-    /// Cuts off the last cell.
-    #[inline]
-    fn pack(bits: u128) -> Self {
-        let [bytes @ .., _] = bits.to_le_bytes();
-        Self(bytes)
-    }
-
-    #[inline]
-    pub(super) fn bits(self) -> u128 {
-        let mut bytes = [0; 16];
-        bytes[..15].copy_from_slice(&self.0);
-        u128::from_le_bytes(bytes)
+        Self(tiles.iter().rev().fold(0, |bits, &tile| bits << 5 | u128::from(tile)))
     }
 
     #[inline]
     pub(super) fn blank(self) -> usize {
         // Taking one from every cell first borrows at the cell that holds zero.
-        let zeros = self.bits().wrapping_sub(Self::LOW_BITS) & !self.bits() & Self::LOW_BITS << 4;
-        (zeros.trailing_zeros() as usize / 5).min(Self::LAST)
+        let zeros = self.0.wrapping_sub(Self::LOW_BITS) & !self.0 & Self::LOW_BITS << 4;
+        zeros.trailing_zeros() as usize / 5
     }
 
     #[inline]
     pub(super) fn tile(self, cell: usize) -> u16 {
-        if cell < Self::LAST {
-            return (self.bits() >> (5 * cell) & 31) as u16;
-        }
-        // The exclusive or of 0 to 24 is 24, so that of the other cells gives this one away.
-        let halves = self.bits() as u64 ^ (self.bits() >> 60) as u64;
-        let quarters = halves ^ halves >> 30;
-        let eighths = quarters ^ quarters >> 15;
-        ((eighths ^ eighths >> 5 ^ eighths >> 10) & 31) as u16 ^ 24
+        (self.0 >> (5 * cell) & 31) as u16
     }
 
     #[inline]
@@ -153,7 +164,7 @@ impl FiveByFive {
         let to = self.blank();
         let from = step.target(to, Self::SIDE, Self::SIDE)?;
         let tile = u128::from(self.tile(from));
-        Some(Self::pack(self.bits() ^ tile << (5 * from) ^ tile << (5 * to)))
+        Some(Self(self.0 ^ tile << (5 * from) ^ tile << (5 * to)))
     }
 }
 

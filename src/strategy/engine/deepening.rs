@@ -1,9 +1,12 @@
 //! Iterative deepening, by cost or by depth: depth-first passes under a rising bound, on an
 //! explicit stack.
 
+use std::hint::select_unpredictable;
+
 use super::context::Step;
+use super::frames::{Closest, Frame, Node, solution};
 use super::repeats::{Check, Repeats};
-use crate::{Cost, Heuristic, Monitor, Outcome, Problem, SearchResult, Solution};
+use crate::{Cost, Heuristic, Monitor, Outcome, Problem, SearchResult};
 
 /// What the passes bound.
 pub(crate) trait Measure<P: Problem> {
@@ -31,40 +34,6 @@ pub(crate) trait Measure<P: Problem> {
     fn as_cost(&self, bound: Self::Bound) -> Option<P::Cost>;
 }
 
-struct Node<P: Problem> {
-    state: P::State,
-    /// `None` at a start.
-    action: Option<P::Action>,
-    g: P::Cost,
-    h: P::Cost,
-}
-
-impl<P: Problem> Clone for Node<P> {
-    fn clone(&self) -> Self {
-        Self { state: self.state.clone(), action: self.action.clone(), ..*self }
-    }
-}
-
-/// The children of one node on the path. They stay where they were generated, and are never moved.
-struct Frame<P: Problem> {
-    nodes: Vec<Node<P>>,
-    /// How many have been visited. The last of those is on the path.
-    visited: usize,
-    /// Whether that one is in the table of repeats only for as long as it is on the path.
-    is_lodger: bool,
-}
-
-impl<P: Problem> Frame<P> {
-    fn new(nodes: Vec<Node<P>>) -> Self {
-        Self { nodes, visited: 0, is_lodger: false }
-    }
-
-    #[inline(always)]
-    fn current(&self) -> &Node<P> {
-        &self.nodes[self.visited - 1]
-    }
-}
-
 struct Deepening<'a, 'm, P: Problem, H, M: Measure<P>> {
     problem: &'a P,
     heuristic: &'a H,
@@ -78,9 +47,7 @@ struct Deepening<'a, 'm, P: Problem, H, M: Measure<P>> {
     /// The lowest total above the bound, and whether an infinite one was met.
     next_bound: M::Bound,
     met_infinite: bool,
-    /// The path to the lowest estimate so far, and that estimate.
-    closest: Vec<Node<P>>,
-    lowest_h: P::Cost,
+    closest: Closest<P>,
     until_sample: u32,
     /// Nodes in the frames on the path, now and at most.
     held: usize,
@@ -119,16 +86,15 @@ pub(crate) fn deepen<P: Problem, H: Heuristic<P>, M: Measure<P>>(
         bound,
         next_bound: bound,
         met_infinite: false,
-        closest: Vec::new(),
-        lowest_h: if M::IS_INFORMED { P::Cost::INFINITY } else { P::Cost::ZERO },
+        closest: Closest::new(M::IS_INFORMED),
         until_sample: 1,
         held: roots.len(),
         most_held: 0,
         frames: vec![Frame::new(roots)],
     };
     search.run().inspect_err(|_| {
-        if !search.closest.is_empty() {
-            search.monitor.report_closest(path(search.closest.iter()));
+        if let Some(path) = search.closest.solution() {
+            search.monitor.report_closest(path);
         }
     })
 }
@@ -152,7 +118,7 @@ impl<P: Problem, H: Heuristic<P>, M: Measure<P>> Deepening<'_, '_, P, H, M> {
                 false => self.run_pass::<false>()?,
             };
             if let Some(depth) = goal_depth {
-                return Ok(path(self.frames[..=depth].iter().map(Frame::current)));
+                return Ok(solution(self.frames[..=depth].iter().map(Frame::current)));
             }
             if self.next_bound == M::Bound::INFINITY && !self.met_infinite {
                 return Err(self.monitor.exhausted());
@@ -168,21 +134,19 @@ impl<P: Problem, H: Heuristic<P>, M: Measure<P>> Deepening<'_, '_, P, H, M> {
         let mut depth = 0;
         loop {
             let frame = &mut self.frames[depth];
-            if frame.is_lodger {
-                let state = &frame.current().state;
-                self.repeats.forget(state, self.problem.heap_bytes(state));
-                frame.is_lodger = false;
-            }
-            if frame.visited == frame.nodes.len() {
+            if frame.visited == frame.len {
                 if depth == 0 {
+                    self.evict_lodger(0);
                     return Ok(None);
                 }
-                self.held -= frame.nodes.len();
+                self.held -= frame.len;
+                self.evict_lodger(depth);
                 depth -= 1;
                 continue;
             }
-            frame.visited += 1;
-            if (OBSERVED || !self.is_plain(depth)) && !self.examine(depth)? {
+            if frame.is_plain && !OBSERVED {
+                frame.visited += 1;
+            } else if !self.examine_next(depth)? {
                 continue;
             }
             if self.problem.is_goal(&self.frames[depth].current().state) {
@@ -192,40 +156,38 @@ impl<P: Problem, H: Heuristic<P>, M: Measure<P>> Deepening<'_, '_, P, H, M> {
         }
     }
 
-    /// Whether [`examine`](Self::examine) would pass the current node and note nothing.
+    /// Called as the current node leaves the path.
     #[inline(always)]
-    fn is_plain(&self, depth: usize) -> bool {
-        let [.., above, frame] = &self.frames[..=depth] else { return false };
-        let node = frame.current();
-        let spent = self.measure.spent(depth, node.g);
-        let total = self.measure.total(self.problem, &node.state, spent, node.h);
-        self.repeats.check == Check::Grandparent
-            && total.is_some_and(|total| !self.bound.improves_on(total))
-            && self.measure.spent(depth - 1, above.current().g).improves_on(spent)
-            && node.h >= self.lowest_h
+    fn evict_lodger(&mut self, depth: usize) {
+        let frame = &mut self.frames[depth];
+        if frame.has_lodger {
+            let state = &frame.current().state;
+            self.repeats.forget(state, self.problem.heap_bytes(state));
+            frame.has_lodger = false;
+        }
     }
 
-    /// Decides whether the current node is to be expanded.
+    /// Moves on to the frame's next node, and decides whether it is to be expanded.
     #[inline(never)]
-    fn examine(&mut self, depth: usize) -> Step<bool> {
-        let outcome = self.judge(depth)?;
+    fn examine_next(&mut self, depth: usize) -> Step<bool> {
+        self.evict_lodger(depth);
+        self.frames[depth].visited += 1;
+        let is_plain = self.frames[depth].is_plain;
+        let outcome = if is_plain { Outcome::New } else { self.judge(depth)? };
         let node = self.frames[depth].current();
         if depth > 0 {
             report::<P, M>(self.monitor, self.frames[depth - 1].current(), node, outcome);
         }
-        if outcome != Outcome::New {
-            return Ok(false);
+        if outcome == Outcome::New && !is_plain {
+            self.closest.offer(&self.frames[..=depth]);
+            if self.repeats.check == Check::Table {
+                let heap_bytes = self.problem.heap_bytes(&node.state);
+                let spent = self.measure.spent(depth, node.g);
+                let is_lodger = self.repeats.remember(&node.state, heap_bytes, spent, self.pass);
+                self.frames[depth].has_lodger = is_lodger;
+            }
         }
-        if self.repeats.check == Check::Table {
-            let heap_bytes = self.problem.heap_bytes(&node.state);
-            let spent = self.measure.spent(depth, node.g);
-            let is_lodger = self.repeats.remember(&node.state, heap_bytes, spent, self.pass);
-            self.frames[depth].is_lodger = is_lodger;
-        }
-        if self.frames[depth].current().h < self.lowest_h {
-            self.keep_as_closest(depth);
-        }
-        Ok(true)
+        Ok(outcome == Outcome::New)
     }
 
     fn judge(&mut self, depth: usize) -> Step<Outcome> {
@@ -259,56 +221,37 @@ impl<P: Problem, H: Heuristic<P>, M: Measure<P>> Deepening<'_, '_, P, H, M> {
         Ok(Outcome::New)
     }
 
-    /// Fills the next frame with the current node's children, and returns whether there are any.
-    /// Most are beyond the bound, and are dropped here without ever being stored.
+    /// Fills the next frame with the current node's children, and returns whether it keeps any.
     #[inline(always)]
     fn expand<const OBSERVED: bool>(&mut self, depth: usize) -> Step<bool> {
         if self.frames.len() == depth + 1 {
             self.frames.push(Frame::new(Vec::new()));
         }
-        let Self { problem, heuristic, ref measure, bound, .. } = *self;
         let (above, below) = self.frames.split_at_mut(depth + 1);
-        let (parent, frame) = (above[depth].current(), &mut below[0]);
-        let grandparent = &above[depth.saturating_sub(1)].current().state;
-        // Under a closer check, a repeat must be known for one before it may raise the bound.
-        let drops_early = self.repeats.check == Check::Grandparent;
-        let mut next_bound = self.next_bound;
-        let mut unstored = Vec::new();
-
-        frame.nodes.clear();
-        frame.visited = 0;
-        self.monitor.expand(
-            problem,
-            &parent.state,
-            parent.g,
-            M::IS_INFORMED.then_some(parent.h),
-            #[inline(always)]
-            |action, state, g| {
-                let is_step_back = state == *grandparent;
-                if is_step_back && !OBSERVED {
-                    return;
-                }
-                let h = heuristic.estimate_child(problem, &parent.state, parent.h, &action, &state);
-                let total = measure.total(problem, &state, measure.spent(depth + 1, g), h);
-                let child = Node { state, action: Some(action), g, h };
-                match total {
-                    _ if is_step_back => unstored.push((child, Outcome::Duplicate)),
-                    Some(total) if drops_early && bound.improves_on(total) => {
-                        next_bound = lower(next_bound, total);
-                        if OBSERVED {
-                            unstored.push((child, Outcome::Dropped));
-                        }
-                    }
-                    _ => frame.nodes.push(child),
-                }
+        let sieve = Sieve {
+            problem: self.problem,
+            heuristic: self.heuristic,
+            measure: &self.measure,
+            depth,
+            bound: self.bound,
+            // Under a closer check, a repeat must be known for one before it may raise the bound.
+            least_plain_h: match self.repeats.check {
+                Check::Grandparent => self.closest.h,
+                Check::Path | Check::Table => P::Cost::INFINITY,
             },
+        };
+        let (parent, grandparent) =
+            (above[depth].current(), above[depth.saturating_sub(1)].current());
+        let frame = &mut below[0];
+        sieve.fill::<OBSERVED>(
+            frame,
+            parent,
+            &grandparent.state,
+            &mut self.next_bound,
+            self.monitor,
         )?;
-        for (child, outcome) in &unstored {
-            report::<P, M>(self.monitor, parent, child, *outcome);
-        }
 
-        let stored = frame.nodes.len();
-        self.next_bound = next_bound;
+        let stored = frame.len;
         self.held += stored;
         self.until_sample -= 1;
         if self.until_sample == 0 || self.held > self.most_held {
@@ -334,16 +277,73 @@ impl<P: Problem, H: Heuristic<P>, M: Measure<P>> Deepening<'_, '_, P, H, M> {
         let frames = places * size_of::<Node<P>>() + size_of_val(&*self.frames);
         self.monitor.report_memory(frames + owned + self.repeats.bytes())
     }
+}
 
-    /// Copies only the part of the path that differs from the last, or a long descent would take
-    /// quadratic time.
-    fn keep_as_closest(&mut self, depth: usize) {
-        let path = self.frames[..=depth].iter().map(Frame::current);
-        let is_same = |(new, old): (&Node<P>, &Node<P>)| new.g == old.g && new.state == old.state;
-        let shared = path.clone().zip(&self.closest).rposition(is_same).map_or(0, |last| last + 1);
-        self.closest.truncate(shared);
-        self.closest.extend(self.frames[shared..=depth].iter().map(Frame::current).cloned());
-        self.lowest_h = self.frames[depth].current().h;
+/// What is needed to tell, as a child is generated, whether it is worth a visit.
+struct Sieve<'a, P: Problem, H, M: Measure<P>> {
+    problem: &'a P,
+    heuristic: &'a H,
+    measure: &'a M,
+    /// The parent's.
+    depth: usize,
+    bound: M::Bound,
+    /// Children with a lower estimate are left for [`Deepening::examine_next`] to judge.
+    least_plain_h: P::Cost,
+}
+
+impl<P: Problem, H: Heuristic<P>, M: Measure<P>> Sieve<'_, P, H, M> {
+    /// Expands `parent` into `frame`, dropping the step back and, usually, what is beyond the bound.
+    #[inline]
+    fn fill<const OBSERVED: bool>(
+        self,
+        frame: &mut Frame<P>,
+        parent: &Node<P>,
+        grandparent: &P::State,
+        next_bound: &mut M::Bound,
+        monitor: &mut Monitor<'_, P>,
+    ) -> Step<()> {
+        let Self { problem, heuristic, measure, depth, bound, .. } = self;
+        let (mut len, mut is_plain, mut lowest_cut) = (0, true, *next_bound);
+        let mut dropped = Vec::new();
+        monitor.expand(
+            problem,
+            &parent.state,
+            parent.g,
+            M::IS_INFORMED.then_some(parent.h),
+            #[inline(always)]
+            |action, state, g| {
+                let is_step_back = state == *grandparent;
+                if is_step_back && !OBSERVED {
+                    return;
+                }
+                let h = heuristic.estimate_child(problem, &parent.state, parent.h, &action, &state);
+                let spent = measure.spent(depth + 1, g);
+                let total = measure.total(problem, &state, spent, h);
+                let child = Node { state, action: Some(action), g, h };
+                if is_step_back {
+                    return dropped.push((child, Outcome::Duplicate));
+                }
+                let is_free = !measure.spent(depth, parent.g).improves_on(spent);
+                let Some(total) = total.filter(|_| !is_free && h >= self.least_plain_h) else {
+                    frame.write_aside(len, child);
+                    (len, is_plain) = (len + 1, false);
+                    return;
+                };
+                // Half the children are cut, at random, so this is arithmetic and not a branch.
+                let is_cut = bound.improves_on(total);
+                lowest_cut = lower(lowest_cut, select_unpredictable(is_cut, total, lowest_cut));
+                if OBSERVED && is_cut {
+                    return dropped.push((child, Outcome::Dropped));
+                }
+                frame.write(len, child);
+                len += usize::from(!is_cut);
+            },
+        )?;
+        for (child, outcome) in &dropped {
+            report::<P, M>(monitor, parent, child, *outcome);
+        }
+        (frame.len, frame.visited, frame.is_plain, *next_bound) = (len, 0, is_plain, lowest_cut);
+        Ok(())
     }
 }
 
@@ -362,13 +362,4 @@ fn report<P: Problem, M: Measure<P>>(
         let h = M::IS_INFORMED.then_some(child.h);
         monitor.report_child(&parent.state, action, &child.state, child.g, h, outcome);
     }
-}
-
-/// The solution through `nodes`, of which there is at least one.
-fn path<'a, P: Problem + 'a>(
-    mut nodes: impl Iterator<Item = &'a Node<P>>,
-) -> Solution<P::State, P::Action, P::Cost> {
-    let start = nodes.next().expect("a path has a start").state.clone();
-    let steps = nodes.filter_map(|node| Some((node.action.clone()?, node.state.clone(), node.g)));
-    Solution::new(start, steps)
 }

@@ -5,6 +5,7 @@ mod breadth_first;
 mod context;
 mod deepening;
 mod depth_first;
+mod frames;
 mod rank;
 mod repeats;
 mod side;
