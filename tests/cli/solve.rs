@@ -149,6 +149,17 @@ fn auto_proves_a_light_scramble_of_a_large_board() {
 }
 
 #[test]
+fn auto_uses_tables_on_a_scrambled_24_puzzle() {
+    let start = run("generate --size 5 --scramble 60 --seed 1").out;
+    let solve = |strategy: &str| {
+        let options = format!("--format json --threads 1 --time-limit 1h --strategy {strategy}");
+        let result = run(&format!("solve --board '{start}' {options}")).exits(0).json();
+        json!([result["optimal"], result["moves"], result["expanded"]])
+    };
+    assert_eq!(solve("auto"), solve("optimal"));
+}
+
+#[test]
 fn bad_usage_names_its_cause() {
     let cases = [
         ("--goal snial", "write blank-last, blank-first, snail"),

@@ -23,6 +23,9 @@ const MAX_EASY_CELLS: usize = 16;
 /// What `auto` spends without `--time-limit`, on boards up to that size and on larger ones.
 const EASY_BUDGET: Duration = Duration::from_secs(60);
 const LARGE_BUDGET: Duration = Duration::from_secs(5);
+const MAX_TABLE_CELLS: usize = 25;
+/// Beyond this Manhattan distance, where most random 24-puzzles lie, a proof takes too long to try.
+const MAX_PROVABLE_DISTANCE: u32 = 60;
 
 pub struct Solver<'a> {
     options: &'a Options,
@@ -134,8 +137,8 @@ impl<'a> Solver<'a> {
     fn search(&self, puzzle: &NPuzzle, engine: &Engine, limits: Limits) -> Result<Answer> {
         let is_optimal_solver = !self.options.recipe.strategy.is_generic();
         let mut search = Search::new(puzzle).limits(limits);
-        // With other strategies, and beyond the reach of tables, an observer sees every node and slows the search.
-        if is_optimal_solver && puzzle.goal().tiles().len() <= 25 && self.boards_at_once == 1 {
+        // Any search without tables shows an observer every node, and is slowed by that.
+        if is_optimal_solver && has_tables(puzzle.goal()) && self.boards_at_once == 1 {
             search = search.observer(|event| {
                 if let Event::LowerBound { bound, .. } = event {
                     self.news.lower_bound(bound);
@@ -165,14 +168,21 @@ impl<'a> Solver<'a> {
 
     /// A shortest solution if there is time to find one, and otherwise a short one.
     fn auto(&self, puzzle: &NPuzzle, engine: &Engine) -> Result<Answer> {
-        let limit = self.options.resources.time_limit;
-        if !is_easy(puzzle.goal()) {
-            return self.shorten(puzzle, limit.unwrap_or(LARGE_BUDGET));
-        }
-        let reserve = limit.unwrap_or(EASY_BUDGET) / 10;
-        let attempt = self.search(puzzle, engine, self.limits.clone().time(reserve * 9))?;
+        let goal = puzzle.goal();
+        let default = if is_easy(goal) { EASY_BUDGET } else { LARGE_BUDGET };
+        let tenth = self.options.resources.time_limit.unwrap_or(default) / 10;
+        let is_near = || Manhattan.estimate(puzzle, puzzle.start()) <= MAX_PROVABLE_DISTANCE;
+        let tenths_for_proof = match is_easy(goal) {
+            true => 9,
+            false if has_tables(goal) && is_near() => 4,
+            false => return self.shorten(puzzle, tenth * 10),
+        };
+        let limits = self.limits.clone().time(tenth * tenths_for_proof);
+        let attempt = self.search(puzzle, engine, limits)?;
         match attempt.status {
-            Status::Stopped(_) => Ok(self.shorten(puzzle, reserve)?.after(&attempt)),
+            Status::Stopped(_) => {
+                Ok(self.shorten(puzzle, tenth * (10 - tenths_for_proof))?.after(&attempt))
+            }
             _ => Ok(attempt),
         }
     }
@@ -193,6 +203,10 @@ impl<'a> Solver<'a> {
 
 fn is_easy(goal: &Board) -> bool {
     goal.tiles().len() <= MAX_EASY_CELLS
+}
+
+fn has_tables(goal: &Board) -> bool {
+    goal.tiles().len() <= MAX_TABLE_CELLS
 }
 
 /// The optimal solver, with `threads` for each board and the user's cache.
