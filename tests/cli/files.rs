@@ -97,6 +97,9 @@ fn links_permissions_and_devices_are_kept() {
     assert_eq!(folder.read("real.txt"), "RDRD\n");
     assert_eq!(fs::metadata(folder.path("real.txt")).unwrap().permissions().mode() & 0o777, 0o640);
 
-    assert_eq!(solve("/dev/stdout").exits(0).out, "RDRD\n");
+    let log = fs::File::options().append(true).open(folder.path("real.txt")).unwrap();
+    let line = "solve --board 123456708 --format moves -o /dev/stdout";
+    assert!(folder.command(line).stdout(log).status().unwrap().success());
+    assert_eq!(folder.read("real.txt"), "RDRD\nR\n");
     solve("/dev/full").refuses("No space left");
 }

@@ -96,7 +96,7 @@ pub fn run(Arguments { format, shard, options }: &Arguments) -> Result<Exit> {
     for (kind, (count, first, advice)) in failures {
         let kind = if kind == Exit::Stopped { "stopped" } else { "unsolvable" };
         let advice = advice.map(|advice| format!(": {advice}")).unwrap_or_default();
-        tell(format_args!("note: {count} of {written} {kind}, first board {first}{advice}"));
+        tell(format_args!("note: {count} of {written} {kind}; the first is board {first}{advice}"));
     }
     if written < boards.len() {
         tell(format_args!("note: interrupted after {written} of {} boards", boards.len()));

@@ -34,7 +34,8 @@ impl OutputOption {
     }
 
     pub fn path(&self) -> Option<&Path> {
-        self.output.as_deref().filter(|&path| path != Path::new("-"))
+        // `/dev/stdout` may lead to a log that the shell appends to, which must not be replaced.
+        self.output.as_deref().filter(|&path| !["-", "/dev/stdout"].map(Path::new).contains(&path))
     }
 }
 
