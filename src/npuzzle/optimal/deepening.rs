@@ -117,7 +117,7 @@ impl Deepening {
             threads: threads as usize,
             subtrees: (expected / SUBTREE).clamp(1, MAX_SUBTREES * threads) as usize,
             // The last iteration runs a batch past the goal at every level.
-            batch: (expected / 128).clamp(16, MAX_BATCH as u64) as usize,
+            batch: (expected / 64).clamp(32, MAX_BATCH as u64) as usize,
         };
         loop {
             let waiting = pace.threads * self.bound as usize * 2 * pace.batch + 2 * pace.subtrees;

@@ -19,7 +19,7 @@ const EXPANSION_NANOS: u64 = 50;
 const STRING_NANOS: u64 = 50;
 /// Tables are made when the work has reached their cost divided by this. Each rung saves most of
 /// the work that follows, and work so far is the best sign of work to come.
-const EAGERNESS: u64 = 3;
+const EAGERNESS: u64 = 4;
 /// Before this much work, even planning would not pay.
 const MIN_WORK_NANOS: u64 = 200_000;
 

@@ -18,12 +18,12 @@ const CHUNK_BYTES: usize = 64 << 10;
 /// Smaller tables are done before a thread could start.
 const MIN_THREADED_BYTES: usize = 1 << 20;
 
-/// `FLIPPED[pairs][byte]` is a class's set of orders with `pairs` reversed in each.
-static FLIPPED: [[u8; 256]; 8] = {
-    let (mut table, mut index) = ([[0; 256]; 8], 0);
+/// `FLIPPED[byte][pairs]` is a class's set of orders with `pairs` reversed in each.
+static FLIPPED: [[u8; 8]; 256] = {
+    let (mut table, mut index) = ([[0; 8]; 256], 0);
     while index < 8 * 256 * 8 {
         let (pairs, byte, bit) = (index / 2048, index / 8 % 256, index % 8);
-        table[pairs][byte] |= (byte as u8 >> bit & 1) << (bit ^ pairs);
+        table[byte][pairs] |= (byte as u8 >> bit & 1) << (bit ^ pairs);
         index += 1;
     }
     table
@@ -216,11 +216,7 @@ impl<'a> Fill<'a> {
             if old_place == new_place {
                 pulled.iter_mut().zip(source).for_each(|(pulled, source)| *pulled |= source);
             } else {
-                let shifted = self.orders.shift_all(old_place, new_place);
-                for (pulled, &order) in pulled.iter_mut().zip(shifted) {
-                    let order = order as usize;
-                    *pulled |= FLIPPED[order & 7][usize::from(source[order >> 3])];
-                }
+                pull_shifted(pulled, source, self.orders.shift_all(old_place, new_place));
             }
         }
     }
@@ -235,4 +231,20 @@ impl<'a> Fill<'a> {
             (neighbour, count_before(tiles, from), count_before(moved, to))
         })
     }
+}
+
+/// Adds to `pulled` each order that `shifted` turns into one in `source`. This is most of a build's
+/// time, and on its own it keeps everything in registers.
+#[inline(never)]
+fn pull_shifted(pulled: &mut [u8], source: &[u8], shifted: &[u32]) {
+    let pull = |(pulled, &order): (&mut u8, &u32)| {
+        *pulled |= FLIPPED[usize::from(source[order as usize >> 3])][order as usize & 7];
+    };
+    // Unrolled by six, which divides the number of classes from four tiles up.
+    let ((sixes, rest), (orders, other_orders)) =
+        (pulled.as_chunks_mut::<6>(), shifted.as_chunks::<6>());
+    for (six, orders) in sixes.iter_mut().zip(orders) {
+        six.iter_mut().zip(orders).for_each(pull);
+    }
+    rest.iter_mut().zip(other_orders).for_each(pull);
 }

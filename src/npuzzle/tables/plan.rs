@@ -106,7 +106,7 @@ impl Plan {
             } else if supply.cache.is_some_and(|cache| cache.path(pattern).is_file()) {
                 bytes + 50 * zones
             } else {
-                35 * bytes + 800 * zones
+                30 * bytes + 800 * zones
             }
         };
         self.patterns.iter().map(cost).sum()
