@@ -52,7 +52,7 @@ impl Cell {
     pub(super) fn markdown(&self) -> String {
         let Self::Text(_) = self else { return self.plain() };
         escape(&self.plain(), |letter| {
-            r"\`*_[]<>|&~$:@".contains(letter).then(|| format!("\\{letter}"))
+            r"\`*_[]<>|&~$".contains(letter).then(|| format!("\\{letter}"))
         })
     }
 

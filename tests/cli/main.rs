@@ -4,6 +4,7 @@
 mod data;
 
 mod batch;
+mod compare;
 mod files;
 mod generate;
 #[cfg(unix)]
@@ -11,6 +12,7 @@ mod signals;
 mod solve;
 mod tables;
 mod verify;
+mod watch;
 
 use std::fs;
 use std::path::PathBuf;

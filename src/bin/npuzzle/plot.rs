@@ -126,7 +126,8 @@ impl Panel {
             .y_labels((decades.end - decades.start) as usize + 1)
             .y_label_formatter(&|&decade| self.label(decade))
             .label_style((FONT, 15).into_font().color(&INK))
-            .max_light_lines(0)
+            .max_light_lines(1)
+            .light_line_style(TRANSPARENT)
             .bold_line_style(GRID)
             .draw()?;
         for (row, own) in series.iter().enumerate() {
