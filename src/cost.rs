@@ -90,6 +90,11 @@ pub(crate) fn saturating_add<C: Cost>(left: C, right: C) -> C {
     left.try_add(right).unwrap_or(C::INFINITY)
 }
 
+/// Whether two costs are valid and equal but for rounding noise.
+pub(crate) fn agree<C: Cost>(left: C, right: C) -> bool {
+    left.is_valid() && right.is_valid() && !left.improves_on(right) && !right.improves_on(left)
+}
+
 macro_rules! integer_costs {
     ($($integer:ty)*) => {$(
         impl Cost for $integer {

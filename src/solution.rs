@@ -3,6 +3,7 @@
 use std::error::Error;
 use std::fmt;
 
+use crate::cost::agree;
 use crate::{Cost, Problem};
 
 /// A path from a start: its states, its actions and what they cost.
@@ -16,7 +17,12 @@ use crate::{Cost, Problem};
 /// assert_eq!(trip.actions(), ["walk", "train"]);
 /// assert_eq!(trip.steps().next(), Some((&"walk", &"station", 10)));
 /// ```
+///
+/// With the `serde` feature it is a struct of `states`, `actions` and `costs`, the cost so far
+/// after each action. Reading refuses lists that do not match in length, and costs that are invalid
+/// or fall. Only [`verify`](Self::verify) can tell whether it solves a problem.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 pub struct Solution<S, A, C> {
     /// One more than there are actions.
     states: Vec<S>,
@@ -104,9 +110,45 @@ impl<S, A, C: Cost> Solution<S, A, C> {
     }
 }
 
-/// Whether two costs are valid and equal but for rounding noise.
-fn agree<C: Cost>(left: C, right: C) -> bool {
-    left.is_valid() && right.is_valid() && !left.improves_on(right) && !right.improves_on(left)
+#[cfg(feature = "serde")]
+impl<'de, S, A, C> serde::Deserialize<'de> for Solution<S, A, C>
+where
+    S: serde::Deserialize<'de>,
+    A: serde::Deserialize<'de>,
+    C: serde::Deserialize<'de> + Cost,
+{
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        use serde::de::Error;
+
+        // Its name is part of some formats, and of error messages.
+        #[derive(serde::Deserialize)]
+        struct Solution<S, A, C> {
+            states: Vec<S>,
+            actions: Vec<A>,
+            costs: Vec<C>,
+        }
+
+        let Solution { states, actions, costs } = Solution::<S, A, C>::deserialize(deserializer)?;
+        let steps = actions.len();
+        if (states.len(), costs.len()) != (steps + 1, steps) {
+            return Err(D::Error::custom(format_args!(
+                "a solution has a cost for each action and one state more, \
+                 but this has {} states, {steps} actions and {} costs",
+                states.len(),
+                costs.len()
+            )));
+        }
+        let mut spent = C::ZERO;
+        for (step, &cost) in costs.iter().enumerate() {
+            if !cost.is_valid() || cost >= C::INFINITY || cost.improves_on(spent) {
+                return Err(D::Error::custom(format_args!(
+                    "the cost cannot go from {spent:?} to {cost:?}, as it does at index {step}"
+                )));
+            }
+            spent = cost;
+        }
+        Ok(Self { states, actions, costs })
+    }
 }
 
 /// How a [`Solution`] fails to solve a problem. Steps are indices into its actions.

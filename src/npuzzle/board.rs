@@ -22,6 +22,9 @@ use super::{BoardError, Move};
 /// assert!(solved.tiles().eq([1, 2, 3, 4, 5, 0]));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
+///
+/// With the `serde` feature it is a struct of `rows`, `cols` and `tiles`, and reading refuses what
+/// [`new`](Self::new) does.
 #[derive(Clone)]
 pub struct Board(Layout);
 

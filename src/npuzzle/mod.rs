@@ -21,6 +21,8 @@ mod moves;
 mod optimal;
 mod puzzle;
 mod random;
+#[cfg(feature = "serde")]
+mod serialization;
 mod solvability;
 #[cfg(feature = "tables")]
 mod tables;

@@ -10,7 +10,11 @@
 /// assert_eq!(board.apply(Move::Up.opposite()), None);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
+///
+/// With the `serde` feature it is `"up"`, `"left"`, `"right"` or `"down"`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "lowercase"))]
 pub enum Move {
     /// The blank changes places with the tile above it.
     Up,

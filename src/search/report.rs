@@ -46,7 +46,10 @@ pub struct Report<S, A, C> {
 /// let stats = Search::new(&counting).run(UniformCost::new()).stats;
 /// assert_eq!((stats.expanded, stats.generated, stats.peak_stored), (3, 3, 4));
 /// ```
+///
+/// With the `serde` feature it is a struct of these fields, and one that is missing reads as zero.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(default))]
 #[non_exhaustive]
 pub struct Stats {
     /// Calls of `successors`. The goal is not expanded, and rebuilding a path does not count.
