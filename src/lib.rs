@@ -23,6 +23,8 @@ mod search;
 mod solution;
 mod store;
 mod strategy;
+#[cfg(feature = "proptest")]
+pub mod testing;
 mod watch;
 
 pub use cost::Cost;
@@ -40,3 +42,17 @@ pub use solution::{Solution, VerifyError};
 pub use store::Workspace;
 pub use strategy::*;
 pub use watch::SearchTree;
+
+/// Runs the examples in the manual's pages.
+#[cfg(doctest)]
+mod manual {
+    #[doc = include_str!("../docs/choosing-a-strategy.md")]
+    struct ChoosingAStrategy;
+    #[doc = include_str!("../docs/results.md")]
+    struct Results;
+    #[cfg(feature = "proptest")]
+    #[doc = include_str!("../docs/testing.md")]
+    struct Testing;
+    #[doc = include_str!("../docs/writing-your-own.md")]
+    struct WritingYourOwn;
+}

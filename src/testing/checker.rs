@@ -1,0 +1,69 @@
+//! A problem to check on, and how much work the checks may do.
+
+use std::cell::OnceCell;
+use std::fmt;
+
+use super::Failure;
+use super::region::Region;
+use crate::Problem;
+
+pub(super) type Checked<P, T = ()> = Result<T, Failure<<P as Problem>::State>>;
+
+/// Looks for counterexamples on one problem.
+///
+/// Checks of a heuristic, and of [`reversed`](Self::reversed), visit the states within the fewest
+/// steps of the starts, up to [`max_states`](Self::max_states). Where that is all of them, a pass
+/// is a proof for this problem. Checks of a strategy run it, and hold it to
+/// [`UniformCost`](crate::UniformCost).
+///
+/// ```
+/// use statewalk::npuzzle::{Goal, Manhattan, NPuzzle};
+/// use statewalk::testing::Checker;
+/// use statewalk::{AStar, Dfs};
+///
+/// let puzzle = NPuzzle::new("4 1 2/5 0 3".parse()?, Goal::BlankLast.board(2, 3)?)?;
+/// let checker = Checker::new(&puzzle);
+/// checker.consistent(Manhattan)?;
+/// checker.optimal(AStar::new(Manhattan))?;
+/// checker.complete(Dfs::new())?;
+/// assert!(checker.optimal(Dfs::new()).is_err());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[must_use = "a checker does nothing until it is asked"]
+pub struct Checker<'a, P: Problem> {
+    pub(super) problem: &'a P,
+    pub(super) max_states: usize,
+    pub(super) max_expansions: u64,
+    region: OnceCell<Checked<P, Region<P>>>,
+}
+
+impl<'a, P: Problem> Checker<'a, P> {
+    /// A checker for `problem`.
+    pub fn new(problem: &'a P) -> Self {
+        Self { problem, max_states: 200_000, max_expansions: 2_000_000, region: OnceCell::new() }
+    }
+
+    /// Sets how many states are visited. The default, 200,000, takes in a whole 8-puzzle.
+    pub fn max_states(self, states: usize) -> Self {
+        Self { max_states: states, region: OnceCell::new(), ..self }
+    }
+
+    /// Sets how many expansions a search may make before its check is
+    /// [inconclusive](Failure::Inconclusive). The default is 2,000,000.
+    pub fn max_expansions(self, expansions: u64) -> Self {
+        Self { max_expansions: expansions, ..self }
+    }
+
+    pub(super) fn region(&self) -> Checked<P, &Region<P>> {
+        let region = self.region.get_or_init(|| Region::explore(self.problem, self.max_states));
+        region.as_ref().map_err(Failure::clone)
+    }
+}
+
+impl<P: Problem> fmt::Debug for Checker<'_, P> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut fields = formatter.debug_struct("Checker");
+        fields.field("max_states", &self.max_states).field("max_expansions", &self.max_expansions);
+        fields.finish_non_exhaustive()
+    }
+}

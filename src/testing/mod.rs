@@ -1,0 +1,32 @@
+//! Generators and checks for testing your own problems, heuristics and strategies.
+//!
+//! The generators are [`proptest`] strategies. A [`Checker`] looks for a counterexample on one
+//! problem, and its [`Failure`] passes through `?` in a property test.
+//!
+//! ```
+//! use proptest::test_runner::TestRunner;
+//! use statewalk::npuzzle::LinearConflict;
+//! use statewalk::testing::{Checker, boards, scrambled_puzzles};
+//!
+//! let puzzles = scrambled_puzzles(boards(2..=4, 2..=4), 5);
+//! TestRunner::deterministic().run(&puzzles, |puzzle| {
+//!     let checker = Checker::new(&puzzle).max_states(300);
+//!     checker.admissible(LinearConflict)?;
+//!     checker.incremental(LinearConflict)?;
+//!     Ok(())
+//! })?;
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod checker;
+mod failure;
+mod graphs;
+mod puzzles;
+mod region;
+mod space_checks;
+mod strategy_checks;
+
+pub use checker::Checker;
+pub use failure::Failure;
+pub use graphs::{AdmissibleEstimates, ConsistentEstimates, WeightedGraph, graphs};
+pub use puzzles::{boards, scrambled_puzzles, solvable_puzzles, unsolvable_puzzles};

@@ -1,0 +1,143 @@
+//! The checks that visit states: of heuristics, and of a reversed problem.
+
+use std::fmt::Debug;
+
+use rustc_hash::FxHashSet;
+
+use super::checker::Checked;
+use super::region::{relax, steps};
+use super::{Checker, Failure};
+use crate::cost::{agree, saturating_add};
+use crate::{Cost, Heuristic, Problem, Reversible};
+
+/// Checks of a heuristic, and of the problem itself.
+impl<P: Problem<State: Debug>> Checker<'_, P> {
+    /// Checks that `heuristic` never estimates more than a path to a goal costs.
+    ///
+    /// # Errors
+    ///
+    /// The overestimated state that is nearest a goal. Inconclusive if states were left out and
+    /// none of those visited is a goal.
+    pub fn admissible(&self, heuristic: impl Heuristic<P>) -> Result<(), Failure<P::State>> {
+        let (region, estimates) = (self.region()?, self.estimates(&heuristic)?);
+        let at_goals = region.states.iter().map(|state| match self.problem.is_goal(state) {
+            true => P::Cost::ZERO,
+            false => P::Cost::INFINITY,
+        });
+        let costs = relax(&region.arrivals, at_goals.collect());
+        if !region.is_whole && costs.iter().all(|&cost| cost == P::Cost::INFINITY) {
+            let reason = format!("no goal is among the {} states visited", costs.len());
+            return Err(Failure::Inconclusive(reason));
+        }
+        let nearest = (0..costs.len())
+            .filter(|&state| costs[state].improves_on(estimates[state]))
+            .reduce(|nearest, state| if costs[state] < costs[nearest] { state } else { nearest });
+        nearest.map_or(Ok(()), |state| {
+            let (h, cost) = (estimates[state], costs[state]);
+            let reason = format!("the estimate is {h:?}, but a path to a goal costs {cost:?}");
+            Err(Failure::at(&region.states[state], reason))
+        })
+    }
+
+    /// Checks that `heuristic` is zero at goals and never falls by more than a step costs.
+    ///
+    /// # Errors
+    ///
+    /// The first state where it is not so.
+    pub fn consistent(&self, heuristic: impl Heuristic<P>) -> Result<(), Failure<P::State>> {
+        for (state, h) in self.region()?.states.iter().zip(self.estimates(&heuristic)?) {
+            if self.problem.is_goal(state) && h != P::Cost::ZERO {
+                return Err(Failure::at(state, format!("the estimate at a goal is {h:?}")));
+            }
+            for (_, child, cost) in steps(self.problem, state) {
+                let next = heuristic.estimate(self.problem, &child);
+                if saturating_add(cost, next).improves_on(h) {
+                    let step = format!("a step to {child:?} that costs {cost:?}");
+                    let reason = format!("the estimate falls from {h:?} to {next:?} over {step}");
+                    return Err(Failure::at(state, reason));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Checks that [`estimate_child`](Heuristic::estimate_child) gives what `estimate` does.
+    ///
+    /// # Errors
+    ///
+    /// The first parent for whose child the two differ.
+    pub fn incremental(&self, heuristic: impl Heuristic<P>) -> Result<(), Failure<P::State>> {
+        let estimates = self.region()?.states.iter().zip(self.estimates(&heuristic)?);
+        // No search expands a dead end.
+        for (state, h) in estimates.filter(|&(_, h)| h < P::Cost::INFINITY) {
+            for (action, child, _) in steps(self.problem, state) {
+                let quick = heuristic.estimate_child(self.problem, state, h, &action, &child);
+                let whole = heuristic.estimate(self.problem, &child);
+                if !agree(quick, whole) {
+                    let values =
+                        format!("`estimate_child` gives {quick:?} and `estimate` {whole:?}");
+                    return Err(Failure::at(state, format!("for the child {child:?}, {values}")));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Checks that the [reversed](Reversible::reversed) problem has the goals as its starts, the
+    /// starts as its goals, and the same steps turned round at the same costs.
+    ///
+    /// # Errors
+    ///
+    /// The first state where the two do not mirror each other.
+    pub fn reversed(&self) -> Result<(), Failure<P::State>>
+    where
+        P: Reversible,
+    {
+        let (forward, backward) = (self.problem, self.problem.reversed());
+        let (starts, goals) = (forward.starts(), backward.starts());
+        let is_start = FxHashSet::from_iter(&starts);
+        let is_goal = FxHashSet::from_iter(&goals);
+        for state in self.region()?.states.iter().chain(&goals) {
+            let fault = if forward.is_goal(state) != is_goal.contains(state) {
+                Some("the goals and the reversed problem's starts differ".into())
+            } else if backward.is_goal(state) != is_start.contains(state) {
+                Some("the starts and the reversed problem's goals differ".into())
+            } else {
+                let missing = unmirrored(forward, &backward, state);
+                let missing =
+                    missing.map(|step| format!("the reversed problem cannot undo {step}"));
+                let extra = || unmirrored(&backward, forward, state);
+                missing
+                    .or_else(|| extra().map(|step| format!("only the reversed problem has {step}")))
+            };
+            if let Some(reason) = fault {
+                return Err(Failure::at(state, reason));
+            }
+        }
+        Ok(())
+    }
+
+    /// A valid estimate for each state of the region.
+    fn estimates(&self, heuristic: &impl Heuristic<P>) -> Checked<P, Vec<P::Cost>> {
+        heuristic.check(self.problem).map_err(|error| {
+            Failure::Inconclusive(format!("the heuristic refuses the problem: {error}"))
+        })?;
+        let estimate = |state| match heuristic.estimate(self.problem, state) {
+            h if h.is_valid() => Ok(h),
+            h => Err(Failure::at(state, format!("the estimate is {h:?}"))),
+        };
+        self.region()?.states.iter().map(estimate).collect()
+    }
+}
+
+/// Describes a step out of `state` that `mirror` does not have the other way at the same cost.
+fn unmirrored<P: Problem<State: Debug>>(
+    problem: &P,
+    mirror: &impl Problem<State = P::State, Cost = P::Cost>,
+    state: &P::State,
+) -> Option<String> {
+    let (_, child, cost) = steps(problem, state).into_iter().find(|(_, child, cost)| {
+        !steps(mirror, child).iter().any(|(_, back, price)| back == state && agree(*price, *cost))
+    })?;
+    Some(format!("a step to {child:?} that costs {cost:?}"))
+}
