@@ -3,12 +3,14 @@
 use std::f64::consts::SQRT_2;
 use std::time::Duration;
 
-use statewalk::{AStar, Cost, Search, SearchError, SearchStrategy, StopReason};
+use statewalk::{
+    AStar, AnytimeAStar, Cost, IdaStar, Search, SearchError, SearchStrategy, StopReason,
+};
 
 use crate::graph::{Estimates, Graph, noise};
 use crate::subjects::{Family, optimal, subjects};
 
-/// Holds a cost to the trait's laws, and searches with it. `make` keeps sums and order below 100.
+/// Holds a cost to the trait's laws. `make` keeps sums and order below 100.
 fn assert_is_a_cost<C: Cost>(make: impl Fn(i64) -> C) {
     assert_eq!(make(0), C::ZERO);
     for number in 0..50 {
@@ -22,6 +24,9 @@ fn assert_is_a_cost<C: Cost>(make: impl Fn(i64) -> C) {
         assert!(cost.bucket().is_none_or(|bucket| bucket == number as usize));
         assert_eq!(cost.approx_f64(), number as f64);
     }
+}
+
+fn assert_searches<C: Cost>(make: impl Fn(i64) -> C) {
     let graph = Graph::random(500, 5).erratic();
     let solution = AStar::new(Estimates).solve(&graph.map(&make)).unwrap();
     assert_eq!(solution.cost(), make(graph.cheapest()));
@@ -71,32 +76,32 @@ fn a_cost_of_ones_own_needs_only_the_four_required_items() {
     }
 
     assert_is_a_cost(Cents);
+    assert_searches(Cents);
 }
 
 #[test]
-fn costs_beyond_64_bits_are_told_apart() {
-    let graph = Graph::random(500, 9);
-    let widen = |cost| (cost as u128) << 100 | cost as u128;
-    let solution = AStar::new(Estimates).solve(&graph.map(widen)).unwrap();
-    assert_eq!(solution.cost(), widen(graph.cheapest()));
+fn narrow_and_wide_costs_give_the_cheapest_path() {
+    assert_searches(|number| number as u8);
+    assert_searches(|number| number as f32);
+    // In nanoseconds, these pass the 64 bits that a queue sorts by.
+    assert_searches(|number| Duration::new((number as u64) << 40, number as u32));
 }
 
 #[test]
 fn pairs_compare_part_by_part() {
+    type Pairs = Graph<(f64, i64)>;
     // The first parts tie but for rounding noise, so the second parts decide.
     let edges = [(0, 3, (0.3, 9)), (0, 1, (0.1, 2)), (1, 3, (0.2, 2)), (0, 2, (0.2, 0))];
-    let graph = Graph::<(f64, i64)>::new(edges.into_iter().chain([(2, 3, (0.2, 0))]), 3);
-    for subject in optimal() {
-        assert_eq!(subject.run(&graph).result.unwrap().states(), [0, 1, 3]);
-    }
-    let too_dear = Graph::new([(0, 1, (0.3, 9))], 1);
-    for subject in subjects::<(f64, i64)>() {
-        let report = Search::new(&too_dear).max_cost((0.1 + 0.2, 4)).run(&subject.strategy);
+    let graph = Pairs::new(edges.into_iter().chain([(2, 3, (0.2, 0))]), 3);
+    let (too_dear, negative) =
+        (Pairs::new([(0, 1, (0.3, 9))], 1), Pairs::new([(0, 1, (1.0, -1))], 1));
+    let strategies: [&dyn SearchStrategy<Pairs>; 3] =
+        [&AStar::new(Estimates), &AnytimeAStar::new(Estimates), &IdaStar::new(Estimates)];
+    for strategy in strategies {
+        assert_eq!(strategy.solve(&graph).unwrap().states(), [0, 1, 3]);
+        let report = Search::new(&too_dear).max_cost((0.1 + 0.2, 4)).run(strategy);
         assert_eq!(report.stopped, Some(StopReason::Cost));
-    }
-    let negative = Graph::new([(0, 1, (1.0, -1))], 1);
-    for subject in subjects::<(f64, i64)>() {
-        assert_eq!(subject.run(&negative).result, Err(SearchError::InvalidCost));
+        assert_eq!(strategy.solve(&negative), Err(SearchError::InvalidCost));
     }
 }
 

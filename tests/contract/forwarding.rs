@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use statewalk::SearchError::{InvalidCost, NoSolution, Unsupported};
+use statewalk::SearchError::Unsupported;
 use statewalk::heuristic::{self, Max, Zero};
 use statewalk::{
     AStar, Heuristic, Monitor, Problem, Reversible, Search, SearchError, SearchResult,
@@ -118,7 +118,7 @@ fn max_takes_the_larger_estimate_and_hides_no_fault() {
     assert_eq!(Max(Marked, Zero).estimate_child(&graph, &0, 9, &0, &1), 7);
     assert!(Max(Marked, Zero).check(&graph).is_err() && Max(Zero, Marked).check(&graph).is_err());
 
-    let strategy = AStar::new(Max(Zero, Estimates));
-    assert_eq!(strategy.solve(&graph), Err(InvalidCost));
-    assert_eq!(strategy.solve(&graph.estimating([(1, i64::MAX)])), Err(NoSolution));
+    let floats = graph.map(|cost| cost as f64).estimating([(0, f64::NAN)]);
+    assert!(Max(Zero, Estimates).estimate(&floats, &0).is_nan());
+    assert!(Max(Estimates, Zero).estimate(&floats, &0).is_nan());
 }

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::sync::{Arc, Mutex};
 
-use statewalk::{Cost, Heuristic, Problem, Report, Reversible, Stats};
+use statewalk::{Cost, Heuristic, Problem, Report, Reversible, SearchError, Stats};
 
 /// States are numbered from 0, and an action is its edge's place in `edges`.
 #[derive(Clone)]
@@ -13,6 +13,8 @@ pub struct Graph<C = i64> {
     pub goals: Vec<usize>,
     pub estimates: Vec<C>,
     pub is_known_unsolvable: bool,
+    /// Whether [`Estimates`] refuses it.
+    pub is_refused: bool,
     pub heap_bytes: usize,
     /// The `state_count` and `state_index`.
     pub index: Option<(usize, Index)>,
@@ -39,6 +41,7 @@ impl<C: Cost> Graph<C> {
             goals: vec![goal],
             estimates: vec![C::ZERO; states],
             is_known_unsolvable: false,
+            is_refused: false,
             heap_bytes: 0,
             index: None,
             edges,
@@ -252,6 +255,11 @@ pub struct Estimates;
 
 impl<C: Cost> Heuristic<Graph<C>> for Estimates {
     fn estimate(&self, graph: &Graph<C>, &state: &usize) -> C {
+        assert!(!graph.is_refused);
         graph.estimates[state]
+    }
+
+    fn check(&self, graph: &Graph<C>) -> Result<(), SearchError> {
+        if graph.is_refused { Err(SearchError::Unsupported("refused".into())) } else { Ok(()) }
     }
 }

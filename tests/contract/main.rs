@@ -7,10 +7,15 @@ mod counters;
 mod events;
 mod forwarding;
 mod graph;
+#[cfg(feature = "proptest")]
+mod kit;
 mod large;
 mod limits;
+mod maps;
 mod outside;
 mod pausing;
+#[cfg(feature = "proptest")]
+mod properties;
 mod results;
 mod solutions;
 mod speed_aids;

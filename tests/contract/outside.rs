@@ -35,6 +35,7 @@ impl<P: Problem> SearchStrategy<P> for Naive {
                 }
                 return Ok(Solution::new(nodes[next].0.clone(), steps.into_iter().rev()));
             }
+            let bytes = size_of_val(&nodes[0]) + 2 * problem.heap_bytes(&state);
             let mut children = Vec::new();
             monitor.expand(problem, &state, g, None, |action, child, g| {
                 children.push((action, child, g));
@@ -43,32 +44,36 @@ impl<P: Problem> SearchStrategy<P> for Naive {
                 let is_new = seen.insert(child.clone());
                 let outcome = if is_new { Outcome::New } else { Outcome::Duplicate };
                 monitor.report_child(&state, &action, &child, g, None, outcome);
-                let bytes = size_of_val(&nodes[0]) + 2 * problem.heap_bytes(&child);
                 monitor.report_memory(seen.len() * bytes)?;
                 nodes.extend(is_new.then_some((child, g, Some((next, action)))));
             }
             next += 1;
             monitor.report_size(nodes.len() - next, nodes.len());
+            monitor.report_memory(nodes.len() * bytes)?;
         }
         Err(monitor.exhausted())
     }
 }
 
-/// Runs a closure as the strategy.
+/// A function as a strategy.
+pub struct FromFn<F>(pub F);
+
+impl<F> SearchStrategy<Graph> for FromFn<F>
+where
+    F: Fn(&Graph, &mut Monitor<'_, Graph>) -> SearchResult<Graph>,
+{
+    fn run(&self, graph: &Graph, monitor: &mut Monitor<'_, Graph>) -> SearchResult<Graph> {
+        self.0(graph, monitor)
+    }
+}
+
 fn run(
     graph: &Graph,
     limits: Limits,
     strategy: impl Fn(&mut Monitor<'_, Graph>) -> SearchResult<Graph>,
 ) -> GraphReport {
-    struct Closure<F>(F);
-
-    impl<F: Fn(&mut Monitor<'_, Graph>) -> SearchResult<Graph>> SearchStrategy<Graph> for Closure<F> {
-        fn run(&self, _: &Graph, monitor: &mut Monitor<'_, Graph>) -> SearchResult<Graph> {
-            self.0(monitor)
-        }
-    }
-
-    Search::new(graph).limits(limits).run(Closure(strategy))
+    let strategy = FromFn(|_: &Graph, monitor: &mut Monitor<'_, Graph>| strategy(monitor));
+    Search::new(graph).limits(limits).run(strategy)
 }
 
 #[test]

@@ -4,12 +4,12 @@ use std::thread;
 
 use statewalk::SearchError::{CostOverflow, InvalidCost, NoSolution, Stopped, Unsupported};
 use statewalk::{
-    AStar, AnytimeAStar, Beam, CancelToken, Cost, Heuristic, Limits, Search, SearchError,
-    SearchStrategy, Solution, StopReason,
+    AStar, AnytimeAStar, Beam, CancelToken, Cost, Limits, Search, SearchStrategy, Solution,
+    StopReason,
 };
 
 use crate::graph::{Estimates, Graph, assert_same};
-use crate::subjects::{Family, Promise, informed, subjects, subjects_with};
+use crate::subjects::{Family, Promise, informed, subjects};
 
 #[test]
 fn every_strategy_keeps_its_promise() {
@@ -87,31 +87,42 @@ fn a_star_reopens_a_closed_state_on_a_cheaper_path() {
     assert_eq!(Search::new(&graph).run(AStar::new(Estimates)).stats.reopened, 1);
 }
 
+/// Costs that overflow where those of a `u8` do: from 255 up.
+fn as_if_bytes(graph: &Graph) -> Graph {
+    graph.map(|cost| (i64::MAX / 255 + 1).saturating_mul(cost))
+}
+
 #[test]
 fn a_path_that_overflows_is_dropped() {
     // Wrapped round, 200 + 100 would be 44.
-    let graph =
-        Graph::<u8>::new([(0, 1, 200), (1, 4, 100), (0, 2, 125), (2, 3, 0), (3, 4, 125)], 4);
-    subjects().for_each(|subject| assert_eq!(subject.run(&graph).result.unwrap().cost(), 250));
+    let graph = Graph::new([(0, 1, 200), (1, 4, 100), (0, 2, 125), (2, 3, 0), (3, 4, 125)], 4);
+    assert_eq!(AStar::new(Estimates).solve(&graph.map(|cost| cost as u8)).unwrap().cost(), 250);
+    for subject in subjects() {
+        assert_eq!(subject.run(&as_if_bytes(&graph)).result.unwrap().states(), [0, 2, 3, 4]);
+    }
 }
 
 #[test]
 fn an_overflow_that_may_hide_a_goal_is_reported() {
-    let two_steps = |second| Graph::<u8>::new([(0, 1, 200), (1, 2, second)], 2);
-    for subject in subjects() {
-        assert_eq!(subject.run(&two_steps(54)).result.unwrap().cost(), 254);
-        for second in [55, 100, 255] {
-            assert_eq!(subject.run(&two_steps(second)).result, Err(CostOverflow));
-            let estimated = two_steps(second).estimating([(1, second.min(254))]);
-            assert_eq!(subject.run(&estimated).result, Err(CostOverflow));
+    for (second, expected) in [(54, Ok(2)), (55, Err(CostOverflow)), (255, Err(CostOverflow))] {
+        for estimate in [0, second.min(254)] {
+            let graph = Graph::new([(0, 1, 200), (1, 2, second)], 2).estimating([(1, estimate)]);
+            let in_bytes = AStar::new(Estimates).solve(&graph.map(|cost| cost as u8));
+            assert_eq!(in_bytes.map(|solution| solution.actions().len()), expected);
+            for subject in subjects() {
+                let result = subject.run(&as_if_bytes(&graph)).result;
+                assert_eq!(result.map(|solution| solution.actions().len()), expected);
+            }
         }
     }
 }
 
 #[test]
 fn an_estimate_that_overflows_the_total_loses_no_path() {
-    let graph = Graph::<u8>::new([(0, 1, 200), (1, 2, 1)], 2).estimating([(1, 200)]);
-    informed().for_each(|subject| assert_eq!(subject.run(&graph).result.unwrap().cost(), 201));
+    let graph = as_if_bytes(&Graph::new([(0, 1, 200), (1, 2, 1)], 2).estimating([(1, 200)]));
+    for subject in informed() {
+        assert_eq!(subject.run(&graph).result.unwrap().states(), [0, 1, 2]);
+    }
 }
 
 #[test]
@@ -259,20 +270,10 @@ fn the_same_input_gives_the_same_report_observed_or_not() {
 
 #[test]
 fn a_heuristic_may_refuse_a_problem() {
-    #[derive(Clone, Copy)]
-    struct Refusing;
-
-    impl Heuristic<Graph> for Refusing {
-        fn estimate(&self, _: &Graph, _: &usize) -> i64 {
-            panic!("asked after refusing")
-        }
-        fn check(&self, _: &Graph) -> Result<(), SearchError> {
-            Err(Unsupported("another goal".into()))
-        }
-    }
-
-    for subject in subjects_with(Refusing).filter(|subject| subject.is_informed) {
-        assert_eq!(subject.run(&Graph::chain(2)).result, Err(Unsupported("another goal".into())));
+    let mut graph = Graph::chain(2);
+    graph.is_refused = true;
+    for subject in informed() {
+        assert_eq!(subject.run(&graph).result, Err(Unsupported("refused".into())));
     }
 }
 

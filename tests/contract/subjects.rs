@@ -43,7 +43,8 @@ pub struct Subject<P> {
     pub strategy: Box<dyn SearchStrategy<P>>,
 }
 
-/// The one list of strategies. Each is named on the output as it is taken, for tests that fail.
+/// The one list of strategies. Every engine is compiled anew for each type of problem and
+/// heuristic, which takes many seconds, so tests share as few types as they can.
 pub fn subjects_with<P: Reversible + 'static>(
     h: impl Heuristic<P> + Heuristic<P::Reversed> + Copy + 'static,
 ) -> impl Iterator<Item = Subject<P>> {
@@ -77,11 +78,12 @@ pub fn subjects_with<P: Reversible + 'static>(
         informed("unbounded Beam", FewestSteps, Graph, Box::new(Beam::new(h, usize::MAX))),
         informed("BAE*", CheapestIfConsistent, TwoSided, Box::new(BidirectionalAStar::new(h, h))),
     ];
-    subjects.into_iter().inspect(|subject| println!("{}", subject.name))
+    subjects.into_iter()
 }
 
+/// Each is named on the output as it is taken, for tests that fail.
 pub fn subjects<C: Cost + 'static>() -> impl Iterator<Item = Subject<Graph<C>>> {
-    subjects_with(Estimates)
+    subjects_with(Estimates).inspect(|subject| println!("{}", subject.name))
 }
 
 pub fn informed<C: Cost + 'static>() -> impl Iterator<Item = Subject<Graph<C>>> {
