@@ -126,7 +126,8 @@ fn twenty_four() {
 /// The peer on the reference boards, to tell a slow machine from slow code.
 fn yardstick() {
     let boards = support::korf(&support::REFERENCE_BOARDS);
-    let peers: [(_, fn(&Packed) -> u32); _] =
+    type Peer = fn(&Packed) -> u32;
+    let peers: [(_, Peer); _] =
         [("astar", Packed::peer_a_star), ("idastar", Packed::peer_ida_star)];
     for (name, peer) in peers {
         let check =
