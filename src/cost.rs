@@ -103,7 +103,7 @@ macro_rules! integer_costs {
 
             #[inline]
             fn try_add(self, rhs: Self) -> Option<Self> {
-                self.checked_add(rhs).filter(|&sum| sum < Self::MAX)
+                Some(self.saturating_add(rhs)).filter(|&sum| sum < Self::MAX)
             }
             #[inline]
             fn approx_f64(self) -> f64 {

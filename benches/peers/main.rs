@@ -80,15 +80,14 @@ fn run_once(name: &str, side: &str) {
     costs.iter().for_each(|cost| println!("{cost}"));
 }
 
-/// Runs the sides in turn, checks that their costs agree, and prints the median round of each.
+/// Runs each side `rounds` times, checks that all costs agree, and prints each side's median round.
 fn compare(workload: &Workload, rounds: usize) {
     let sides = [&[Side::Statewalk], workload.peers].concat();
-    let mut runs = vec![Vec::new(); sides.len()];
-    for _ in 0..rounds {
-        for (side, runs) in sides.iter().zip(&mut runs) {
-            runs.push(process::run_child("", &[workload.name, &format!("{side:?}")]));
-        }
-    }
+    // A side's rounds are consecutive, so that the median one finds the machine's memory as that
+    // side leaves it, not as another did.
+    let run = |side: &Side| process::run_child("", &[workload.name, &format!("{side:?}")]);
+    let runs: Vec<Vec<_>> =
+        sides.iter().map(|side| (0..rounds).map(|_| run(side)).collect()).collect();
     let expected = runs[0][0][2..].to_vec();
     for costs in runs.iter().flatten().map(|run| &run[2..]) {
         let agree = |(left, right): (&f64, &f64)| (left - right).abs() <= 1e-9 * right;

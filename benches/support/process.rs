@@ -34,7 +34,7 @@ pub fn measure<T>(work: impl FnOnce() -> T) -> (T, f64, f64) {
     let _ = fs::write("/proc/self/clear_refs", "5");
     let (before, began) = (status_bytes("VmRSS:"), Instant::now());
     let result = work();
-    (result, began.elapsed().as_secs_f64(), status_bytes("VmHWM:") - before)
+    (result, began.elapsed().as_secs_f64(), (status_bytes("VmHWM:") - before).max(0.0))
 }
 
 fn status_bytes(field: &str) -> f64 {

@@ -76,7 +76,7 @@ impl<T> Block<T> {
         Ok(())
     }
 
-    /// As [`push`](Self::push), adding any memory it takes on to `total_bytes`.
+    /// As [`push`](Self::push), for one of many blocks whose memory is summed in `total_bytes`.
     #[inline(always)]
     pub(crate) fn push_counting(
         &mut self,
@@ -88,6 +88,8 @@ impl<T> Block<T> {
             self.grow()?;
             *total_bytes += self.bytes() - before;
         }
+        // There are too many such blocks for the hardware to follow them all.
+        super::prefetch_address(self.start.as_ptr().wrapping_add(self.len).wrapping_byte_add(128));
         self.push(item)
     }
 

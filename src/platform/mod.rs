@@ -16,14 +16,19 @@ pub(crate) use lanes::matching;
 /// Starts loading `item` into the cache without waiting for it.
 #[inline(always)]
 pub(crate) fn prefetch<T>(item: &T) {
+    prefetch_address(item);
+}
+
+#[inline(always)]
+fn prefetch_address<T>(address: *const T) {
     #[cfg(target_arch = "x86_64")]
-    // SAFETY: a prefetch has no visible effect, and SSE is part of every x86-64.
+    // SAFETY: a prefetch has no visible effect at any address, and SSE is part of every x86-64.
     unsafe {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(item).cast());
+        _mm_prefetch::<_MM_HINT_T0>(address.cast());
     }
     #[cfg(not(target_arch = "x86_64"))]
-    let _ = item;
+    let _ = address;
 }
 
 /// A value that changes every few milliseconds and is several times cheaper to read than the

@@ -169,7 +169,7 @@ impl<C: Cost> RadixQueue<C> {
     fn push_near(&mut self, entry: Entry<C>) -> Result<(), StopReason> {
         let mut hole = self.front.len();
         if hole > Self::REACH && self.front[hole - Self::REACH] < entry {
-            return self.push_deep(entry);
+            return self.push_deep(entry.key, entry.queued());
         }
         self.front.push(entry)?;
         let front = &mut *self.front;
@@ -181,8 +181,11 @@ impl<C: Cost> RadixQueue<C> {
         Ok(())
     }
 
+    /// Takes the entry in parts, which fit registers. Passed whole, every entry would be built in
+    /// memory and read straight back, and that stalls the processor.
     #[inline(never)]
-    fn push_deep(&mut self, entry: Entry<C>) -> Result<(), StopReason> {
+    fn push_deep(&mut self, key: u64, queued: Queued<C>) -> Result<(), StopReason> {
+        let entry = Entry::new(key, queued);
         if self.horizon < u64::MAX {
             return self.overflow.push(entry);
         }

@@ -6,7 +6,7 @@
 
 use std::mem;
 
-use super::context::{BATCH, ChildOf, Context, Engine, Space, Step};
+use super::context::{BATCH, ChildOf, Context, Engine, Space, Step, wide_bytes};
 use crate::cost::saturating_add;
 use crate::platform::prefetch;
 use crate::store::{Lookup, NodeId, Priority, Queued};
@@ -82,7 +82,7 @@ impl<C: Cost> BestFirst<C> {
                 continue;
             }
             self.place_all(context, children)?;
-            context.account(self.open, 0)?;
+            context.account(self.open, wide_bytes(children))?;
         }
         Ok(None)
     }

@@ -2,7 +2,7 @@
 
 use std::mem;
 
-use super::context::{BATCH, ChildOf, Context, Engine, Space, Step};
+use super::context::{BATCH, ChildOf, Context, Engine, Space, Step, wide_bytes};
 use crate::store::NodeId;
 use crate::{Heuristic, Outcome, Problem, StopReason};
 
@@ -54,7 +54,7 @@ impl BreadthFirst {
             }
             if self.next == self.batch_end {
                 self.place_all(context, children)?;
-                context.account(context.space.graph.len() - self.next, 0)?;
+                context.account(context.space.graph.len() - self.next, wide_bytes(children))?;
             }
         }
         Ok(false)

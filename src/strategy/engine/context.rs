@@ -193,3 +193,10 @@ impl<P: Problem, H: Heuristic<P>> Context<'_, '_, P, H> {
         self.monitor.report_memory(self.space.bytes() + own_bytes)
     }
 }
+
+/// The memory of the children's buffer, if very wide branching has made it matter. An ordinary one
+/// is left out, since an observer, who is shown duplicates too, changes its size.
+#[inline(always)]
+pub(super) fn wide_bytes<T>(children: &Vec<T>) -> usize {
+    if children.capacity() > 1 << 14 { children.capacity() * size_of::<T>() } else { 0 }
+}

@@ -2,7 +2,7 @@
 
 use std::mem;
 
-use super::context::{ChildOf, Context, Engine, Space, Step};
+use super::context::{ChildOf, Context, Engine, Space, Step, wide_bytes};
 use crate::platform::Block;
 use crate::store::NodeId;
 use crate::{Heuristic, Outcome, Problem, StopReason};
@@ -54,7 +54,7 @@ impl DepthFirst {
         self.stack[below..].reverse();
         match self.goal {
             Some(_) => context.monitor.report_size(self.stack.len(), context.space.graph.len()),
-            None => context.account(self.stack.len(), self.bytes())?,
+            None => context.account(self.stack.len(), self.bytes() + wide_bytes(children))?,
         }
         Ok(())
     }
