@@ -50,7 +50,12 @@ impl Budget {
     /// The part of the budget that is gone, from 0 to 1.
     pub(super) fn used(&self) -> f64 {
         let time = self.limits.time.map_or(0.0, |time| self.began.elapsed().div_duration_f64(time));
-        time.max(self.expanded() as f64 / self.max_expanded as f64).min(1.0)
+        time.max(self.part_for(self.expanded())).min(1.0)
+    }
+
+    /// The part of the budget that so many expansions are, leaving their time aside.
+    pub(super) fn part_for(&self, expansions: u64) -> f64 {
+        expansions as f64 / self.max_expanded.max(1) as f64
     }
 
     /// What [`used`](Self::used) will be once `share` of what is left has gone.
@@ -60,9 +65,7 @@ impl Budget {
 
     /// Why the work ends if it is left to use up the budget.
     pub(super) fn final_reason(&self) -> StopReason {
-        if self.limits.time.is_some()
-            && self.used() > self.expanded() as f64 / self.max_expanded as f64
-        {
+        if self.limits.time.is_some() && self.used() > self.part_for(self.expanded()) {
             StopReason::Time
         } else if self.limits.expansions.is_some() {
             StopReason::Expansions

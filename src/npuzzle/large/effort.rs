@@ -2,10 +2,10 @@
 
 use super::budget::Budget;
 use super::descent::{Descent, MAX_CELLS, MAX_WIDTH};
-use super::grid::{Grid, append};
+use super::grid::Grid;
 use super::peel::peel;
 use super::stir::stir;
-use super::stretch::{Stretch, cut};
+use super::stretch::{cut, splice};
 use super::{FIRST_DEPTH, Shortened, construct};
 use crate::npuzzle::random::SplitMix;
 use crate::npuzzle::{LinearConflict, Move, NPuzzle};
@@ -13,6 +13,8 @@ use crate::{Heuristic, IdaStar, Search, SearchError, StopReason};
 
 /// A proof is worth trying for only if the best solution is this near the lower bound.
 const PROVABLE_GAP: usize = 12;
+/// The stretches that are solved again have from this many moves to twice as many.
+const STRETCH: usize = 60;
 
 /// Why there is nothing more to do.
 enum End {
@@ -46,7 +48,7 @@ impl<'a> Effort<'a> {
     ) -> Shortened {
         let grid = Grid::new(puzzle);
         let best = Shortened {
-            moves: construct(grid.clone()),
+            moves: construct(grid.clone(), &budget.lend(0.7, 1, 0)),
             lower_bound: LinearConflict.estimate(puzzle, puzzle.start()),
             stats: budget.stats(),
             stopped: None,
@@ -62,18 +64,20 @@ impl<'a> Effort<'a> {
     }
 
     fn improve(&mut self) -> Result<(), End> {
+        let first_cost = self.budget.used();
         self.prove(0.02, 1_000_000)?;
         if self.grid.size().area() <= MAX_CELLS {
             self.widen()?;
         } else {
-            self.deepen()?;
+            let expansions = (self.best.moves.len() * self.threads) << (FIRST_DEPTH - 1);
+            self.deepen(first_cost.max(self.budget.part_for(expansions as u64)))?;
         }
-        let mut numbers = SplitMix(0);
-        let mut width = 16;
+        // Each pass cuts the solution in other places, and searches wider.
+        let (mut numbers, mut width) = (SplitMix(0), 16);
         while self.budget.used() < 1.0 {
-            let length = 60 + numbers.below(60);
+            let length = STRETCH + numbers.below(STRETCH);
             self.polish(1 + numbers.below(length), length, width)?;
-            width = MAX_WIDTH.min(width * 150 / 100);
+            width = MAX_WIDTH.min(width + width / 2);
         }
         Ok(())
     }
@@ -98,18 +102,14 @@ impl<'a> Effort<'a> {
         self.check()
     }
 
-    /// Solves the whole board with ever wider beams, a different one on each thread. The last
-    /// takes most of the budget, since one wide beam does better than many narrow ones.
+    /// Solves the whole board with ever wider beams. The last take most of the budget, since a
+    /// wide beam does better than many narrow ones.
     fn widen(&mut self) -> Result<(), End> {
         const GROWTH: usize = 16;
         let (mut max_width, mut has_tried_proof) = (64, false);
         loop {
-            let (used, until) = (self.budget.used(), self.budget.after(0.9));
-            let (known, seed, grid) = (self.best.moves.len(), self.take_seeds(), &self.grid);
-            let results = self.budget.round(self.threads, |index, budget| {
-                Descent { known, max_width, until, seed: (seed + index as u64) }.run(grid, budget)
-            });
-            self.offer_all(results)?;
+            let used = self.budget.used();
+            self.descend(max_width)?;
             let (cost, left) = (self.budget.used() - used, 1.0 - self.budget.used());
             if cost > left {
                 return Ok(());
@@ -125,57 +125,68 @@ impl<'a> Effort<'a> {
         }
     }
 
-    /// Stirs the board afresh, looking ever farther ahead.
-    fn deepen(&mut self) -> Result<(), End> {
-        let mut depth = FIRST_DEPTH + 1;
-        loop {
+    /// Runs a different beam on each thread. One from each end does better than one of twice the
+    /// width, so a lone thread runs two in turn.
+    fn descend(&mut self, max_width: usize) -> Result<(), End> {
+        /// Of what is left of the budget. The rest is a margin for a machine that slows down.
+        const SHARE: f64 = 0.96;
+        let shares: &[f64] = if self.threads == 1 { &[SHARE / 2.0, SHARE] } else { &[SHARE] };
+        let seed = self.take_seeds();
+        for (&share, seed) in shares.iter().zip(seed..) {
+            let (known, until, grid) =
+                (self.best.moves.len(), self.budget.after(share), &self.grid);
+            let results = self.budget.round(self.threads, |index, budget| {
+                Descent { known, max_width, until, seed: seed + index as u64 }.run(grid, budget)
+            });
+            self.offer_all(results)?;
+        }
+        Ok(())
+    }
+
+    /// Stirs the board afresh, looking ever farther ahead. `cost` is the part of the budget that
+    /// the first solution took, or would have if its expansions counted.
+    fn deepen(&mut self, mut cost: f64) -> Result<(), End> {
+        /// Looking farther gains next to nothing.
+        const LAST_DEPTH: u32 = 10;
+        for depth in (FIRST_DEPTH + 2..=LAST_DEPTH).step_by(2) {
+            // Two more moves ahead take four times as long.
             let used = self.budget.used();
+            if 4.0 * cost > 0.7 * (1.0 - used) {
+                break;
+            }
             let (seed, grid) = (self.take_seeds(), &self.grid);
             let results = self.budget.round(self.threads, |index, budget| {
                 let mut grid = grid.clone();
-                let mut moves = stir(&mut grid, depth, seed + index as u64, budget)?;
+                let mut moves = Vec::new();
+                stir(&mut grid, &mut moves, (depth, seed + index as u64), budget)?;
                 peel(grid, &mut moves);
                 Ok(Some(moves))
             });
             self.offer_all(results)?;
-            depth += 2;
-            if depth > 16 || self.budget.used() + 6.0 * (self.budget.used() - used) > 0.4 {
-                return Ok(());
-            }
+            cost = self.budget.used() - used;
         }
+        Ok(())
     }
 
     /// Solves each stretch of the best solution again.
     fn polish(&mut self, first: usize, length: usize, max_width: usize) -> Result<(), End> {
         let (seed, threads, solution) = (self.take_seeds(), self.threads, &self.best.moves);
-        let mut shortcuts: Vec<(Stretch, Vec<Move>)> = Vec::new();
         let results = self.budget.round(threads, |index, budget| {
             let mut found = Vec::new();
-            let stretches = cut(solution, first, length).skip(index).step_by(threads);
-            let outcome = stretches.into_iter().try_for_each(|stretch| {
-                let (known, seed) =
-                    (stretch.moves.len(), seed + (stretch.moves.start as u64 / 2) % 2);
-                let descent = Descent { known, max_width, until: 1.0, seed };
-                let moves = descent.run(&stretch.grid(solution), budget)?;
-                found.extend(moves.map(|moves| (stretch, moves)));
-                Ok::<_, StopReason>(())
+            let mut stretches =
+                cut(solution, first, length).skip(index).step_by(threads).zip(seed..);
+            let outcome = stretches.try_for_each(|(stretch, seed)| {
+                let descent = Descent { known: stretch.moves.len(), max_width, until: 1.0, seed };
+                let shortcut = descent.run(&stretch.grid(solution), budget)?;
+                found.extend(shortcut.map(|shortcut| (stretch.moves, shortcut)));
+                Ok(())
             });
-            (found, outcome)
+            (found, outcome.map(|()| None))
         });
-        let mut outcome = Ok(());
-        for (found, result) in results {
-            shortcuts.extend(found);
-            outcome = outcome.and(result);
-        }
-        shortcuts.sort_by_key(|(stretch, _)| stretch.moves.start);
-        let (mut moves, mut done) = (Vec::with_capacity(solution.len()), 0);
-        for (stretch, shortcut) in &shortcuts {
-            let steps = solution[done..stretch.moves.start].iter().chain(shortcut);
-            steps.for_each(|&step| append(&mut moves, step));
-            done = stretch.moves.end;
-        }
-        solution[done..].iter().for_each(|&step| append(&mut moves, step));
-        self.offer_all(vec![Ok(Some(moves)), outcome.map(|()| None)])
+        let (found, mut outcomes): (Vec<_>, Vec<_>) = results.into_iter().unzip();
+        let moves = splice(solution, found.concat());
+        outcomes.push(Ok(Some(moves)));
+        self.offer_all(outcomes)
     }
 
     /// The first of an even number of seeds, enough for a round.

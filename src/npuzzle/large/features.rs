@@ -44,7 +44,7 @@ fn canonical(mut window: Window) -> Window {
 
 /// Numbers the features. Each kind takes a range of numbers, as a table of these dimensions.
 #[derive(Clone, Copy)]
-struct Table {
+pub(super) struct Table {
     first: usize,
     rows: usize,
     columns: usize,
@@ -55,7 +55,7 @@ impl Table {
         Self { first: self.end(), rows, columns }
     }
 
-    const fn end(self) -> usize {
+    pub(super) const fn end(self) -> usize {
         self.first + self.rows * self.columns
     }
 
@@ -72,7 +72,7 @@ impl Table {
 }
 
 /// The first, second, ... step that a tile has to make along one axis.
-const STEP: Table = Table { first: 0, rows: 1, columns: 10 };
+pub(super) const STEP: Table = Table { first: 0, rows: 1, columns: 10 };
 /// A tile's way to its goal.
 const WAY: Table = STEP.then(6, 6);
 /// The blank's way home.
@@ -87,6 +87,9 @@ const REMOTENESS: [Table; 4] = {
 const EDGE: Table = REMOTENESS[3].then(15, 15);
 /// Two tiles on their goal line in the wrong order, by how far apart they and their goals are.
 const CONFLICT: Table = EDGE.then(3, 3);
+
+/// The features of windows come last.
+pub(super) const FIRST_OF_WINDOWS: usize = CONFLICT.end();
 
 /// The features that one tile has by itself, on a grid of `size` whose blank belongs on `home`.
 pub(super) fn of_tile(
@@ -148,7 +151,7 @@ pub(super) static WINDOWS: LazyLock<Windows> = LazyLock::new(|| {
     let mut numbers = FxHashMap::default();
     let subsets = (0..16_u8).filter(|cells| cells.count_ones() > 1);
     let parts = subsets.map(|cells| Part::new(cells, &mut numbers)).collect();
-    Windows { parts, feature_count: CONFLICT.end() + numbers.len() }
+    Windows { parts, feature_count: FIRST_OF_WINDOWS + numbers.len() }
 });
 
 impl Part {
@@ -172,7 +175,7 @@ impl Part {
             }
         }
         let features = patterns.into_iter().map(|pattern| {
-            let next = (CONFLICT.end() + numbers.len()) as u16;
+            let next = (FIRST_OF_WINDOWS + numbers.len()) as u16;
             *numbers.entry(canonical(pattern)).or_insert(next)
         });
         Self { offsets, features: features.collect() }

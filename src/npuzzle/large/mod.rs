@@ -23,7 +23,7 @@ use super::{Move, NPuzzle};
 use crate::{Limits, SearchError, Stats, StopReason};
 
 /// How far ahead the first solution's stirring looks.
-const FIRST_DEPTH: u32 = 3;
+const FIRST_DEPTH: u32 = 4;
 
 /// Solves any solvable puzzle quickly, though not in the fewest moves. It needs memory only for
 /// the board and the moves. [`Shortener`] starts from this answer and improves it.
@@ -42,12 +42,17 @@ const FIRST_DEPTH: u32 = 3;
 ///
 /// [`SearchError::NoSolution`], if the puzzle is unsolvable.
 pub fn construct_solution(puzzle: &NPuzzle) -> Result<Vec<Move>, SearchError> {
-    puzzle.is_solvable().then(|| construct(Grid::new(puzzle))).ok_or(SearchError::NoSolution)
+    puzzle
+        .is_solvable()
+        .then(|| construct(Grid::new(puzzle), &Limits::new()))
+        .ok_or(SearchError::NoSolution)
 }
 
-fn construct(mut grid: Grid) -> Vec<Move> {
-    let mut unlimited = Budget::new(&Limits::new().expansions(u64::MAX));
-    let mut moves = stir::stir(&mut grid, 3, 0, &mut unlimited).expect("no limit");
+/// Of the limits, only the time and the cancel token count. They cut the stirring short.
+fn construct(mut grid: Grid, limits: &Limits) -> Vec<Move> {
+    let mut budget = Budget::new(&limits.clone().expansions(u64::MAX));
+    let mut moves = Vec::new();
+    stir::stir(&mut grid, &mut moves, (FIRST_DEPTH, 0), &mut budget).ok();
     peel::peel(grid, &mut moves);
     moves
 }
@@ -91,7 +96,8 @@ impl Shortener {
     /// What it may spend. It plans to use all the time or expansions that it is given. With no
     /// time limit, the same puzzle, limits and number of threads give the same result.
     ///
-    /// The first solution is always constructed, whatever the limits.
+    /// The first solution is always finished, whatever the limits: on 255x255 that can take a
+    /// second. The memory limit covers the searches, not the board and the moves.
     pub fn limits(mut self, limits: Limits) -> Self {
         self.limits = limits;
         self

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::descent::MAX_CELLS;
-use super::grid::{Grid, Point};
+use super::grid::{Grid, Point, append};
 use crate::npuzzle::Move;
 
 /// Consecutive moves, during which the blank stays in a rectangle small enough for a beam.
@@ -42,4 +42,20 @@ pub(super) fn cut(solution: &[Move], first: usize, length: usize) -> impl Iterat
         (end, most) = (moves.start, length);
         (!moves.is_empty()).then(|| Stretch { moves, size: size(low, high), home: low * -1 })
     })
+}
+
+/// `solution` with each of these stretches of it, which do not overlap, replaced by its shortcut.
+pub(super) fn splice(
+    solution: &[Move],
+    mut shortcuts: Vec<(Range<usize>, Vec<Move>)>,
+) -> Vec<Move> {
+    shortcuts.sort_by_key(|(stretch, _)| stretch.start);
+    let (mut moves, mut done) = (Vec::with_capacity(solution.len()), 0);
+    for (stretch, shortcut) in &shortcuts {
+        let steps = solution[done..stretch.start].iter().chain(shortcut);
+        steps.for_each(|&step| append(&mut moves, step));
+        done = stretch.end;
+    }
+    solution[done..].iter().for_each(|&step| append(&mut moves, step));
+    moves
 }

@@ -4,7 +4,8 @@
 //! should have had the best score: the loss is the cross-entropy of that node under a softmax of
 //! the layer's scores. Better weights find shorter solutions, which teach better weights.
 //!
-//! `STATEWALK_TRAIN=1 cargo test --release --lib training -- --nocapture` rewrites the file.
+//! `STATEWALK_TRAIN=STEPS cargo test --release --lib training` trains the weights further and
+//! rewrites the file. If the file is empty, it starts from Manhattan distance.
 
 use super::beam::{Beam, Node};
 use super::budget::Budget;
@@ -56,16 +57,19 @@ fn grid_of<const N: usize>(node: &Node<N>, start: &Grid) -> Grid {
 /// Mostly squares of middling size with the blank's home in a corner, scrambled more or less.
 fn random_grid(numbers: &mut SplitMix) -> Grid {
     let mut below = |bound: i16| numbers.below(bound as usize) as i16;
-    let side = [5, 5, 5, 6, 6, 6, 7, 7, 7, 7, 8, 9][below(12) as usize];
-    let size =
-        if below(6) == 0 { Point::new(2 + below(9), 4 + below(9)) } else { Point::new(side, side) };
-    let home = if below(3) == 0 {
+    let side = [5, 5, 5, 5, 5, 6, 6, 6, 6, 6, 7, 7, 7, 7, 7, 8][below(16) as usize];
+    let size = if below(16) == 0 {
+        Point::new(2 + below(9), 4 + below(9))
+    } else {
+        Point::new(side, side)
+    };
+    let home = if below(4) == 0 {
         Point::new(below(size.row), below(size.column))
     } else {
         Point::default()
     };
     let mut grid = Grid::solved_by(size, home, &[]);
-    for _ in 0..size.area() << (3 + below(6)) {
+    for _ in 0..size.area() << (3 + below(5)) {
         let step = Move::ALL[below(4) as usize];
         if size.contains(grid.blank + step) {
             grid.slide(step);
@@ -95,7 +99,6 @@ fn learn_from<const N: usize>(
     numbers: &mut SplitMix,
     slope: &mut [f32],
 ) -> usize {
-    const RIVALS: usize = 2;
     let bound = 2 * grid.distance() as usize + 60;
     let mut beam = Beam::<N>::new(&grid, weights, width, 0);
     let mut budget = Budget::new(&Limits::new());
@@ -106,83 +109,74 @@ fn learn_from<const N: usize>(
             Ok(None) if !beam.layer.is_empty() => {}
             _ => return bound,
         }
-        rivals.push([(); RIVALS].map(|()| draw(&beam.layer, numbers).clone()));
+        rivals.push(draw(&beam.layer, numbers).clone());
     };
-    for (&step, rivals) in moves.iter().zip(&rivals) {
+    for (&step, rival) in moves.iter().zip(&rivals) {
         grid.slide(step);
         for_each_feature(&grid, |feature| slope[feature] -= 1.0);
-        for rival in rivals {
-            for_each_feature(&grid_of(rival, &grid), |feature| {
-                slope[feature] += 1.0 / RIVALS as f32
-            });
-        }
+        for_each_feature(&grid_of(rival, &grid), |feature| slope[feature] += 1.0);
     }
     moves.len()
 }
 
-struct Trainer {
-    weights: Vec<f32>,
-    /// The running mean square of each weight's slope, which scales its steps.
-    squares: Vec<f32>,
-    numbers: SplitMix,
+/// Weights that score a board by its Manhattan distance.
+fn manhattan() -> Vec<f32> {
+    let weight = |feature| if feature < features::STEP.end() { UNIT } else { 0.0 };
+    (0..WINDOWS.feature_count).map(weight).collect()
 }
 
-impl Trainer {
-    /// Starts from Manhattan distance: the first features are the steps that tiles have to make.
-    fn new() -> Self {
-        let squares = vec![0.0; WINDOWS.feature_count];
-        let mut weights = squares.clone();
-        weights[..10].fill(UNIT);
-        Self { weights, squares, numbers: SplitMix(1) }
-    }
-
-    fn rounded(&self) -> Vec<i16> {
-        self.weights.iter().map(|weight| weight.round() as i16).collect()
-    }
-
-    /// One step of descent. Returns the solutions' length as a multiple of Manhattan distance.
-    fn step(&mut self, boards: usize, width: usize, rate: f32) -> f64 {
-        let weights = Weights::new(self.rounded());
-        let mut slope = vec![0.0; self.weights.len()];
-        let (mut length, mut distance) = (0, 0);
-        for _ in 0..boards {
-            let grid = random_grid(&mut self.numbers);
-            distance += grid.distance();
-            let learn = if grid.size().area() < 64 { learn_from::<64> } else { learn_from::<128> };
-            length += learn(grid, &weights, width, &mut self.numbers, &mut slope);
-        }
-        for ((weight, square), slope) in self.weights.iter_mut().zip(&mut self.squares).zip(slope) {
-            *square += (slope * slope - *square) * 0.05;
-            *weight += rate * UNIT * slope / (*square + 16.0).sqrt();
-        }
-        length as f64 / f64::from(distance)
-    }
+fn rounded(weights: &[f32]) -> Vec<i16> {
+    weights.iter().map(|weight| weight.round() as i16).collect()
 }
 
-/// The schedule: steps, boards a step, width, and the first and last learning rates.
-const STAGES: [(usize, usize, usize, [f32; 2]); 2] =
-    [(300, 32, 64, [0.05, 0.01]), (1000, 32, 64, [0.03, 0.004])];
+/// Solves a batch of boards. Returns the total length, and the way the weights should go.
+fn solve_batch(weights: &Weights, numbers: &mut SplitMix) -> (usize, Vec<f32>) {
+    const BOARDS: usize = 32;
+    const WIDTH: usize = 64;
+    let mut slope = vec![0.0; WINDOWS.feature_count];
+    let grids: Vec<Grid> = (0..BOARDS).map(|_| random_grid(numbers)).collect();
+    let lengths = grids.into_iter().map(|grid| {
+        let learn = if grid.size().area() < 64 { learn_from::<64> } else { learn_from::<128> };
+        learn(grid, weights, WIDTH, numbers, &mut slope)
+    });
+    (lengths.sum(), slope)
+}
+
+/// RMSProp. Single steps are noisy, so it returns a mean of the weights that favours late steps.
+fn train(mut weights: Vec<f32>, steps: u32) -> Vec<f32> {
+    const RATE: f32 = 0.015;
+    /// Keeps the many rare features of windows from drifting on noise.
+    const DECAY: f32 = 0.002;
+    let (mut mean, mut squares) = (weights.clone(), vec![0.0; weights.len()]);
+    let mut numbers = SplitMix(steps.into());
+    for step in 1..=steps {
+        let (_, slope) = solve_batch(&Weights::new(rounded(&weights)), &mut numbers);
+        for (feature, (weight, square)) in weights.iter_mut().zip(&mut squares).enumerate() {
+            *square += (slope[feature].powi(2) - *square) / step.min(50) as f32;
+            let change = RATE * UNIT * slope[feature] / (*square + 64.0).sqrt();
+            let is_window = feature >= features::FIRST_OF_WINDOWS;
+            *weight += if is_window { change - DECAY * *weight } else { 3.0 * change };
+            mean[feature] += (*weight - mean[feature]) * 2.0 / (step + 1) as f32;
+        }
+    }
+    mean
+}
 
 #[test]
-fn training_improves_on_manhattan_distance() {
-    let mut trainer = Trainer::new();
-    if std::env::var_os("STATEWALK_TRAIN").is_some() {
-        for (steps, boards, width, [first, last]) in STAGES {
-            for step in 0..steps {
-                let rate = first + (last - first) * step as f32 / steps as f32;
-                println!("{:.3}", trainer.step(boards, width, rate));
-            }
-        }
-        let words: Vec<String> = trainer.rounded().iter().map(i16::to_string).collect();
-        let text: String = words.chunks(32).map(|line| line.join(" ") + "\n").collect();
-        std::fs::write("src/npuzzle/large/weights.txt", text).unwrap();
-    } else {
-        trainer.weights = features::TRAINED.features.iter().map(|&weight| weight.into()).collect();
+fn trained_weights_beat_manhattan_distance() {
+    const FILE: &str = "src/npuzzle/large/weights.txt";
+    let text = std::fs::read_to_string(FILE).unwrap();
+    let mut weights: Vec<f32> = text.split_whitespace().map(|word| word.parse().unwrap()).collect();
+    if let Ok(steps) = std::env::var("STATEWALK_TRAIN") {
+        weights =
+            train(if weights.is_empty() { manhattan() } else { weights }, steps.parse().unwrap());
+        let words: Vec<String> = rounded(&weights).iter().map(i16::to_string).collect();
+        let lines: Vec<String> = words.chunks(32).map(|line| line.join(" ") + "\n").collect();
+        std::fs::write(FILE, lines.concat()).unwrap();
     }
-    trainer.numbers = SplitMix(0);
-    let mut untrained = Trainer { numbers: SplitMix(0), ..Trainer::new() };
-    let (before, after) = (untrained.step(12, 64, 0.0), trainer.step(12, 64, 0.0));
-    assert!(after < 0.8 * before, "from {before} to {after}");
+    let length = |weights: &[f32]| solve_batch(&Weights::new(rounded(weights)), &mut SplitMix(0)).0;
+    let (plain, trained) = (length(&manhattan()), length(&weights));
+    assert!(10 * trained < 8 * plain, "{trained} against {plain}");
 }
 
 #[test]

@@ -1,0 +1,83 @@
+//! The lengths that `Shortener` reaches on two threads, beside published ones.
+//!
+//! `cargo bench --bench large -- [BOARDS [SIDE...]]`, by default 10 boards of sides 5, 6, 7 and
+//! 100. Sides 5 to 7 take the first boards of DeepCubeA's sets from `STATEWALK_DATA`. Other sides
+//! take seeded random boards, and `SIDE:SECONDS` sets the time for shortening each.
+
+#[path = "../tests/support/data.rs"]
+mod data;
+
+use std::time::{Duration, Instant};
+
+use statewalk::Limits;
+use statewalk::npuzzle::{Goal, Move, NPuzzle, RandomBoards, Shortener, construct_solution};
+
+const USAGE: &str = "the arguments are [BOARDS [SIDE[:SECONDS]...]]";
+
+/// Each puzzle with its published length, and what that length is.
+fn puzzles(side: usize, count: usize) -> (Vec<(NPuzzle, u64)>, Option<&'static str>) {
+    if !(5..=7).contains(&side) {
+        let goal = Goal::BlankLast.board(side, side).expect("a side from 2 to 255");
+        let mut boards = RandomBoards::new(goal.clone(), 1);
+        let puzzles = (0..count).map(|_| NPuzzle::new(boards.solvable(), goal.clone()).unwrap());
+        return (puzzles.map(|puzzle| (puzzle, 0)).collect(), None);
+    }
+    let (column, name) =
+        if side == 5 { ("optimal", "optimal") } else { ("deepcubea_length", "DeepCubeA") };
+    let table = data::table(&format!("large/deepcubea_{}.tsv", side * side - 1));
+    let rows = table.iter().take(count);
+    (rows.map(|row| (row.puzzle(Goal::BlankLast), row.number(column))).collect(), Some(name))
+}
+
+fn checked_length(puzzle: &NPuzzle, moves: &[Move]) -> f64 {
+    assert!(puzzle.start().apply_all(moves).as_ref() == Ok(puzzle.goal()), "a wrong solution");
+    moves.len() as f64
+}
+
+fn print_row(side: usize, count: usize, time: Duration) {
+    let (puzzles, published_name) = puzzles(side, count);
+    let shortener = Shortener::new().threads(2).limits(Limits::new().time(time));
+    let mut sums = [0.0; 6];
+    for (puzzle, published) in &puzzles {
+        let began = Instant::now();
+        let first = construct_solution(puzzle).expect("a solvable board");
+        let first_time = began.elapsed();
+        let best = shortener.solve(puzzle).expect("a solvable board");
+        let figures = [
+            checked_length(puzzle, &first),
+            first_time.as_secs_f64(),
+            checked_length(puzzle, &best.moves),
+            best.stats.elapsed.as_secs_f64(),
+            best.lower_bound.into(),
+            *published as f64,
+        ];
+        sums.iter_mut().zip(figures).for_each(|(sum, figure)| *sum += figure);
+    }
+    let count = puzzles.len();
+    let [first, first_time, best, time, bound, published] = sums.map(|sum| sum / count as f64);
+    let comparison = published_name.map_or(String::new(), |name| {
+        format!("{published:.2} ({name}), {:+.2}%", 100.0 * (best / published - 1.0))
+    });
+    println!(
+        "| {side}x{side} | {count} | {first:.0} in {first_time:.3} s | {best:.2} in {time:.2} s \
+         | {bound:.0} | {comparison} |"
+    );
+}
+
+fn main() {
+    // Cargo adds `--bench`.
+    let mut arguments = std::env::args().skip(1).filter(|argument| !argument.starts_with("--"));
+    let count = arguments.next().map_or(10, |count| count.parse().expect(USAGE));
+    let mut sizes: Vec<String> = arguments.collect();
+    if sizes.is_empty() {
+        sizes = ["5", "6", "7", "100"].map(String::from).into();
+    }
+    println!("| Size | Boards | First solution | Shortened | Lower bound | Published |");
+    println!("|---|---|---|---|---|---|");
+    for size in &sizes {
+        let (side, seconds) =
+            size.split_once(':').unwrap_or((size, if size == "5" { "1" } else { "5" }));
+        let time = Duration::from_secs_f64(seconds.parse().expect(USAGE));
+        print_row(side.parse().expect(USAGE), count, time);
+    }
+}
