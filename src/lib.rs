@@ -46,6 +46,8 @@ pub use watch::SearchTree;
 /// Runs the examples in the manual's pages.
 #[cfg(doctest)]
 mod manual {
+    #[doc = include_str!("../README.md")]
+    struct Readme;
     #[doc = include_str!("../docs/choosing-a-strategy.md")]
     struct ChoosingAStrategy;
     #[doc = include_str!("../docs/results.md")]

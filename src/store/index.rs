@@ -99,16 +99,17 @@ impl HashIndex {
         let mut index = self.home(hash);
         loop {
             let group = &self.groups[index];
-            let free = matching(group, u32::MAX, 0);
-            let mut matches = matching(group, !self.mask, self.tag(hash)) & !free;
+            let mut matches = matching(group, !self.mask, self.tag(hash));
             while matches != 0 {
                 let lane = matches.trailing_zeros() as usize % GROUP;
-                let node = (group[lane] & self.mask) - 1;
-                if is_wanted(node) {
-                    return (index * GROUP + lane, Some(node));
+                // A tag of zero matches free slots too.
+                let node = (group[lane] & self.mask).checked_sub(1);
+                if node.is_none_or(&mut is_wanted) {
+                    return (index * GROUP + lane, node);
                 }
                 matches &= matches - 1;
             }
+            let free = matching(group, u32::MAX, 0);
             if free != 0 {
                 return (index * GROUP + free.trailing_zeros() as usize, None);
             }
