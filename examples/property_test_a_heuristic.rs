@@ -3,7 +3,7 @@
 //!
 //! `cargo run --features proptest --example property_test_a_heuristic`
 
-use proptest::test_runner::{TestError, TestRunner};
+use proptest::test_runner::{Config, RngSeed, TestError, TestRunner};
 use statewalk::npuzzle::{Board, NPuzzle};
 use statewalk::testing::{Checker, boards, scrambled_puzzles};
 use statewalk::{AStar, Heuristic};
@@ -29,11 +29,13 @@ impl Heuristic<NPuzzle> for WrongLines {
 }
 
 fn main() {
+    let rng_seed = RngSeed::Fixed(1);
+    let config = Config { rng_seed, failure_persistence: None, ..Config::default() };
     let puzzles = scrambled_puzzles(boards(2..=4, 2..=4), 6);
     for (name, counts_the_blank) in [("Without the blank", false), ("With the blank", true)] {
         let heuristic = WrongLines { counts_the_blank };
         // In a test file, this is `proptest! { #[test] fn holds(puzzle in puzzles) { .. } }`.
-        let outcome = TestRunner::deterministic().run(&puzzles, |puzzle| {
+        let outcome = TestRunner::new(config.clone()).run(&puzzles, |puzzle| {
             let checker = Checker::new(&puzzle).max_states(1000);
             checker.admissible(&heuristic)?;
             checker.consistent(&heuristic)?;

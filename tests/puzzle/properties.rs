@@ -82,6 +82,14 @@ proptest! {
     }
 
     #[test]
+    #[cfg(feature = "tables")]
+    fn the_optimal_solver_passes_the_kit(puzzle in scrambled_puzzles(goals(), 9)) {
+        let (checker, solver) = (Checker::new(&puzzle), statewalk::npuzzle::Optimal::new());
+        checker.optimal(&solver)?;
+        checker.obeys_limits(&solver)?;
+    }
+
+    #[test]
     fn text_round_trips(board in goals()) {
         prop_assert_eq!(&board.to_string().parse::<Board>()?, &board);
         prop_assert_eq!(&format!("{board:#}").parse::<Board>()?, &board);
