@@ -6,7 +6,7 @@ use std::hash::{Hash, Hasher};
 use std::mem;
 
 use super::layout::{FiveByFive, Large, Packed, Small, View};
-use super::{BoardError, Move};
+use super::{BoardError, IllegalMove, Move};
 
 /// A rectangle of numbered tiles and one blank, written 0.
 ///
@@ -118,20 +118,19 @@ impl Board {
     /// use statewalk::npuzzle::{Board, Move};
     ///
     /// let board: Board = "1 2/3 0".parse()?;
-    /// assert_eq!(board.apply_all(&[Move::Up, Move::Left]), Ok("0 1/3 2".parse()?));
-    /// assert_eq!(board.apply_all(&[Move::Up, Move::Up]), Err(1));
+    /// assert_eq!(board.apply_all(&[Move::Up, Move::Left])?, "0 1/3 2".parse()?);
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     ///
     /// # Errors
     ///
-    /// The index of the first move that would take the blank off the edge.
-    pub fn apply_all(&self, moves: &[Move]) -> Result<Self, usize> {
+    /// The first move that would take the blank off the edge.
+    pub fn apply_all(&self, moves: &[Move]) -> Result<Self, IllegalMove> {
         let (rows, cols) = self.shape();
         let mut tiles: Vec<u16> = self.tiles().collect();
         let mut blank = self.blank();
-        for (index, step) in moves.iter().enumerate() {
-            let target = step.target(blank, rows, cols).ok_or(index)?;
+        for (index, &step) in moves.iter().enumerate() {
+            let target = step.target(blank, rows, cols).ok_or(IllegalMove { index, step })?;
             tiles.swap(mem::replace(&mut blank, target), target);
         }
         Ok(Self::from_permutation(rows, cols, tiles))

@@ -1,9 +1,9 @@
-//! Why tiles do not make a board, or two boards a puzzle.
+//! Why tiles do not make a board, two boards a puzzle, or moves a path.
 
 use std::error::Error;
 use std::fmt;
 
-use super::Board;
+use super::{Board, Move};
 
 /// Why tiles do not make a [`Board`], or two boards a puzzle.
 ///
@@ -94,3 +94,32 @@ impl fmt::Display for BoardError {
 }
 
 impl Error for BoardError {}
+
+/// The move at which [`Board::apply_all`] would take the blank off the edge.
+///
+/// ```
+/// use statewalk::npuzzle::{Board, Move};
+///
+/// let board: Board = "1 2/3 0".parse()?;
+/// let error = board.apply_all(&[Move::Left, Move::Down]).unwrap_err();
+/// assert_eq!((error.index, error.step), (1, Move::Down));
+/// assert_eq!(error.to_string(), "the move at index 1 is illegal: the blank cannot go down");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct IllegalMove {
+    /// Its place among the moves, counted from 0.
+    pub index: usize,
+    /// The move.
+    pub step: Move,
+}
+
+impl fmt::Display for IllegalMove {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { index, step } = self;
+        write!(formatter, "the move at index {index} is illegal: the blank cannot go {step}")
+    }
+}
+
+impl Error for IllegalMove {}

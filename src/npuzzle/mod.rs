@@ -29,7 +29,7 @@ mod tables;
 mod text;
 
 pub use board::Board;
-pub use error::BoardError;
+pub use error::{BoardError, IllegalMove};
 pub use goal::Goal;
 pub use heuristics::{LinearConflict, Manhattan, Misplaced};
 pub use large::{Shortened, Shortener, construct_solution};

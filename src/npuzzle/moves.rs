@@ -1,5 +1,7 @@
 //! The four moves.
 
+use std::fmt;
+
 /// Where the **blank** goes.
 ///
 /// ```
@@ -8,10 +10,12 @@
 /// let board: Board = "1 2/3 0".parse()?;
 /// assert_eq!(board.apply(Move::Up), Some("1 0/3 2".parse()?));
 /// assert_eq!(board.apply(Move::Up.opposite()), None);
+/// assert_eq!(Move::Up.to_string(), "up");
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 ///
-/// With the `serde` feature it is `"up"`, `"left"`, `"right"` or `"down"`.
+/// It is displayed, and with the `serde` feature written, as `up`, `left`, `right` or `down`. For
+/// strings of letters, use [`Notation`](super::Notation).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(rename_all = "lowercase"))]
@@ -52,5 +56,16 @@ impl Move {
             Self::Down if cell + cols < rows * cols => Some(cell + cols),
             _ => None,
         }
+    }
+}
+
+impl fmt::Display for Move {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(match self {
+            Self::Up => "up",
+            Self::Left => "left",
+            Self::Right => "right",
+            Self::Down => "down",
+        })
     }
 }

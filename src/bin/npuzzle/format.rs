@@ -178,9 +178,9 @@ impl Record<'_> {
                 let tile = board.tiles().zip(child.tiles()).find(|&(_, after)| after == 0);
                 what = match (self.mover, tile) {
                     (Mover::Tile, Some((tile, _))) => {
-                        format!("tile {tile} {}", direction(step.opposite()))
+                        format!("tile {tile} {}", step.opposite())
                     }
-                    _ => format!("blank {}", direction(step)),
+                    _ => format!("blank {step}"),
                 };
                 board = child;
             }
@@ -188,15 +188,6 @@ impl Record<'_> {
             writeln!(out, "step {g}: {what}, g={g} h={h} f={}\n{board}\n", g + h)?;
         }
         Ok(())
-    }
-}
-
-pub fn direction(step: Move) -> &'static str {
-    match step {
-        Move::Up => "up",
-        Move::Left => "left",
-        Move::Right => "right",
-        Move::Down => "down",
     }
 }
 

@@ -5,10 +5,10 @@ use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail, ensure};
-use statewalk::npuzzle::{Move, NPuzzle};
+use statewalk::npuzzle::{IllegalMove, Move, NPuzzle};
 
 use crate::Exit;
-use crate::format::{Mover, NotationOption, direction, name};
+use crate::format::{Mover, NotationOption, name};
 use crate::goal::GoalOption;
 use crate::input::{Source, read_text};
 use crate::output::{Output, tell};
@@ -72,12 +72,12 @@ fn replay(puzzle: &NPuzzle, moves: &[Move], mover: Mover) -> Result<String, Stri
     match puzzle.start().apply_all(moves) {
         Ok(end) if end == *puzzle.goal() => Ok(format!("solved in {count}")),
         Ok(end) => Err(format!("not solved: after {count}, the board is not the goal but\n{end}")),
-        Err(index) => {
-            let (number, step) = (index + 1, moves[index]);
+        Err(IllegalMove { index, step, .. }) => {
+            let number = index + 1;
             let letter = mover.notation().format(&[step]);
             let cause = match mover {
-                Mover::Blank => format!("the blank cannot go {}", direction(step)),
-                Mover::Tile => format!("no tile can go {}", direction(step.opposite())),
+                Mover::Blank => format!("the blank cannot go {step}"),
+                Mover::Tile => format!("no tile can go {}", step.opposite()),
             };
             let before = puzzle.start().apply_all(&moves[..index]).expect("these were legal");
             Err(format!("move {number} ({letter}) is illegal: {cause} on\n{before}"))
