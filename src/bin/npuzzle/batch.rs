@@ -12,12 +12,13 @@ use statewalk::CancelToken;
 use statewalk::npuzzle::{Board, NPuzzle};
 
 use crate::Exit;
+use crate::advice::advice;
 use crate::format::Format;
 use crate::goal::Size;
+use crate::options::Options;
 use crate::output::tell;
 use crate::progress::Display;
 use crate::resources::cancel_on_interrupt;
-use crate::solve::{Options, advice};
 use crate::solver::Solver;
 
 #[derive(clap::Args)]

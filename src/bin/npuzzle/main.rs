@@ -1,5 +1,6 @@
 //! `npuzzle`: solves, generates and checks sliding puzzles.
 
+mod advice;
 mod animation;
 mod answer;
 mod batch;
@@ -8,6 +9,7 @@ mod format;
 mod generate;
 mod goal;
 mod input;
+mod options;
 mod output;
 mod picture;
 mod plot;

@@ -12,9 +12,9 @@ use statewalk::{CancelToken, Event, Heuristic, Limits, Report, Search, SearchErr
 
 use crate::answer::{Answer, Status};
 use crate::format::Record;
+use crate::options::Options;
 use crate::progress::{Display, News};
 use crate::resources::Resources;
-use crate::solve::Options;
 use crate::strategies::{AnyHeuristic, Recipe, Strategy, StrategyName};
 use crate::watch::Tree;
 

@@ -9,8 +9,8 @@ use statewalk::SearchTree;
 use statewalk::npuzzle::{Board, Move, NPuzzle};
 
 use crate::format::{Format, Record, name};
+use crate::options::Options;
 use crate::output::tell;
-use crate::solve::Options;
 use crate::strategies::{Recipe, StrategyName};
 use crate::{animation, picture, trace};
 
