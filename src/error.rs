@@ -14,7 +14,7 @@ use std::fmt;
 /// let clock = problem::from_fn(0, |&hour| [((), (hour + 2) % 12, 1)], |&hour| hour == 7);
 /// assert_eq!(Bfs::new().solve(&clock), Err(SearchError::NoSolution));
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum SearchError {
     /// There is none: the whole space was searched, or the problem is known to be unsolvable.

@@ -125,7 +125,7 @@ impl<F> fmt::Debug for FromFn<F> {
 /// assert_eq!(IdaStar::new(heuristic::Zero).solve(&counting)?.cost(), 6);
 /// # Ok::<(), statewalk::SearchError>(())
 /// ```
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Zero;
 
 impl<P: Problem> Heuristic<P> for Zero {
@@ -148,7 +148,7 @@ impl<P: Problem> Heuristic<P> for Zero {
 /// assert_eq!(Max(Misplaced, Manhattan).estimate(&puzzle, puzzle.start()), 6);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Max<A, B>(pub A, pub B);
 
 impl<P: Problem, A: Heuristic<P>, B: Heuristic<P>> Heuristic<P> for Max<A, B> {

@@ -160,7 +160,7 @@ where
 /// let leap = Solution::new(0, [((), 2, 1)]);
 /// assert_eq!(leap.verify(&counting), Err(VerifyError::IllegalStep(0)));
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum VerifyError {
     /// The first state is not a start.

@@ -14,7 +14,7 @@ use super::{Board, Move};
 /// assert!(matches!(error, BoardError::RepeatedTile { tile: 1, missing: 2, .. }));
 /// assert_eq!(error.to_string(), "tile 1 appears more than once and tile 2 is missing");
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum BoardError {
     /// The shape has under two cells, or a side over [`Board::MAX_SIDE`].

@@ -14,7 +14,7 @@ use crate::Heuristic;
 /// assert_eq!(Misplaced.estimate(&puzzle, puzzle.start()), 3);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Misplaced;
 
 /// The rows and columns between each tile and where it belongs, summed.
@@ -27,7 +27,7 @@ pub struct Misplaced;
 /// assert_eq!(Manhattan.estimate(&puzzle, puzzle.start()), 6);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Manhattan;
 
 /// [`Manhattan`], plus two moves for each tile that must leave its own row or column to let the
@@ -42,7 +42,7 @@ pub struct Manhattan;
 /// assert_eq!(LinearConflict.estimate(&puzzle, puzzle.start()), 6);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct LinearConflict;
 
 /// What a move did to the one tile it moved.

@@ -17,7 +17,7 @@ use crate::{Problem, Reversible};
 /// assert!(NPuzzle::new(start, Goal::Snail.board(3, 3)?)?.is_solvable());
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub struct NPuzzle {
     start: Board,
     goal: Board,
@@ -30,7 +30,7 @@ pub struct NPuzzle {
     small_distances: [[u8; Small::CELLS]; Small::CELLS],
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Place {
     pub(super) row: u8,
     pub(super) column: u8,

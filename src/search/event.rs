@@ -22,7 +22,7 @@ use crate::{Outcome, Solution};
 /// assert_eq!(order, [0, 1, 2]);
 /// # Ok::<(), statewalk::SearchError>(())
 /// ```
-#[derive(Debug)]
+#[derive(Debug, PartialEq, Eq)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "the variants share their field names, explained once above")]
 pub enum Event<'a, S, A, C> {

@@ -149,11 +149,13 @@ impl<S, A, C: Cost> SearchMonitor<'_, S, A, C> {
 
     /// The error for a search with nothing left to expand: `NoSolution` only if nothing was left
     /// out, overflowed or cancelled.
+    #[must_use]
     pub fn exhausted(&self) -> SearchError {
         self.ledger.exhausted()
     }
 
     /// A handle for another thread.
+    #[must_use]
     pub fn worker(&mut self) -> Worker {
         self.ledger.worker()
     }
@@ -368,6 +370,9 @@ impl<S, A, C: Cost> SearchMonitor<'_, S, A, C> {
 
 impl<S, A, C: Cost> fmt::Debug for SearchMonitor<'_, S, A, C> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.debug_struct("Monitor").field("stats", &self.stats()).finish_non_exhaustive()
+        formatter
+            .debug_struct("SearchMonitor")
+            .field("stats", &self.stats())
+            .finish_non_exhaustive()
     }
 }

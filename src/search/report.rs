@@ -20,7 +20,7 @@ use crate::{SearchError, Solution, StopReason};
 /// assert!(report.closest.is_some_and(|path| path.cost() > 0));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 #[must_use]
 pub struct Report<S, A, C> {
@@ -48,7 +48,7 @@ pub struct Report<S, A, C> {
 /// ```
 ///
 /// With the `serde` feature it is a struct of these fields, and one that is missing reads as zero.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(default))]
 #[non_exhaustive]
 pub struct Stats {

@@ -20,7 +20,7 @@ use crate::{Heuristic, Monitor, Problem, SearchResult, SearchStrategy};
 /// assert!(AStar::new(Manhattan).weight(2.0).solve(&puzzle)?.cost() <= 62);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 #[must_use]
 pub struct AStar<H> {
     heuristic: H,

@@ -27,7 +27,7 @@ use crate::{Cost, Heuristic, Monitor, Problem, SearchError, SearchResult, Search
 /// assert_eq!(AnytimeAStar::new(Manhattan).solve(&puzzle)?.cost(), 31);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 #[must_use]
 pub struct AnytimeAStar<H> {
     heuristic: H,

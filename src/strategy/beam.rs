@@ -29,7 +29,7 @@ use crate::{
 /// assert!(Beam::new(LinearConflict, 1000).solve(&puzzle)?.cost() < 100);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[must_use]
 pub struct Beam<H> {
     heuristic: H,

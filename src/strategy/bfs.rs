@@ -18,7 +18,7 @@ use crate::{Monitor, Problem, SearchResult, SearchStrategy};
 /// assert_eq!(Bfs::new().solve(&reach_ten)?.states(), [1, 2, 4, 5, 10]);
 /// # Ok::<(), statewalk::SearchError>(())
 /// ```
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[must_use]
 pub struct Bfs {
     max_depth: Option<usize>,

@@ -33,7 +33,7 @@ use crate::{Cost, Heuristic, Monitor, Outcome, Problem, Reversible, SearchResult
 /// assert_eq!(BidirectionalAStar::new(Manhattan, Manhattan).solve(&puzzle)?.cost(), 31);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[must_use]
 pub struct BidirectionalAStar<F, B> {
     forward: F,

@@ -22,7 +22,7 @@ use crate::{Monitor, Outcome, Problem, Reversible, SearchResult, SearchStrategy,
 /// assert!(report.stats.expanded < 181_440 / 10);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[must_use]
 pub struct BidirectionalBfs {
     max_depth: Option<usize>,

@@ -20,7 +20,7 @@ use crate::{Monitor, Problem, SearchResult, SearchStrategy};
 /// assert!(Dfs::new().max_depth(6).solve(&reach_ten)?.actions().len() <= 6);
 /// # Ok::<(), statewalk::SearchError>(())
 /// ```
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[must_use]
 pub struct Dfs {
     max_depth: Option<usize>,

@@ -18,7 +18,7 @@ use crate::{Heuristic, Monitor, Problem, SearchResult, SearchStrategy};
 /// Greedy::new(Manhattan).solve(&puzzle)?.verify(&puzzle)?;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[must_use]
 pub struct Greedy<H> {
     heuristic: H,

@@ -21,7 +21,7 @@ use crate::{Cost, Heuristic, Monitor, Problem, SearchError, SearchResult, Search
 /// assert_eq!(IdaStar::new(LinearConflict).solve(&puzzle)?.cost(), 31);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[must_use]
 pub struct IdaStar<H> {
     heuristic: H,

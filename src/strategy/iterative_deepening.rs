@@ -18,7 +18,7 @@ use crate::{Monitor, Problem, SearchError, SearchResult, SearchStrategy, StopRea
 /// assert!(IterativeDeepening::new().max_depth(3).solve(&reach_ten).is_err());
 /// # Ok::<(), statewalk::SearchError>(())
 /// ```
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[must_use]
 pub struct IterativeDeepening {
     max_depth: Option<usize>,

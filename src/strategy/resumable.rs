@@ -22,7 +22,7 @@ use crate::{Cost, Heuristic, Limits, Problem, Report, SearchError, SearchMonitor
 /// search.advance(Budget::Time(Duration::from_millis(1)));
 /// assert!(search.stats().expanded > 10);
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Budget {
     /// At most this many expansions.

@@ -18,7 +18,7 @@ use crate::{Monitor, Problem, SearchResult, SearchStrategy};
 /// assert_eq!(UniformCost::new().solve(&fares)?.actions(), ["bus"; 3]);
 /// # Ok::<(), statewalk::SearchError>(())
 /// ```
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[must_use]
 #[non_exhaustive]
 pub struct UniformCost;

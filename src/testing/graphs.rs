@@ -141,7 +141,7 @@ impl fmt::Debug for WeightedGraph {
 
 /// A heuristic for a [`WeightedGraph`] that is admissible and often inconsistent: a random share of
 /// each state's true cost. [`graphs`] has an example.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct AdmissibleEstimates;
 
 impl Heuristic<WeightedGraph> for AdmissibleEstimates {
@@ -161,7 +161,7 @@ impl Heuristic<WeightedGraph> for AdmissibleEstimates {
 /// })?;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct ConsistentEstimates;
 
 impl Heuristic<WeightedGraph> for ConsistentEstimates {

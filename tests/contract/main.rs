@@ -2,6 +2,7 @@
 //!
 //! A new strategy joins all of it with one line in `subjects`.
 
+mod auto_traits;
 mod costs;
 mod counters;
 mod events;

@@ -12,7 +12,7 @@ use std::fmt;
 /// assert_eq!(error.line(), Some(3));
 /// assert_eq!(error.to_string(), "line 3: tile 5 is repeated, and 8 is missing");
 /// ```
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct ParseError {
     line: Option<u32>,
     cause: String,
