@@ -99,7 +99,15 @@ pub fn from_fn<P: Problem, F: Fn(&P, &P::State) -> P::Cost>(estimate: F) -> From
     FromFn(estimate)
 }
 
-/// A heuristic made of a closure; [`from_fn`] has an example.
+/// A heuristic made of a closure, by [`from_fn`].
+///
+/// ```
+/// use statewalk::{Heuristic, heuristic, problem};
+///
+/// let counting = problem::from_fn(0, |&number| [((), number + 1, 1)], |&number| number == 3);
+/// let steps_left = heuristic::from_fn(|_, number| 3 - number);
+/// assert_eq!(steps_left.estimate(&counting, &1), 2);
+/// ```
 #[derive(Clone, Copy)]
 pub struct FromFn<F>(F);
 

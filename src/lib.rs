@@ -1,15 +1,76 @@
 //! State-space search: describe a [`Problem`] once, then swap strategies and [`Heuristic`]s.
 //!
 //! ```
-//! use statewalk::npuzzle::{Board, Goal, Manhattan, NPuzzle};
-//! use statewalk::{AStar, SearchStrategy};
+//! use statewalk::{AStar, Bfs, SearchStrategy, heuristic, problem};
 //!
-//! let start: Board = "8 6 7/2 5 4/3 0 1".parse()?;
-//! let puzzle = NPuzzle::new(start, Goal::BlankLast.board(3, 3)?)?;
-//! let solution = AStar::new(Manhattan).solve(&puzzle)?;
-//! assert_eq!(solution.cost(), 31);
+//! // Travel from 0 to 9. Each step is an action, the next state and a cost.
+//! let road = problem::from_fn(
+//!     0_u32,
+//!     |&place| [("walk", place + 1, 1), ("taxi", place + 3, 5)],
+//!     |&place| place == 9,
+//! );
+//! let distance = heuristic::from_fn(|_, place: &u32| place.abs_diff(9));
+//!
+//! assert_eq!(Bfs::new().solve(&road)?.actions(), ["taxi"; 3]); // the fewest steps
+//! assert_eq!(AStar::new(distance).solve(&road)?.actions(), ["walk"; 9]); // the lowest cost
+//! # Ok::<(), statewalk::SearchError>(())
+//! ```
+//!
+//! [`solve`](SearchStrategy::solve) gives a [`Solution`] or a [`SearchError`], which tells "there is
+//! none" from "the search stopped". For [`Limits`] and a full [`Report`], use a [`Search`]:
+//!
+//! ```
+//! use std::time::Duration;
+//! use statewalk::npuzzle::{Goal, Manhattan, NPuzzle};
+//! use statewalk::{IdaStar, Limits, Search};
+//!
+//! let puzzle = NPuzzle::new("8 6 7/2 5 4/3 0 1".parse()?, Goal::BlankLast.board(3, 3)?)?;
+//! let limits = Limits::new().time(Duration::from_secs(60)).memory(1 << 30);
+//! let report = Search::new(&puzzle).limits(limits).run(IdaStar::new(Manhattan));
+//! println!("{} states expanded", report.stats.expanded);
+//! assert_eq!(report.result?.cost(), 31);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! # Strategies
+//!
+//! Each is a [`SearchStrategy`], and its page says what it guarantees, and when.
+//!
+//! | You need | With no heuristic | With one |
+//! |---|---|---|
+//! | The cheapest path | [`UniformCost`] | [`AStar`], [`BidirectionalAStar`], and in little memory [`IdaStar`] |
+//! | The fewest steps | [`Bfs`], [`BidirectionalBfs`], and in little memory [`IterativeDeepening`] | |
+//! | A good path sooner | | [`AStar::weight`], [`AnytimeAStar`], [`Beam`] |
+//! | Any path | [`Dfs`] | [`Greedy`] |
+//!
+//! # The rest of the API
+//!
+//! | To | See |
+//! |---|---|
+//! | Describe a problem | [`Problem`] or [`problem::from_fn`]; [`Cost`]; [`Reversible`] to search from both ends |
+//! | Guide a search | [`Heuristic`] or [`heuristic::from_fn`] |
+//! | Stop it | [`Limits`], [`CancelToken`], [`Search::max_cost`] |
+//! | Pause it, and list OPEN and CLOSED | [`Resumable`] |
+//! | Watch it | [`Search::observer`], [`Event`], [`SearchTree`] |
+//! | Speed up many queries | [`Workspace`], [`Problem::state_count`] |
+//! | List every state, or every cheapest path | [`reachable`], [`optimal_solutions`] |
+//! | Compare strategies in a table | [`compare`] |
+//! | Write a strategy | [`SearchMonitor`] |
+//! | Solve sliding puzzles | [`npuzzle`] |
+//!
+//! # Features
+//!
+//! None is on by default.
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `tables` | `npuzzle::Optimal`, a threaded solver, and `npuzzle::PatternDatabase` with its cache |
+//! | `proptest` | The module `testing`: generators and checks for your own problems, heuristics and strategies |
+//! | `serde` | `Serialize` and `Deserialize` for boards, moves, [`Solution`] and [`Stats`]; `Serialize` for [`compare::Results`] |
+//! | `cli` | The program `npuzzle`. It turns on `tables` and `serde` |
+
+// On docs.rs, this labels each item with the feature it needs.
+#![cfg_attr(docsrs, feature(doc_cfg))]
 
 pub mod compare;
 mod cost;
@@ -40,7 +101,11 @@ pub use search::{
 };
 pub use solution::{Solution, VerifyError};
 pub use store::Workspace;
-pub use strategy::*;
+pub use strategy::{
+    AStar, AnytimeAStar, Beam, Bfs, BidirectionalAStar, BidirectionalBfs, Budget, Dfs, Greedy,
+    IdaStar, IterativeDeepening, NodeView, OptimalSolutions, Reachable, Reached, Resumable,
+    UniformCost, optimal_solutions, reachable,
+};
 pub use watch::SearchTree;
 
 /// Runs the examples in the manual's pages.

@@ -184,7 +184,15 @@ where
     FromFn { start, successors, is_goal }
 }
 
-/// A problem made of closures; [`from_fn`] has an example.
+/// A problem made of closures, by [`from_fn`].
+///
+/// ```
+/// use statewalk::{Problem, problem};
+///
+/// let counting = problem::from_fn(0, |&number| [((), number + 1, 1)], |&number| number == 3);
+/// assert_eq!(counting.starts(), [0]);
+/// assert!(counting.is_goal(&3));
+/// ```
 #[derive(Clone, Copy)]
 pub struct FromFn<S, Successors, IsGoal> {
     start: S,

@@ -51,7 +51,13 @@ pub struct Run {
 /// How a [`Run`] ended.
 ///
 /// ```
-/// assert_eq!(statewalk::compare::Status::Stopped.to_string(), "stopped");
+/// use statewalk::compare::{Comparison, Status};
+/// use statewalk::{Bfs, problem};
+///
+/// let counting = problem::from_fn(0, |&number| [((), number + 1, 1)], |&number| number == 9);
+/// let shallow = Bfs::new().max_depth(5);
+/// let results = Comparison::new().strategy("BFS", shallow).problem("nine", &counting).run();
+/// assert_eq!(results.runs[0].status, Status::Stopped);
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize), serde(rename_all = "lowercase"))]

@@ -9,6 +9,14 @@
 //! assert_eq!(AStar::new(Manhattan).solve(&puzzle)?.cost(), 31);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! | To | See |
+//! |---|---|
+//! | Make a puzzle | [`NPuzzle`], [`Board`], [`Goal`], [`RandomBoards`] |
+//! | Read and write text | [`read_boards`], [`read_start_and_goal`], and [`Notation`] for moves |
+//! | Guide any strategy | [`Misplaced`], [`Manhattan`], [`LinearConflict`], and with the feature `tables`, `PatternDatabase` |
+//! | Find a shortest solution fastest | `Optimal`, with the feature `tables` |
+//! | Solve a board too large for that | [`Shortener`], or [`construct_solution`] for a first answer at once |
 
 mod board;
 mod error;

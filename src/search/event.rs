@@ -4,7 +4,9 @@ use crate::{Outcome, Solution};
 
 /// Something a search just did, as told to [`Search::observer`](crate::Search::observer).
 ///
-/// `g` is the cost of the path so far and `h` the unweighted estimate, if the strategy has one.
+/// `state` is the state concerned, and `action` leads to it from `parent`. `g` is the cost of the
+/// path so far and `h` the unweighted estimate, if the strategy has one.
+///
 /// A large search expands a few states before it looks their children up, so match a child to its
 /// expansion by `parent`, not by order.
 ///

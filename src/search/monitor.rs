@@ -9,6 +9,24 @@ use crate::store::Workspace;
 use crate::{Cost, Outcome, Problem, SearchError, Solution, StopReason};
 
 /// The [`SearchMonitor`] for a problem's state, action and cost types.
+///
+/// ```
+/// use statewalk::{Bfs, Monitor, Problem, SearchResult, SearchStrategy, UniformCost, problem};
+///
+/// /// Looks for a very short path before it looks for the cheapest.
+/// struct ShortOrCheap;
+///
+/// impl<P: Problem> SearchStrategy<P> for ShortOrCheap {
+///     fn run(&self, problem: &P, monitor: &mut Monitor<'_, P>) -> SearchResult<P> {
+///         let short = Bfs::new().max_depth(2).run(problem, monitor);
+///         short.or_else(|_| UniformCost::new().run(problem, monitor))
+///     }
+/// }
+///
+/// let counting = problem::from_fn(0, |&number| [((), number + 1, 5)], |&number| number == 4);
+/// assert_eq!(ShortOrCheap.solve(&counting)?.cost(), 20);
+/// # Ok::<(), statewalk::SearchError>(())
+/// ```
 pub type Monitor<'a, P> =
     SearchMonitor<'a, <P as Problem>::State, <P as Problem>::Action, <P as Problem>::Cost>;
 

@@ -6,6 +6,18 @@ use super::{Monitor, Search};
 use crate::{Problem, SearchError, Solution};
 
 /// A solution to a problem of type `P`, or why there is none.
+///
+/// ```
+/// use statewalk::{Problem, SearchResult, SearchStrategy, UniformCost, problem};
+///
+/// fn cheapest<P: Problem>(problem: &P) -> SearchResult<P> {
+///     UniformCost::new().solve(problem)
+/// }
+///
+/// let counting = problem::from_fn(0, |&number| [((), number + 1, 5)], |&number| number == 3);
+/// assert_eq!(cheapest(&counting)?.cost(), 15);
+/// # Ok::<(), statewalk::SearchError>(())
+/// ```
 pub type SearchResult<P> = Result<
     Solution<<P as Problem>::State, <P as Problem>::Action, <P as Problem>::Cost>,
     SearchError,

@@ -6,8 +6,9 @@ use super::{Child, Graph, OpenList, Queued};
 
 /// Keeps a search's memory for the next one, which pays off over many queries.
 ///
-/// [`Bfs`](crate::Bfs), [`Dfs`](crate::Dfs) and the best-first strategies use it; others ignore it.
-/// It changes no result, and what it holds counts towards a memory limit.
+/// [`Bfs`](crate::Bfs), [`Dfs`](crate::Dfs), [`UniformCost`](crate::UniformCost),
+/// [`Greedy`](crate::Greedy), [`AStar`](crate::AStar) and [`AnytimeAStar`](crate::AnytimeAStar) use
+/// it; others ignore it. It changes no result, and what it holds counts towards a memory limit.
 ///
 /// ```
 /// use statewalk::{Search, UniformCost, Workspace, problem};

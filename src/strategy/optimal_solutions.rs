@@ -19,10 +19,6 @@ use crate::{Cost, Heuristic, Limits, Outcome, Problem, SearchError, Solution, St
 /// A solution visits no state twice, which keeps their number finite with cycles of zero cost, and
 /// ends at the first goal it meets. Parallel edges make different solutions.
 ///
-/// # Errors
-///
-/// As for a search: the iterator is never empty.
-///
 /// ```
 /// use statewalk::npuzzle::{Goal, Manhattan, NPuzzle};
 /// use statewalk::{Limits, optimal_solutions};
@@ -33,6 +29,10 @@ use crate::{Cost, Heuristic, Limits, Outcome, Problem, SearchError, Solution, St
 /// assert!(solutions.iter().all(|solution| solution.cost() == 31));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
+///
+/// # Errors
+///
+/// As for a search, so the iterator is never empty.
 pub fn optimal_solutions<P: Problem>(
     problem: &P,
     heuristic: impl Heuristic<P>,
@@ -120,7 +120,16 @@ impl<A, C> Edges<A, C> {
     }
 }
 
-/// The iterator of [`optimal_solutions`], which has an example.
+/// The iterator of [`optimal_solutions`].
+///
+/// ```
+/// use statewalk::{Limits, heuristic, optimal_solutions, problem};
+///
+/// let steps = |&(x, y): &(u32, u32)| [('→', (x + 1, y), 1), ('↓', (x, y + 1), 1)];
+/// let grid = problem::from_fn((0, 0), steps, |&cell| cell == (2, 2));
+/// assert_eq!(optimal_solutions(&grid, heuristic::Zero, Limits::new())?.count(), 6);
+/// # Ok::<(), statewalk::SearchError>(())
+/// ```
 //
 // It walks depth first from each goal back to the starts. A node that led to no start stays
 // blocked until the path that blocked it changes, so a tangle of zero-cost cycles is walked once

@@ -35,7 +35,16 @@ pub fn reachable<P: Problem>(problem: &P) -> Reachable<'_, P> {
     Reachable { sweep, last: None, depths: Block::new() }
 }
 
-/// A state, and the cheapest way to it. [`reachable`] has an example.
+/// A state that [`reachable`] lists, and the cheapest way to it.
+///
+/// ```
+/// use statewalk::{problem, reachable};
+///
+/// let clock = problem::from_fn(0, |&hour| [((), (hour + 1) % 12, 60)], |_| false);
+/// let farthest = reachable(&clock).last().unwrap()?;
+/// assert_eq!((farthest.state, farthest.cost, farthest.depth), (11, 660, 11));
+/// # Ok::<(), statewalk::SearchError>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Reached<S, C> {
@@ -47,7 +56,16 @@ pub struct Reached<S, C> {
     pub depth: usize,
 }
 
-/// The iterator of [`reachable`], which has an example.
+/// The iterator of [`reachable`].
+///
+/// ```
+/// use statewalk::npuzzle::{Goal, NPuzzle};
+/// use statewalk::reachable;
+///
+/// let goal = Goal::BlankLast.board(2, 3)?;
+/// assert_eq!(reachable(&NPuzzle::new(goal.clone(), goal)?).count(), 360);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[must_use = "iterators are lazy"]
 pub struct Reachable<'a, P: Problem> {
     /// `None` once it has ended.

@@ -140,7 +140,17 @@ impl fmt::Debug for WeightedGraph {
 }
 
 /// A heuristic for a [`WeightedGraph`] that is admissible and often inconsistent: a random share of
-/// each state's true cost. [`graphs`] has an example.
+/// each state's true cost.
+///
+/// ```
+/// use proptest::test_runner::TestRunner;
+/// use statewalk::testing::{AdmissibleEstimates, Checker, graphs};
+///
+/// TestRunner::deterministic().run(&graphs(12, 9), |graph| {
+///     Ok(Checker::new(&graph).admissible(AdmissibleEstimates)?)
+/// })?;
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct AdmissibleEstimates;
 

@@ -1,7 +1,8 @@
 //! Generators and checks for testing your own problems, heuristics and strategies.
 //!
-//! The generators are [`proptest`] strategies. A [`Checker`] looks for a counterexample on one
-//! problem, and its [`Failure`] passes through `?` in a property test.
+//! This module needs the feature `proptest`, and its generators are [`proptest`] strategies. A
+//! [`Checker`] looks for a counterexample on one problem, and its [`Failure`] passes through `?` in a
+//! property test.
 //!
 //! ```
 //! use proptest::test_runner::TestRunner;

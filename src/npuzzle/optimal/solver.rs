@@ -31,6 +31,8 @@ use crate::{Heuristic, IdaStar, Monitor, SearchError, SearchResult, SearchStrate
 /// assert_eq!(Optimal::new().solve(&puzzle)?.cost(), 45);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
+///
+/// Needs the feature `tables`.
 #[derive(Clone)]
 #[must_use]
 pub struct Optimal {

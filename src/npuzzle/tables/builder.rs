@@ -29,6 +29,8 @@ const MAX_MEMORY: u64 = 1 << 40;
 /// assert!(tables.bytes() < 1 << 20);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
+///
+/// Needs the feature `tables`.
 #[must_use = "a builder does nothing until it is built"]
 pub struct PatternDatabaseBuilder<'a> {
     goal: &'a Board,

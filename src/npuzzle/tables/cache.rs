@@ -30,6 +30,8 @@ const UNFINISHED: &str = ".part";
 /// assert!(cache.list()?.is_empty());
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
+///
+/// Needs the feature `tables`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct TableCache {
     folder: PathBuf,
@@ -47,6 +49,8 @@ pub struct TableCache {
 /// assert_eq!((file.description.as_str(), file.bytes), ("3x3, 8 tiles", 45_404));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
+///
+/// Needs the feature `tables`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct TableFile {

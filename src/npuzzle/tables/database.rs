@@ -22,6 +22,8 @@ use crate::{Cost, Heuristic, SearchError};
 /// assert_eq!(AStar::new(&tables).solve(&puzzle)?.cost(), 31);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
+///
+/// Needs the feature `tables`.
 #[derive(Clone)]
 pub struct PatternDatabase {
     goal: Board,

@@ -16,6 +16,8 @@ use crate::StopReason;
 /// assert!(matches!(result, Err(TableError::TooBig { .. })));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
+///
+/// Needs the feature `tables`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum TableError {

@@ -22,6 +22,8 @@ use crate::npuzzle::Board;
 /// assert_eq!(Partition::new([vec![1, 2, 3, 5], vec![4]])?.to_string(), "1-3,5/4");
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
+///
+/// Needs the feature `tables`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Partition {
     /// Sorted, both within and among the groups.

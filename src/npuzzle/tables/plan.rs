@@ -26,6 +26,8 @@ pub(crate) type Proceed<'a> = &'a mut dyn FnMut() -> Result<(), StopReason>;
 /// assert_eq!(fraction, 1.0);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
+///
+/// Needs the feature `tables`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct TableProgress {
