@@ -7,7 +7,7 @@ mod support;
 use std::hint::black_box;
 use std::time::Duration;
 
-use criterion::{BenchmarkId, Criterion, criterion_group, criterion_main};
+use criterion::{BenchmarkId, Criterion};
 use statewalk::npuzzle::{Goal, LinearConflict, Manhattan, Misplaced, NPuzzle, RandomBoards};
 use statewalk::{
     AStar, AnytimeAStar, Beam, Bfs, BidirectionalAStar, BidirectionalBfs, Dfs, Greedy, Heuristic,
@@ -56,7 +56,7 @@ fn by_depth(criterion: &mut Criterion) {
     strategies.extend(informed("misplaced", Misplaced));
     strategies.extend(informed("manhattan", Manhattan));
     strategies.extend(informed("linear-conflict", LinearConflict));
-    let peers: [(&str, fn(&Packed) -> u32); 2] = [
+    let peers: [(_, fn(&Packed) -> u32); 2] = [
         ("pathfinding/astar", Packed::peer_a_star),
         ("pathfinding/idastar", Packed::peer_ida_star),
     ];
@@ -81,12 +81,12 @@ fn by_depth(criterion: &mut Criterion) {
     group.finish();
 }
 
-criterion_group! {
-    name = benches;
-    config = Criterion::default()
+fn main() {
+    let mut criterion = Criterion::default()
         .sample_size(10)
         .warm_up_time(Duration::from_millis(200))
-        .measurement_time(Duration::from_millis(800));
-    targets = by_depth
+        .measurement_time(Duration::from_millis(800))
+        .configure_from_args();
+    by_depth(&mut criterion);
+    criterion.final_summary();
 }
-criterion_main!(benches);

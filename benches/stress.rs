@@ -106,7 +106,8 @@ fn tree<S: Clone + Eq + Hash>(
 fn shapes() {
     println!("{RATES}");
     let scatter: fn(u64) -> u64 = |number| number.wrapping_mul(0x2545_f491_4f6c_dd1d).swap_bytes();
-    let (plain, unit): (fn(u64) -> u64, fn(u64) -> u64) = (|number| number, |_| 1);
+    let plain: fn(u64) -> u64 = |number| number;
+    let unit: fn(u64) -> u64 = |_| 1;
     let varied: fn(u64) -> u64 = |number| 1 + number * 7919 % 1_000_003;
     tree("Scattered keys", 2, scatter, unit);
     tree("Multiples of 2^32", 2, |number| number << 32, unit);
