@@ -105,7 +105,7 @@ impl<'a> Effort<'a> {
     /// Solves the whole board with ever wider beams. The last take most of the budget, since a
     /// wide beam does better than many narrow ones.
     fn widen(&mut self) -> Result<(), End> {
-        const GROWTH: usize = 16;
+        const GROWTH: usize = 8;
         let (mut max_width, mut has_tried_proof) = (64, false);
         loop {
             let used = self.budget.used();
@@ -120,7 +120,8 @@ impl<'a> Effort<'a> {
             }
             // Another step is worth taking only if it leaves room for a much wider one.
             let affordable = (max_width as f64 * left / cost) as usize;
-            let is_last = affordable < GROWTH * GROWTH;
+            let is_last = affordable < 20 * GROWTH * max_width;
+            // The last beams set their own pace, so theirs is only a generous cap.
             max_width = MAX_WIDTH.min(if is_last { 2 * affordable } else { GROWTH * max_width });
         }
     }
