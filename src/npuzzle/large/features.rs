@@ -85,8 +85,9 @@ const REMOTENESS: [Table; 4] = {
 };
 /// How a tile lies towards the wall that is nearest its goal, along each of the two axes.
 const EDGE: Table = REMOTENESS[3].then(15, 15);
-/// Two tiles on their goal line in the wrong order, by how far apart they and their goals are.
-const CONFLICT: Table = EDGE.then(3, 3);
+/// Two tiles on their goal line in the wrong order, by how far apart their goals are. How far
+/// apart the tiles are must not count, or sliding along the line would change it.
+const CONFLICT: Table = EDGE.then(1, 3);
 
 /// The features of windows come last.
 pub(super) const FIRST_OF_WINDOWS: usize = CONFLICT.end();
@@ -130,7 +131,7 @@ pub(super) fn of_tile(
 /// The feature of two tiles on their goal line, if they must pass each other. The gaps are from
 /// the one to the other, and from its goal to the other's.
 pub(super) fn of_conflict(gap: i16, goal_gap: i16) -> Option<usize> {
-    (gap * goal_gap < 0).then(|| CONFLICT.at(gap.abs() - 1, goal_gap.abs() - 1))
+    (gap * goal_gap < 0).then(|| CONFLICT.at(0, goal_gap.abs() - 1))
 }
 
 /// Some cells of a window, whose classes together are a feature.

@@ -50,19 +50,19 @@ pub(super) struct Scorer<'a, const N: usize> {
     /// By cell, whether the line is a row, and goal: the goal's position along the line through
     /// the cell.
     positions: Box<[[[u8; N]; 2]; N]>,
-    /// The weight of a conflict, by the gap between the tiles plus 3, and between their goals
-    /// plus 127. [`ELSEWHERE`] leads past all real gaps, to zeros.
-    conflicts: Box<[[i16; 512]; 7]>,
+    /// The weight of a conflict, by whether the other tile is farther along, and by the gap between
+    /// their goals plus 127. [`ELSEWHERE`] leads past all real gaps, to zeros.
+    conflicts: Box<[[i16; 512]; 2]>,
 }
 
 impl<'a, const N: usize> Scorer<'a, N> {
-    pub(super) const BYTES: usize = 8 * N * N + 64 * N + 7 * 1024;
+    pub(super) const BYTES: usize = 8 * N * N + 64 * N + 2 * 1024;
 
     pub(super) fn new(grid: &Grid, weights: &'a Weights) -> Self {
         let (size, home) = (grid.size(), grid.home());
         let number = |cell| if size.contains(cell) { size.number(cell) } else { N - 1 } as u8;
         let mut conflicts = boxed([0; 512]);
-        for (row, gap) in conflicts.iter_mut().zip(-3..) {
+        for (row, gap) in conflicts.iter_mut().zip([-1, 1]) {
             for (weight, goal_gap) in row.iter_mut().zip(-127..=127) {
                 let feature = features::of_conflict(gap, goal_gap);
                 *weight = feature.map_or(0, |feature| weights.features[feature]);
@@ -169,8 +169,8 @@ impl<'a, const N: usize> Scorer<'a, N> {
         let shift = 127 - usize::from(positions[goal]);
         let weights = (0..along(size)).map(|position| {
             let other = usize::from(goals[(first + position as usize * stride) % N]) % N;
-            let gap = (position - along(point)).clamp(-3, 3) + 3;
-            i32::from(self.conflicts[gap as usize][(usize::from(positions[other]) + shift) % 512])
+            let weights = &self.conflicts[usize::from(position > along(point))];
+            i32::from(weights[(usize::from(positions[other]) + shift) % 512])
         });
         select_unpredictable(leaves, -1, 1) * weights.sum::<i32>()
     }
