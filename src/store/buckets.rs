@@ -109,11 +109,12 @@ impl<C: Cost> Buckets<C> {
     fn extend_to(&mut self, row: usize, column: usize) {
         if row >= self.rows.len() {
             let empty = || Row { buckets: Vec::new(), lowest: usize::MAX, len: 0 };
-            self.rows.resize_with(row + 1, empty);
+            self.rows.resize_with(row + 8, empty);
         }
         let buckets = &mut self.rows[row].buckets;
         let before = buckets.capacity();
-        buckets.resize(column + 1, (C::ZERO, Stack::EMPTY));
+        // A few more than asked for spare a small search most of its reallocations.
+        buckets.resize(column + 4, (C::ZERO, Stack::EMPTY));
         self.row_bytes += (buckets.capacity() - before) * size_of::<(C, Stack)>();
     }
 }

@@ -29,6 +29,6 @@ mod radix;
 mod stacks;
 mod workspace;
 
-pub(crate) use graph::{Child, Graph, Lookup, NodeId};
+pub(crate) use graph::{Child, Graph, NodeId};
 pub(crate) use open_list::{OpenList, Priority, Queued};
 pub use workspace::Workspace;

@@ -51,7 +51,7 @@ impl<T, const N: usize> Stacks<T, N> {
 impl<T: Copy, const N: usize> Stacks<T, N> {
     #[inline(always)]
     pub(super) fn push(&mut self, stack: &mut Stack, item: T) -> Result<(), StopReason> {
-        if (stack.filled as usize).is_multiple_of(N) {
+        if stack.filled == 0 || stack.filled as usize == N {
             *stack = Stack { top: self.chunk_above(stack.top, item)?, filled: 0 };
         }
         self.chunks[stack.top as usize].items[stack.filled as usize] = item;

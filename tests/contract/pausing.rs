@@ -201,3 +201,15 @@ fn a_paused_search_can_be_kept_in_a_struct_and_sent_to_another_thread() {
     let report = thread::spawn(move || finish(unit.route, uneven)).join().unwrap();
     assert_eq!(report.result.unwrap().cost(), 16);
 }
+
+#[test]
+fn a_state_that_a_limit_kept_from_being_expanded_is_still_open() {
+    let limits = Limits::new().expansions(3);
+    let mut stopped = UniformCost::new().start(Graph::random(500, 9)).limits(limits);
+    let mut paused = UniformCost::new().start(Graph::random(500, 9));
+    let report = stopped.advance(Budget::Expansions(10)).expect("the limit ends it");
+    assert_eq!(report.stopped, Some(StopReason::Expansions));
+    assert!(paused.advance(Budget::Expansions(3)).is_none());
+    assert!(stopped.open().eq(paused.open()));
+    assert_eq!(stopped.closed().count(), 3);
+}

@@ -9,7 +9,7 @@ use std::mem;
 use super::context::{BATCH, ChildOf, Context, Engine, Space, Step, wide_bytes};
 use crate::cost::saturating_add;
 use crate::platform::prefetch;
-use crate::store::{Lookup, NodeId, Priority, Queued};
+use crate::store::{NodeId, Priority, Queued};
 use crate::{Cost, Heuristic, Outcome, Problem, SearchError};
 
 pub(crate) struct BestFirst<C> {
@@ -22,8 +22,10 @@ pub(crate) struct BestFirst<C> {
     lookahead: usize,
     /// Open nodes, which the stale entries make fewer than the open list's.
     open: usize,
-    /// `g + h` of the last node to be expanded.
-    reached: Option<C>,
+    /// The last node whose turn came.
+    latest: Option<Queued<C>>,
+    /// Whether a limit kept that one from being expanded.
+    was_refused: bool,
     closest: Option<Queued<C>>,
 }
 
@@ -47,7 +49,8 @@ impl<C: Cost> BestFirst<C> {
             next: 0,
             lookahead: BATCH,
             open: 0,
-            reached: None,
+            latest: None,
+            was_refused: false,
             closest: None,
         }
     }
@@ -72,14 +75,21 @@ impl<C: Cost> BestFirst<C> {
             self.next += 1;
             let node = context.space.graph.node(next.node);
             let g = node.g;
-            self.reached = Some(saturating_add(g, next.h));
+            self.latest = Some(next);
             if context.problem.is_goal(&node.state) {
                 return Ok(Some(next.node));
             }
-            if context.space.taken.len() <= 1 {
-                self.expand_alone(context, next, g, children)?;
-            } else if !self.expand_in_batch(context, next, g, children)? {
-                continue;
+            let is_alone = context.space.taken.len() <= 1;
+            let expanded = match is_alone {
+                true => self.expand_alone(context, next, g, children),
+                false => self.expand_in_batch(context, next, g, children),
+            };
+            expanded.inspect_err(|_| self.was_refused = true)?;
+            if !is_alone {
+                if self.next < context.space.taken.len() {
+                    continue;
+                }
+                context.fetch(children);
             }
             self.place_all(context, children)?;
             context.account(self.open, wide_bytes(children))?;
@@ -109,7 +119,6 @@ impl<C: Cost> BestFirst<C> {
         )
     }
 
-    /// Returns whether that was the last of the batch.
     #[inline(always)]
     fn expand_in_batch<P: Problem<Cost = C>, H: Heuristic<P>>(
         &mut self,
@@ -117,7 +126,7 @@ impl<C: Cost> BestFirst<C> {
         Queued { node, h }: Queued<C>,
         g: C,
         children: &mut Vec<(ChildOf<P>, C)>,
-    ) -> Step<bool> {
+    ) -> Step<()> {
         let mut cheapest = C::INFINITY;
         context.expand_in_batch(node, (g, self.shown(h)), children, |_, child_g| {
             cheapest = if child_g < cheapest { child_g } else { cheapest };
@@ -135,11 +144,7 @@ impl<C: Cost> BestFirst<C> {
             open.push(node, graph.node(node).g, h)?;
             (self.open, self.lookahead) = (self.open + 1, taken.len());
         }
-        if self.next < taken.len() {
-            return Ok(false);
-        }
-        context.fetch(children);
-        Ok(true)
+        Ok(())
     }
 
     /// Takes and closes the next node to expand, and the rest of its batch if it has one.
@@ -209,14 +214,34 @@ impl<C: Cost> BestFirst<C> {
         // Each child is judged where it lies. Copying one that was just written stalls the processor.
         let mut children = children.drain(..);
         while let Some((child, parent_h)) = children.as_slice().first() {
-            let verdict = self.judge(context, child, *parent_h)?;
-            let (Some((child, _)), Some((lookup, h))) = (children.next(), verdict) else {
+            context.make_room(0)?;
+            let lookup = context.space.graph.find(context.problem, child.key, &child.state)?;
+            let mut outcome = context.space.graph.judge(lookup.node, child.g);
+            // Greedy search promises no cost, so it would reopen for nothing.
+            if outcome == Outcome::Reopened && self.priority == Priority::Estimate {
+                outcome = Outcome::Duplicate;
+            }
+            if outcome == Outcome::Duplicate {
+                if context.monitor.is_observed() {
+                    let h = context.estimate(child, *parent_h);
+                    context.report(child, self.shown(h), outcome);
+                }
+                children.next();
                 continue;
-            };
+            }
+            let h = context.estimate(child, *parent_h);
+            if !context.monitor.admit(child.g, h)? {
+                context.report(child, self.shown(h), Outcome::Dropped);
+                children.next();
+                continue;
+            }
+            context.report(child, self.shown(h), outcome);
+
+            let Some((child, _)) = children.next() else { break };
             let g = child.g;
             let graph = &mut context.space.graph;
             let node = match lookup.node {
-                Some(node) if !graph.node(node).is_closed() => {
+                Some(node) if outcome == Outcome::Improved => {
                     graph.reroute(node, child);
                     node
                 }
@@ -228,35 +253,6 @@ impl<C: Cost> BestFirst<C> {
             self.queue::<P>(context.space, Queued { node, h }, g)?;
         }
         Ok(())
-    }
-
-    /// The place and the estimate of `child`, if it is to be queued.
-    #[inline(always)]
-    fn judge<P: Problem<Cost = C>, H: Heuristic<P>>(
-        &self,
-        context: &mut Context<'_, '_, P, H>,
-        child: &ChildOf<P>,
-        parent_h: C,
-    ) -> Step<Option<(Lookup, C)>> {
-        context.make_room(0)?;
-        let Context { problem, heuristic, .. } = *context;
-        let graph = &context.space.graph;
-        let lookup = graph.find(problem, child.key, &child.state)?;
-        let mut outcome = graph.judge(lookup.node, child.g);
-        // Greedy search promises no cost, so it would reopen for nothing.
-        if outcome == Outcome::Reopened && self.priority == Priority::Estimate {
-            outcome = Outcome::Duplicate;
-        }
-        if outcome == Outcome::Duplicate && !context.monitor.is_observed() {
-            return Ok(None);
-        }
-        let parent = &graph.node(child.parent).state;
-        let h = heuristic.estimate_child(problem, parent, parent_h, &child.action, &child.state);
-        if outcome != Outcome::Duplicate && !context.monitor.admit(child.g, h)? {
-            outcome = Outcome::Dropped;
-        }
-        context.report(child, self.shown(h), outcome);
-        Ok((!matches!(outcome, Outcome::Duplicate | Outcome::Dropped)).then_some((lookup, h)))
     }
 
     #[inline(always)]
@@ -272,10 +268,21 @@ impl<C: Cost> BestFirst<C> {
         Ok(space.open.push(queued.node, g, queued.h)?)
     }
 
+    /// Places the children of a batch that was cut short.
+    #[cold]
+    fn finish_batch<P: Problem<Cost = C>, H: Heuristic<P>>(
+        &mut self,
+        context: &mut Context<'_, '_, P, H>,
+        children: &mut Vec<(ChildOf<P>, C)>,
+    ) -> Step<()> {
+        context.fetch(children);
+        self.place_all(context, children)
+    }
+
     /// Reports what the search learnt besides its result.
     fn conclude<P: Problem<Cost = C>, H>(&self, context: &mut Context<'_, '_, P, H>, solved: bool) {
-        if let (Priority::Sum, Some(bound)) = (self.priority, self.reached) {
-            context.monitor.report_lower_bound(bound);
+        if let (Priority::Sum, Some(Queued { node, h })) = (self.priority, self.latest) {
+            context.monitor.report_lower_bound(saturating_add(context.space.graph.node(node).g, h));
         }
         if let (false, Some(closest)) = (solved, self.closest) {
             context.monitor.report_closest(context.space.graph.path(closest.node));
@@ -332,26 +339,8 @@ impl<P: Problem> Engine<P> for BestFirst<P::Cost> {
             let is_first = !mem::replace(&mut is_listed[queued.node as usize], true);
             is_first && !space.graph.node(queued.node).is_closed()
         });
-        space
-            .taken
-            .iter()
-            .skip(self.next)
-            .copied()
-            .chain(queued)
-            .map(|queued| queued.node)
-            .collect()
-    }
-}
-
-impl<C: Cost> BestFirst<C> {
-    /// Places the children of a batch that was cut short.
-    #[cold]
-    fn finish_batch<P: Problem<Cost = C>, H: Heuristic<P>>(
-        &mut self,
-        context: &mut Context<'_, '_, P, H>,
-        children: &mut Vec<(ChildOf<P>, C)>,
-    ) -> Step<()> {
-        context.fetch(children);
-        self.place_all(context, children)
+        let taken = space.taken.iter().skip(self.next).copied();
+        let refused = self.latest.filter(|_| self.was_refused);
+        refused.into_iter().chain(taken).chain(queued).map(|queued| queued.node).collect()
     }
 }

@@ -179,6 +179,12 @@ impl<P: Problem, H: Heuristic<P>> Context<'_, '_, P, H> {
     }
 
     #[inline(always)]
+    pub(super) fn estimate(&self, child: &ChildOf<P>, parent_h: P::Cost) -> P::Cost {
+        let parent = &self.space.graph.node(child.parent).state;
+        self.heuristic.estimate_child(self.problem, parent, parent_h, &child.action, &child.state)
+    }
+
+    #[inline(always)]
     pub(super) fn report(&mut self, child: &ChildOf<P>, h: Option<P::Cost>, outcome: Outcome) {
         if outcome == Outcome::Reopened || self.monitor.is_observed() {
             let parent = &self.space.graph.node(child.parent).state;
