@@ -19,6 +19,7 @@ const DEPTHS: [u32; 4] = [6, 12, 18, 24];
 const BOARDS_A_DEPTH: usize = 8;
 
 type Labelled = (String, Box<dyn SearchStrategy<NPuzzle>>);
+type Peer = fn(&Packed) -> u32;
 
 /// Seeded puzzles whose optimal solution has exactly `depth` moves.
 fn puzzles(depth: u32) -> Vec<NPuzzle> {
@@ -56,7 +57,7 @@ fn by_depth(criterion: &mut Criterion) {
     strategies.extend(informed("misplaced", Misplaced));
     strategies.extend(informed("manhattan", Manhattan));
     strategies.extend(informed("linear-conflict", LinearConflict));
-    let peers: [(_, fn(&Packed) -> u32); 2] = [
+    let peers: [(&str, Peer); 2] = [
         ("pathfinding/astar", Packed::peer_a_star),
         ("pathfinding/idastar", Packed::peer_ida_star),
     ];
