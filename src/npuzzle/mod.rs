@@ -35,6 +35,7 @@ mod solvability;
 #[cfg(feature = "tables")]
 mod tables;
 mod text;
+mod threads;
 
 pub use board::Board;
 pub use error::{BoardError, IllegalMove};

@@ -13,12 +13,13 @@ mod stretch;
 #[cfg(test)]
 mod training;
 
+use std::fmt;
 use std::sync::Arc;
-use std::{fmt, thread};
 
 use self::budget::Budget;
 use self::effort::Effort;
 use self::grid::Grid;
+use super::threads::thread_count;
 use super::{Move, NPuzzle};
 use crate::{Limits, SearchError, Stats, StopReason};
 
@@ -93,7 +94,7 @@ impl Shortener {
         Self::default()
     }
 
-    /// What it may spend. It plans to use all the time or expansions that it is given. With no
+    /// Sets what it may spend. It plans to use all the time or expansions that it is given. With no
     /// time limit, the same puzzle, limits and number of threads give the same result.
     ///
     /// The first solution is always finished, whatever the limits: on 255x255 that can take a
@@ -103,7 +104,7 @@ impl Shortener {
         self
     }
 
-    /// The number of threads, or 0 for one on each core.
+    /// Sets how many threads search. The default, 0, is one for each core.
     pub fn threads(mut self, threads: usize) -> Self {
         self.threads = threads;
         self
@@ -126,12 +127,9 @@ impl Shortener {
         if !puzzle.is_solvable() {
             return Err(SearchError::NoSolution);
         }
-        let threads = match self.threads {
-            0 => thread::available_parallelism().map_or(1, usize::from),
-            threads => threads,
-        };
+        let threads = thread_count(self.threads).min(MAX_THREADS);
         let progress = self.progress.as_deref().unwrap_or(&|_| {});
-        Ok(Effort::run(puzzle, threads.min(MAX_THREADS), Budget::new(&self.limits), progress))
+        Ok(Effort::run(puzzle, threads, Budget::new(&self.limits), progress))
     }
 }
 

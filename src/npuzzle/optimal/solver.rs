@@ -6,7 +6,8 @@ use std::sync::Arc;
 use super::deepening::Deepening;
 use super::keeper::Store;
 use super::ladder::Kit;
-use crate::npuzzle::tables::{Labels, all_cores};
+use crate::npuzzle::tables::Labels;
+use crate::npuzzle::threads::thread_count;
 use crate::npuzzle::{
     Board, LinearConflict, Move, NPuzzle, PatternDatabase, TableCache, TableProgress,
 };
@@ -44,19 +45,19 @@ pub struct Optimal {
 impl Optimal {
     /// A solver that uses every core and keeps its tables in memory only.
     pub fn new() -> Self {
-        let threads = all_cores(0);
+        let threads = thread_count(0);
         Self { threads, store: Store::new(threads), fixed: None }
     }
 
     /// Sets how many threads search one board. The default, 0, is one for each core.
     pub fn threads(mut self, threads: usize) -> Self {
-        self.threads = all_cores(threads);
+        self.threads = thread_count(threads);
         self
     }
 
     /// Sets how many threads build tables. The default, 0, is one for each core.
     pub fn table_threads(mut self, threads: usize) -> Self {
-        self.store.threads = all_cores(threads);
+        self.store.threads = thread_count(threads);
         self
     }
 

@@ -4,9 +4,10 @@ use std::fmt;
 use std::time::Instant;
 
 use super::{Labels, Partition, PatternDatabase, Plan, Saving, Supply};
-use super::{TableCache, TableError, TableProgress, all_cores};
+use super::{TableCache, TableError, TableProgress};
 use crate::Limits;
 use crate::npuzzle::Board;
+use crate::npuzzle::threads::thread_count;
 use crate::search::Alarm;
 
 /// The memory limit when none is set.
@@ -101,7 +102,7 @@ impl<'a> PatternDatabaseBuilder<'a> {
         if plan.peak_bytes() > limit {
             return Err(TableError::TooBig { needed: plan.peak_bytes(), limit });
         }
-        let (cache, threads) = (self.cache.as_ref(), all_cores(self.threads));
+        let (cache, threads) = (self.cache.as_ref(), thread_count(self.threads));
         let supply = Supply { at_hand: &[], cache, saving: Saving::Asked, threads };
         let view = plan.carry_out(&supply, &mut |progress| {
             (self.progress)(progress);

@@ -25,7 +25,7 @@ pub use plan::TableProgress;
 
 pub(super) use grid::{Cells, Grid};
 pub(super) use layouts::{compact_groups, largest_group};
-pub(super) use plan::{Plan, Proceed, Saving, Supply, all_cores};
+pub(super) use plan::{Plan, Proceed, Saving, Supply};
 pub(super) use table::{Placement, Table};
 pub(super) use view::{Labels, Position, Target, View};
 pub(super) use zones::Regions;

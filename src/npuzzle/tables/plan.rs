@@ -1,6 +1,5 @@
 //! From a partition to its tables: what they will cost, and then loading or building each.
 
-use std::num::NonZero;
 use std::sync::Arc;
 
 use super::fill::Fill;
@@ -35,12 +34,6 @@ pub struct TableProgress {
     pub done: u64,
     /// About how many bytes the tables have.
     pub total: u64,
-}
-
-/// `threads`, or the number of cores for zero.
-pub(crate) fn all_cores(threads: usize) -> usize {
-    let threads = NonZero::new(threads).or_else(|| std::thread::available_parallelism().ok());
-    threads.map_or(1, NonZero::get)
 }
 
 /// What happens to newly built tables when there is a cache.
