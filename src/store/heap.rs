@@ -8,8 +8,11 @@ use crate::StopReason;
 pub(super) struct Heap<T>(BinaryHeap<Reverse<T>>);
 
 impl<T> Heap<T> {
-    pub(super) fn new() -> Self {
-        Self(Default::default())
+    pub(super) fn new() -> Self
+    where
+        T: Ord,
+    {
+        Self(BinaryHeap::new())
     }
 
     #[inline(always)]

@@ -58,7 +58,10 @@ impl<C: Cost> Ord for Unkeyed<C> {
 order_by_cmp!(Unkeyed);
 
 impl<C> OpenList<C> {
-    pub(crate) fn new() -> Self {
+    pub(crate) fn new() -> Self
+    where
+        C: Cost,
+    {
         let (small, keyed, unkeyed) = (Buckets::new(), RadixQueue::new(), Heap::new());
         Self { priority: Priority::Sum, small, keyed, unkeyed }
     }

@@ -83,7 +83,10 @@ impl<C> RadixQueue<C> {
     /// How many entries one call of [`prepare`](Self::prepare) files.
     const FILED_AT_ONCE: usize = 4096;
 
-    pub(super) fn new() -> Self {
+    pub(super) fn new() -> Self
+    where
+        C: Cost,
+    {
         Self {
             front: Block::new(),
             overflow: Heap::new(),

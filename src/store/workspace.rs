@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::{Child, Graph, OpenList, Queued};
+use crate::Cost;
 
 /// Keeps a search's memory for the next one, which pays off over many queries.
 ///
@@ -30,15 +31,10 @@ pub struct Workspace<S, A, C> {
     pub(crate) children: Vec<(Child<S, A, C>, C)>,
 }
 
-impl<S, A, C> Workspace<S, A, C> {
+impl<S, A, C: Cost> Workspace<S, A, C> {
     /// A workspace that holds no memory yet.
     pub fn new() -> Self {
         Self { graph: Graph::new(), open: OpenList::new(), taken: Vec::new(), children: Vec::new() }
-    }
-
-    #[inline(always)]
-    pub(crate) fn bytes(&self) -> usize {
-        self.graph.bytes() + self.open.bytes()
     }
 
     /// This workspace, emptied if what earlier searches left would use up a limit of `bytes`.
@@ -50,7 +46,14 @@ impl<S, A, C> Workspace<S, A, C> {
     }
 }
 
-impl<S, A, C> Default for Workspace<S, A, C> {
+impl<S, A, C> Workspace<S, A, C> {
+    #[inline(always)]
+    pub(crate) fn bytes(&self) -> usize {
+        self.graph.bytes() + self.open.bytes()
+    }
+}
+
+impl<S, A, C: Cost> Default for Workspace<S, A, C> {
     fn default() -> Self {
         Self::new()
     }
