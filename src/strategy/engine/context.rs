@@ -1,5 +1,6 @@
 //! What the graph searches have in common: how they are run, and the steps they all take.
 
+use super::growth::{make_room, report_child, report_root};
 use crate::store::{Child, Graph, NodeId, Workspace};
 use crate::{Heuristic, Monitor, Outcome, Problem, SearchError, SearchResult};
 
@@ -76,9 +77,7 @@ impl<P: Problem, H: Heuristic<P>> Context<'_, '_, P, H> {
     pub(super) fn add_root(&mut self, state: P::State, h: Option<P::Cost>) -> Step<Option<NodeId>> {
         self.make_room(0)?;
         let root = self.space.graph.add_root(self.problem, state)?;
-        if let Some(root) = root {
-            self.monitor.report_start(&self.space.graph.node(root).state, h);
-        }
+        report_root(&self.space.graph, self.monitor, root, h);
         Ok(root)
     }
 
@@ -97,14 +96,7 @@ impl<P: Problem, H: Heuristic<P>> Context<'_, '_, P, H> {
     /// Lets the graph take one more node. The engine holds `own_bytes` outside the workspace.
     #[inline(always)]
     pub(super) fn make_room(&mut self, own_bytes: usize) -> Step<()> {
-        if !self.space.graph.is_full() {
-            return Ok(());
-        }
-        let others = self.space.open.bytes() + own_bytes;
-        self.space.graph.grow(|bytes| {
-            self.monitor.report_memory(bytes.saturating_add(others))?;
-            self.monitor.check()
-        })
+        make_room(&mut self.space.graph, self.monitor, || self.space.open.bytes() + own_bytes)
     }
 
     /// Expands `parent`, reached at cost `g`, and adds to `children` those that `is_wanted`.
@@ -186,10 +178,7 @@ impl<P: Problem, H: Heuristic<P>> Context<'_, '_, P, H> {
 
     #[inline(always)]
     pub(super) fn report(&mut self, child: &ChildOf<P>, h: Option<P::Cost>, outcome: Outcome) {
-        if outcome == Outcome::Reopened || self.monitor.is_observed() {
-            let parent = &self.space.graph.node(child.parent).state;
-            self.monitor.report_child(parent, &child.action, &child.state, child.g, h, outcome);
-        }
+        report_child(&self.space.graph, self.monitor, (&child.action, child), h, outcome);
     }
 
     /// Reports sizes and memory. The engine holds `own_bytes` outside the workspace.

@@ -6,6 +6,7 @@ mod context;
 mod deepening;
 mod depth_first;
 mod frames;
+mod growth;
 mod rank;
 mod repeats;
 mod side;

@@ -1,6 +1,7 @@
 //! A graph that grows from the starts or from the goals, and the path where two of them meet.
 
 use super::context::Step;
+use super::growth::{make_room, report_child, report_root};
 use crate::store::{Child, Graph, NodeId};
 use crate::{Cost, Monitor, Outcome, Problem, Reversible, SearchError, SearchResult, Solution};
 
@@ -97,13 +98,7 @@ impl<'a, P: Problem, D: Direction<P>> Side<'a, P, D> {
         monitor: &mut Monitor<'_, P>,
         other_bytes: usize,
     ) -> Step<()> {
-        if !self.graph.is_full() {
-            return Ok(());
-        }
-        self.graph.grow(|bytes| {
-            monitor.report_memory(bytes.saturating_add(other_bytes))?;
-            monitor.check()
-        })
+        make_room(&mut self.graph, monitor, || other_bytes)
     }
 
     /// Adds a root, unless it is there already.
@@ -116,9 +111,7 @@ impl<'a, P: Problem, D: Direction<P>> Side<'a, P, D> {
     ) -> Step<Option<NodeId>> {
         self.make_room(monitor, other_bytes)?;
         let root = self.graph.add_root(self.problem, state)?;
-        if let Some(root) = root.filter(|_| D::IS_FORWARD) {
-            monitor.report_start(&self.graph.node(root).state, h);
-        }
+        report_root(&self.graph, monitor, root.filter(|_| D::IS_FORWARD), h);
         Ok(root)
     }
 
@@ -159,11 +152,8 @@ impl<'a, P: Problem, D: Direction<P>> Side<'a, P, D> {
         h: Option<P::Cost>,
         outcome: Outcome,
     ) {
-        if let Some(action) = D::shown(&child.action)
-            && (outcome == Outcome::Reopened || monitor.is_observed())
-        {
-            let parent = &self.graph.node(child.parent).state;
-            monitor.report_child(parent, action, &child.state, child.g, h, outcome);
+        if let Some(action) = D::shown(&child.action) {
+            report_child(&self.graph, monitor, (action, child), h, outcome);
         }
     }
 }
