@@ -118,3 +118,19 @@ impl<C: Cost> Buckets<C> {
         self.row_bytes += (buckets.capacity() - before) * size_of::<(C, Stack)>();
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn memory_counts_the_buckets_of_every_row_once() {
+        let mut buckets = Buckets::new();
+        for (node, (row, h)) in (0..).zip([(200, 9), (200, 150), (200, 3), (90, 90)]) {
+            buckets.push((row, h), Queued { node, h }).unwrap();
+        }
+        let count: usize = buckets.rows.iter().map(|row| row.buckets.capacity()).sum();
+        assert!(count >= 151 + 91);
+        assert_eq!(buckets.bytes(), count * size_of::<(usize, Stack)>() + buckets.stacks.bytes());
+    }
+}

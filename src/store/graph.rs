@@ -370,4 +370,26 @@ mod tests {
         graph.room = MAX_NODES;
         assert_eq!(graph.grow(|_| Ok(())), Err(StopReason::Memory.into()));
     }
+
+    #[test]
+    fn growth_asks_first_for_exactly_the_memory_it_comes_to_hold() {
+        let problem = crate::problem::from_fn(0_u64, |_| [((), 0, 1_u32)], |_| false);
+        let mut graph = Graph::<u64, (), u32>::new();
+        graph.reset(&problem, |_| Ok(())).unwrap();
+        for state in 0..3000 {
+            if graph.is_full() {
+                let mut first_asked = None;
+                let allow = |bytes| {
+                    first_asked.get_or_insert(bytes);
+                    Ok(())
+                };
+                graph.grow(allow).unwrap();
+                assert_eq!(first_asked, Some(graph.bytes()));
+            }
+            graph.add_root(&problem, state).unwrap();
+        }
+        // Each has room for 4096 nodes, and the table has 16,384 slots.
+        let node = size_of::<Node<u64, u32>>() + size_of::<Arrival<()>>();
+        assert_eq!(graph.bytes(), 4096 * node + 16_384 * size_of::<u32>());
+    }
 }

@@ -11,7 +11,7 @@ use crate::platform::{Block, matching, prefetch};
 /// Fx is quick but leaves structure in its bits, which linear probing would turn into clusters.
 /// One wide multiplication, folded, spreads it out.
 #[inline(always)]
-pub(super) fn hash<S: Hash>(state: &S) -> u64 {
+pub(crate) fn hash<S: Hash>(state: &S) -> u64 {
     let wide = u128::from(FxBuildHasher.hash_one(state)) * 0x9e37_79b9_7f4a_7c15;
     (wide >> 64) as u64 ^ wide as u64
 }
@@ -218,5 +218,32 @@ mod tests {
         }
         assert!(mean_probes(|number| (number / 181, number % 181)) < 0.03);
         assert!(mean_probes(|number| format!("{}{number}", "prefix".repeat(20))) < 0.03);
+    }
+
+    #[test]
+    fn a_table_counts_four_bytes_a_slot_and_is_never_quite_full() {
+        let mut index = HashIndex::default();
+        for slots in [1 << 17, 1 << 8, 1 << 18] {
+            let before = index.bytes();
+            index.reset(slots).unwrap();
+            assert_eq!(index.bytes(), before.max(4 * slots));
+            assert!((slots / 2..slots * 7 / 8).contains(&index.room()));
+        }
+    }
+
+    #[test]
+    fn keys_with_one_hash_spill_round_the_end_and_are_told_apart() {
+        // The first is at home in the last group, and the tag of the second is zero.
+        for hash in [u64::MAX, 0] {
+            let mut index = HashIndex::default();
+            index.reset(HashIndex::FIRST_SLOTS).unwrap();
+            for node in 0..30 {
+                let (place, found) = index.find(hash, |other| other == node);
+                assert_eq!(found, None);
+                index.set(place, hash, node);
+            }
+            assert!((0..30).all(|node| index.find(hash, |other| other == node).1 == Some(node)));
+            assert_eq!(index.guess(hash), 0);
+        }
     }
 }

@@ -30,5 +30,6 @@ mod stacks;
 mod workspace;
 
 pub(crate) use graph::{Child, Graph, NodeId};
+pub(crate) use index::hash;
 pub(crate) use open_list::{OpenList, Priority, Queued};
 pub use workspace::Workspace;

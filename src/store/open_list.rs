@@ -219,4 +219,49 @@ mod tests {
             prop_assert!(open.sorted().map(|queued| queued.node).eq(model.iter().map(|entry| entry.2.0)));
         }
     }
+
+    /// For each of the three structures, its lowest priority and the size of an entry.
+    const STRUCTURES: [(u128, usize); 3] = [
+        (0, size_of::<NodeId>()),
+        (1 << 20, size_of::<Entry<u128>>()),
+        (1 << 64, size_of::<Unkeyed<u128>>()),
+    ];
+    const ENTRIES: usize = 6000;
+
+    fn fill(open: &mut OpenList<u128>, lowest: u128) {
+        for node in 0..ENTRIES as NodeId {
+            open.push(node, lowest + u128::from(node % 3), 0).unwrap();
+        }
+    }
+
+    #[test]
+    fn memory_is_in_proportion_to_the_entries() {
+        for (lowest, size) in STRUCTURES {
+            let mut open = OpenList::new();
+            assert_eq!(open.bytes(), 0);
+            fill(&mut open, lowest);
+            assert!((ENTRIES * size..2 * ENTRIES * size).contains(&open.bytes()), "from {lowest}");
+        }
+    }
+
+    #[test]
+    fn a_list_that_was_reset_or_drained_is_empty_and_its_memory_is_used_again() {
+        for (lowest, size) in STRUCTURES {
+            let (mut open, mut taken) = (OpenList::new(), Vec::new());
+            for _ in 0..4 {
+                fill(&mut open, lowest);
+                open.reset(Priority::Sum);
+                assert_eq!((open.iter().count(), open.take(1, &mut taken)), (0, Ok(false)));
+            }
+            for _ in 0..4 {
+                fill(&mut open, lowest);
+                let mut count = 0;
+                while open.take(100, &mut taken).unwrap() {
+                    count += taken.len();
+                }
+                assert_eq!(count, ENTRIES);
+            }
+            assert!(open.bytes() < 3 * ENTRIES * size, "from {lowest}");
+        }
+    }
 }

@@ -264,3 +264,41 @@ impl<C: Cost> RadixQueue<C> {
         });
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn push(queue: &mut RadixQueue<u64>, key: u64, node: NodeId) {
+        queue.push(Entry::new(key, Queued { node, h: 0 })).unwrap();
+    }
+
+    #[test]
+    fn a_large_bucket_is_filed_in_steps_that_lose_no_live_entry_and_no_byte() {
+        const ENTRIES: NodeId = 3 * RadixQueue::<u64>::FILED_AT_ONCE as NodeId;
+        let key = |node| if node == 0 { 0 } else { (1 << 30) + u64::from(node % 4) };
+        let mut queue = RadixQueue::new();
+        (0..ENTRIES).for_each(|node| push(&mut queue, key(node), node));
+        assert_eq!(queue.pop().map(|entry| entry.key), Some(0));
+
+        let mut steps = 0;
+        while queue.prepare(|_| true).unwrap() {
+            steps += 1;
+            assert_eq!(queue.iter().count(), ENTRIES as usize - 1);
+        }
+        assert_eq!(steps, 2);
+
+        let buckets = queue.levels.iter().flat_map(|level| &level.buckets);
+        let held: usize = buckets.chain([&queue.opened, &queue.front]).map(Block::bytes).sum();
+        assert_eq!((queue.bytes(), queue.opened.bytes()), (held + queue.overflow.bytes(), 0));
+    }
+
+    #[test]
+    fn entries_that_belong_deep_among_the_near_ones_count_towards_memory() {
+        let mut queue = RadixQueue::new();
+        // Among equal keys the oldest node comes last, so each of these belongs at the far end.
+        (0..1000).rev().for_each(|node| push(&mut queue, 7, node));
+        assert!((1000..2000).contains(&(queue.bytes() / size_of::<Entry<u64>>())));
+        assert!((0..1000).rev().all(|node| queue.pop().unwrap().queued().node == node));
+    }
+}

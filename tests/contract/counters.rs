@@ -1,6 +1,9 @@
 //! What `Stats` counts.
 
-use statewalk::{AStar, Bfs, Dfs, Greedy, IdaStar, IterativeDeepening, Search, SearchStrategy};
+use statewalk::{
+    AStar, Bfs, BidirectionalAStar, Dfs, Greedy, IdaStar, IterativeDeepening, Search,
+    SearchStrategy,
+};
 
 use crate::graph::{Estimates, Graph, counts};
 use crate::subjects::{Family, subjects};
@@ -74,4 +77,52 @@ fn counts_equal_those_worked_out_by_hand() {
     assert_eq!(counts(stats)[..4], [7, 11, 0, 3]);
     let stats = Search::new(&graph).run(IterativeDeepening::new()).stats;
     assert_eq!(counts(stats)[..4], [3, 5, 0, 2]);
+}
+
+#[test]
+fn the_side_with_fewer_open_states_goes_next() {
+    // Three ways lead out of the start and five into the goal: 0, then 5, then 1, 2 and 3.
+    let out = [(0, 1, 1), (0, 2, 1), (0, 3, 1), (3, 4, 1)];
+    let fans = Graph::new(out.into_iter().chain([4, 6, 7, 8, 9].map(|from| (from, 5, 1))), 5);
+    // Once the root is expanded, the way back from a leaf is always the narrower.
+    let tree = Graph::new((1..255).map(|state| ((state - 1) / 2, state, 1)), 254);
+    for subject in subjects().filter(|subject| subject.family == Family::TwoSided) {
+        assert_eq!(counts(subject.run(&fans).stats), [5, 9, 0, 0, 8, 11]);
+        assert_eq!(counts(subject.run(&tree).stats), [7, 8, 0, 0, 3, 10]);
+    }
+}
+
+#[test]
+fn bae_improves_an_open_node_in_place_and_drops_what_cannot_beat_its_best() {
+    // The sides meet at 2, after which 6 is dropped and 1 leads to 2 more cheaply.
+    let into_goal = [(4, 3, 100), (5, 3, 100), (2, 3, 1), (6, 3, 100)];
+    let graph = Graph::new([(0, 1, 1), (0, 2, 3), (1, 2, 1)].into_iter().chain(into_goal), 3);
+    let report = Search::new(&graph).run(BidirectionalAStar::new(Estimates, Estimates));
+    assert_eq!((report.result.unwrap().cost(), counts(report.stats)), (3, [3, 7, 0, 0, 5, 7]));
+}
+
+#[test]
+fn bae_stores_no_dead_end_and_counts_what_it_reopens() {
+    // The goal's many ways in leave the work to the forward side: 0, 1, 2 and 1 again.
+    let edges = [(0, 1, 3), (0, 2, 1), (0, 9, 1), (2, 1, 1)];
+    let graph = Graph::new(edges.into_iter().chain((4..9).map(|from| (from, 3, 1))), 3);
+    let graph = graph.estimating([(2, 6), (9, i64::MAX)]);
+    let stats = Search::new(&graph).run(BidirectionalAStar::new(Estimates, Estimates)).stats;
+    assert_eq!(counts(stats), [5, 9, 1, 0, 7, 10]);
+}
+
+#[test]
+fn exact_estimates_lead_straight_to_the_goal_at_any_weight() {
+    let graph = Graph::grid(8).informed(|_, cost| cost);
+    for weight in [1.0, 1.5, 10.0] {
+        let stats = Search::new(&graph).run(AStar::new(Estimates).weight(weight)).stats;
+        assert_eq!(stats.expanded, 14);
+    }
+}
+
+#[test]
+fn a_bounded_dfs_does_not_reopen_a_state_at_the_same_depth() {
+    let diamond = Graph::new([(0, 1, 1), (0, 2, 1), (1, 3, 1), (2, 3, 1)], 4);
+    let stats = Search::new(&diamond).run(Dfs::new().max_depth(9)).stats;
+    assert_eq!(counts(stats), [4, 4, 0, 0, 2, 4]);
 }

@@ -78,9 +78,11 @@ pub fn assert_events_are_true(subject: &Subject<Graph>, graph: &Graph) {
     // The costs that each state has been expanded at, and the children not yet placed.
     let mut expanded_at = HashMap::<usize, Vec<i64>>::new();
     let mut unplaced = HashMap::<(usize, i64), usize>::new();
+    let (mut open, mut most_open, mut stored) = (0, 0, 0);
     let search = Search::new(graph).observer(|event| match event {
         Event::Started { state, h, .. } => {
             assert_eq!(h, shown(*state));
+            (open, stored) = (open + 1, stored + 1);
             starts.push(*state);
         }
         Event::Expanded { state, backward: true, .. } => {
@@ -90,7 +92,7 @@ pub fn assert_events_are_true(subject: &Subject<Graph>, graph: &Graph) {
         Event::Expanded { state, g, h, .. } => {
             assert_eq!(h, shown(*state));
             expanded_at.entry(*state).or_default().push(g);
-            expanded += 1;
+            (expanded, open) = (expanded + 1, open - 1);
         }
         Event::Generated { parent, action, state, g, .. } => {
             let (from, to, cost) = graph.edge(*action);
@@ -105,6 +107,10 @@ pub fn assert_events_are_true(subject: &Subject<Graph>, graph: &Graph) {
             let waiting = unplaced.get_mut(&(*action, g)).expect("generated first");
             *waiting = waiting.checked_sub(1).expect("placed once");
             reopened += u64::from(outcome == Outcome::Reopened);
+            if matches!(outcome, Outcome::New | Outcome::Reopened) {
+                (open, stored) = (open + 1, stored + 1);
+                most_open = most_open.max(open);
+            }
         }
         Event::Iteration { number, .. } => {
             passes += 1;
@@ -118,9 +124,14 @@ pub fn assert_events_are_true(subject: &Subject<Graph>, graph: &Graph) {
     assert_eq!((expanded, generated), (stats.expanded, stats.generated));
     assert_eq!((reopened, passes), (stats.reopened, stats.iterations));
     assert_eq!(lower_bound, report.lower_bound);
+    // A beam counts only one depth as open.
+    if subject.family == Family::Graph && subject.name != "unbounded Beam" {
+        assert_eq!((most_open, stored), (stats.peak_open as i64, stats.peak_stored));
+    }
     starts.dedup();
     assert_eq!(starts, graph.starts);
-    if report.result.is_err() {
+    // Some strategies end at a goal, before they have placed its siblings.
+    if report.result.is_err() || subject.name == "BAE*" {
         assert!(unplaced.values().all(|&waiting| waiting == 0));
     }
 }

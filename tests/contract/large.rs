@@ -58,9 +58,28 @@ fn each_reachable_state_is_expanded_once() {
 
 #[test]
 fn events_are_true_in_batches() {
-    for subject in subjects().filter(|subject| ["Bfs", "AStar"].contains(&subject.name)) {
+    let names = ["Bfs", "UniformCost", "AStar"];
+    for subject in subjects().filter(|subject| names.contains(&subject.name)) {
         assert_events_are_true(&subject, &REOPENING.clone().unsolvable());
     }
+}
+
+#[test]
+fn uniform_cost_search_puts_back_what_it_took_too_early() {
+    // Batches begin after the chain. There, some teeth of a comb have a child cheaper than the next.
+    const CHAIN: usize = 1 << 15;
+    let chain = (0..CHAIN).map(|state| (state, state + 1, 1));
+    let teeth = (1..200).flat_map(|tooth| {
+        let (state, length) = (CHAIN + 2 * tooth, 10 * tooth as i64);
+        [(CHAIN, state, length), (state, state + 1, 1 + length % 70), (state + 1, state + 2, 1)]
+    });
+    let graph = Graph::new(chain.chain(teeth), 0).unsolvable();
+    let subject = subjects().find(|subject| subject.name == "UniformCost").unwrap();
+    assert_events_are_true(&subject, &graph);
+
+    let (distances, (graph, asked)) = (graph.distances(), graph.logged());
+    assert_eq!(subject.run(&graph).stats.expanded, distances.iter().flatten().count() as u64);
+    assert!(asked.lock().unwrap().is_sorted_by_key(|&state| distances[state]));
 }
 
 #[test]
@@ -128,9 +147,13 @@ fn deepening_leaves_free_cycles_once_it_no_longer_checks_whole_paths() {
     const TREE: usize = 1 << 12;
     let tree = (1..TREE).map(|state| ((state - 1) / 2, state, 1));
     let rings = (0..3 * TREE).map(|state| (state, (state + TREE) % (3 * TREE), 0));
-    let graph = Graph::new(tree.chain(rings), TREE - 2);
+    let graph = Graph::new(tree.chain(rings), 3 * TREE - 2);
     for subject in deepening() {
         let report = subject.solve_as_promised(&graph);
+        if subject.is_informed {
+            // Each pass goes once round each ring within its bound, with no table to help it.
+            assert!(report.stats.expanded < 6 * TREE as u64 && report.stats.peak_bytes < 200_000);
+        }
         assert_same(&report, &Search::new(&graph).observer(|_| {}).run(&subject.strategy));
     }
 }

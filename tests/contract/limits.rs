@@ -6,7 +6,7 @@ use std::thread;
 use std::time::Duration;
 
 use statewalk::SearchError::{NoSolution, Stopped};
-use statewalk::{AnytimeAStar, CancelToken, Limits, Search, StopReason};
+use statewalk::{AnytimeAStar, CancelToken, IdaStar, Limits, Search, StopReason};
 
 use crate::graph::{Estimates, Graph, GraphReport, assert_same};
 use crate::subjects::{Family, Promise, depth_bounded, informed, optimal, remembering, subjects};
@@ -179,6 +179,22 @@ fn an_informed_search_that_finds_no_goal_gives_its_closest_path() {
         let expected = subject.is_informed.then_some((&[0, 1, 2][..], 2));
         assert_eq!(closest.as_ref().map(|path| (path.states(), path.cost())), expected);
     }
+}
+
+#[test]
+fn the_closest_path_is_the_first_to_the_lowest_estimate() {
+    // State 4 is as far along its branch as 3 is along another, and 5 is no closer.
+    let edges = [(0, 1, 1), (1, 3, 1), (0, 2, 1), (2, 4, 1), (4, 5, 1)];
+    // The goal's many ways in leave the work to the forward side.
+    let edges = edges.into_iter().chain((7..12).map(|from| (from, 6, 1)));
+    let graph = Graph::new(edges, 6).estimating([(0, 9), (1, 7), (3, 6), (2, 8), (4, 5), (5, 5)]);
+    for subject in informed() {
+        assert_eq!(subject.run(&graph).closest.unwrap().states(), [0, 2, 4]);
+    }
+    // IDA* gets to state 1 by the dear edge first, and beyond it by the cheap one.
+    let graph = Graph::new([(0, 1, 5), (0, 1, 1), (1, 2, 3)], 3);
+    let graph = graph.estimating([(0, 9), (1, 4), (2, 3)]);
+    assert_eq!(Search::new(&graph).run(IdaStar::new(Estimates)).closest.unwrap().actions(), [1, 2]);
 }
 
 #[test]

@@ -13,6 +13,7 @@ mod kit;
 mod large;
 mod limits;
 mod maps;
+mod memory;
 mod outside;
 mod pausing;
 #[cfg(feature = "proptest")]

@@ -319,3 +319,19 @@ fn errors_say_what_happened() {
         assert!(error.to_string().contains(words), "{error}");
     }
 }
+
+#[test]
+fn the_half_found_backwards_takes_the_first_cheapest_steps_and_checks_their_costs() {
+    // The start has several ways out, so the rest is searched from the goal.
+    let edges = [(0, 1, 1), (0, 3, 1), (0, 4, 1), (1, 2, 5), (1, 2, 2), (1, 2, 2), (1, 2, 3)];
+    let bfs = subjects().find(|subject| subject.name == "BidirectionalBfs").unwrap();
+    assert_eq!(bfs.run(&Graph::new(edges, 2)).result.unwrap().actions(), [0, 4]);
+    let invalid = Graph::new(edges.into_iter().chain([(1, 5, -1)]), 2);
+    assert_eq!(bfs.run(&invalid).result, Err(InvalidCost));
+}
+
+#[test]
+fn a_beam_takes_the_first_cheapest_of_the_goals_that_one_state_leads_to() {
+    let graph = Graph::new([5, 2, 2, 3].map(|cost| (0, 1, cost)), 1);
+    assert_eq!(Beam::new(Estimates, 1).solve(&graph).unwrap().actions(), [1]);
+}

@@ -62,6 +62,7 @@ fn one_workspace_serves_any_run_of_searches() {
         erratic.clone().dense(),
         badly_indexed,
         Graph::grid(30).dense(),
+        Graph::chain(0),
         Graph::random(900, 1 << 40).dense(),
         Graph::new([(0, 1, 1), (0, 2, -1)], 2),
         Graph::grid(3).dense(),

@@ -73,3 +73,25 @@ impl<C: Cost> Cost for Rank<C> {
         self.0.sort_key()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_parts_add_up_to_the_priority_and_the_second_breaks_ties_by_the_estimate() {
+        let (spent, ahead) = Rank::parts(700_u32, 300, 500);
+        assert_eq!((spent.try_add(ahead), ahead.approx_f64()), (Some(Rank(1200.0, 1000)), 300.0));
+    }
+
+    #[test]
+    fn half_the_priorities_prove_a_whole_cost_and_must_pass_any_other() {
+        assert_eq!([12.0, 13.0].map(|sum| Rank::proves(sum, 7_u32)), [false, true]);
+        let sums = [2e6, 2e6 + 0.001, 2e6 + 0.1];
+        assert_eq!(sums.map(|sum| Rank::proves(sum, 1e6)), [false, false, true]);
+        for huge in [1_u64 << 50, 1 << 51] {
+            let sums = [2.0 * huge as f64, 2.1 * huge as f64];
+            assert_eq!(sums.map(|sum| Rank::proves(sum, huge)), [false, true]);
+        }
+    }
+}

@@ -5,11 +5,12 @@
 //! take exponential time or never end. So the search watches a sample of its states, and turns to
 //! a table of bounded size when it meets the same ones over and over.
 
-use std::hash::{BuildHasher, Hash};
+use std::hash::Hash;
 
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxHashMap;
 
 use crate::Cost;
+use crate::store::hash;
 
 /// What a child is compared with.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -76,7 +77,7 @@ impl<S: Clone + Eq + Hash, B: Cost> Repeats<S, B> {
         if self.sampled.is_empty() || self.distinct > bits / 4 {
             (self.sampled, self.recent, self.distinct) = (vec![0; bits / 64], 0, 0);
         }
-        let bit = FxBuildHasher.hash_one(state) as usize % bits;
+        let bit = hash(state) as usize % bits;
         let word = &mut self.sampled[bit / 64];
         self.recent += 1;
         self.distinct += usize::from(*word >> (bit % 64) & 1 == 0);
@@ -112,5 +113,59 @@ impl<S: Clone + Eq + Hash, B: Cost> Repeats<S, B> {
     pub(super) fn forget(&mut self, state: &S, heap_bytes: usize) {
         self.table.remove(state);
         self.heap_bytes = self.heap_bytes.saturating_sub(heap_bytes);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    type Numbers = Repeats<u64, u64>;
+    /// An entry and its control byte.
+    const SLOT: usize = 25;
+
+    /// How many of `states` are sampled before the search turns to its table, if it does.
+    fn samples_until_table(limit: Option<usize>, states: impl Iterator<Item = u64>) -> Option<u64> {
+        let mut repeats = Numbers::new(limit);
+        states.zip(1..).find_map(|(state, count)| {
+            repeats.sample(&state, 0);
+            assert_eq!(repeats.check == Check::Path, count < 16);
+            (repeats.check == Check::Table).then_some(count)
+        })
+    }
+
+    #[test]
+    fn the_table_is_taken_up_once_states_come_more_than_four_times_each() {
+        for limit in [None, Some(40_000)] {
+            assert_eq!(samples_until_table(limit, (0..10).cycle().take(999)), Some(15 + 41));
+            // So many would fill every bit under the limit, were the bits never cleared.
+            assert_eq!(samples_until_table(limit, (0..60_000).map(|number| number / 2)), None);
+            assert_eq!(samples_until_table(limit, (0..4000).map(|number| number << 52)), None);
+        }
+    }
+
+    #[test]
+    fn the_table_is_taken_up_for_good_once_a_path_is_too_deep_to_scan() {
+        let mut repeats = Numbers::new(None);
+        (0..20).for_each(|state| repeats.sample(&state, Numbers::TOO_DEEP));
+        assert!(repeats.check == Check::Grandparent);
+        assert_eq!(repeats.bytes(), Numbers::SAMPLE_BITS / 8);
+        for (state, depth) in [(20, Numbers::TOO_DEEP + 1), (21, 0)] {
+            repeats.sample(&state, depth);
+            assert!(repeats.check == Check::Table && repeats.bytes() == 0);
+        }
+    }
+
+    #[test]
+    fn the_table_fills_a_quarter_of_the_limit_and_counts_what_its_states_own() {
+        const OWNED: usize = 30;
+        let mut repeats = Numbers::new(Some(4 * 100 * (2 * SLOT + OWNED)));
+        let lodger = (0..1000).find(|state| repeats.remember(state, OWNED, 5, 1));
+        assert_eq!((lodger, repeats.bytes()), (Some(101), 128 * SLOT + 102 * OWNED));
+        assert!(!repeats.remember(&0, OWNED, 4, 1));
+
+        assert!(repeats.is_known(&101, 5, 1));
+        repeats.forget(&101, OWNED);
+        assert_eq!((repeats.is_known(&101, 5, 1), repeats.heap_bytes), (false, 101 * OWNED));
     }
 }

@@ -1,0 +1,97 @@
+//! What `peak_bytes`, and so a memory limit, counts.
+
+use statewalk::{Beam, Bfs, Dfs, IdaStar, Limits, Search, SearchStrategy, UniformCost, Workspace};
+
+use crate::graph::{Estimates, Graph};
+use crate::subjects::{Family, subjects};
+
+/// So much for each state that all else is lost in rounding. It is only claimed, never allocated.
+const OWNED: usize = 1 << 24;
+
+fn peak_bytes(graph: &Graph, strategy: impl SearchStrategy<Graph>) -> usize {
+    Search::new(graph).run(strategy).stats.peak_bytes as usize
+}
+
+#[test]
+fn what_a_stored_state_owns_counts_once() {
+    let mut graph = Graph::chain(20);
+    graph.heap_bytes = OWNED;
+    for subject in subjects().filter(|it| matches!(it.family, Family::Graph | Family::TwoSided)) {
+        // Some strategies end at the goal without counting again.
+        let stats = subject.run_within(&graph, Limits::new().expansions(10)).stats;
+        assert_eq!(stats.peak_bytes / OWNED as u64, stats.peak_stored);
+    }
+}
+
+#[test]
+fn deepening_counts_its_path_and_its_copy_of_the_closest() {
+    let mut graph = Graph::chain(100).informed(|_, cost| cost);
+    let stats = Search::new(&graph).run(IdaStar::new(Estimates)).stats;
+    assert_eq!((stats.peak_open, stats.peak_stored), (1, 101));
+    // Each of 101 frames has room for four nodes, and the closest path so far has 100.
+    let (node, frame) = (5 * size_of::<usize>(), 6 * size_of::<usize>());
+    assert_eq!(stats.peak_bytes as usize, (4 * 101 + 100) * node + 101 * frame);
+    graph.heap_bytes = OWNED;
+    assert_eq!(peak_bytes(&graph, IdaStar::new(Estimates)) / OWNED, 101 + 100);
+}
+
+#[test]
+fn a_dense_index_counts_four_bytes_a_state_on_each_side() {
+    let mut graph = Graph::chain(9);
+    graph.index = Some((1 << 18, |state| state));
+    for subject in subjects() {
+        let sides = match subject.family {
+            Family::Deepening | Family::Plain => 0,
+            Family::Graph | Family::Anytime => 1,
+            Family::TwoSided => 2,
+        };
+        assert_eq!(subject.run(&graph).stats.peak_bytes >> 20, sides);
+    }
+}
+
+#[test]
+fn the_stack_and_the_queue_count() {
+    const WIDTH: usize = 3800;
+    let fan = Graph::new((1..=WIDTH).map(|state| (0, state, 1)), 0).unsolvable();
+    // Breadth-first search holds the same nodes and nothing else. The others add an id for each.
+    let nodes = peak_bytes(&fan, Bfs::new());
+    let ids = |bytes: usize| (bytes - nodes) / (WIDTH * size_of::<u32>());
+    assert_eq!(ids(peak_bytes(&fan, Dfs::new())), 1);
+    assert_eq!(ids(peak_bytes(&fan, Dfs::new().max_depth(1))), 2);
+    assert_eq!(ids(peak_bytes(&fan, UniformCost::new())), 1);
+}
+
+#[test]
+fn a_beam_counts_the_children_that_it_does_not_keep() {
+    const WIDTH: usize = 3800;
+    let mut fan = Graph::new((1..=WIDTH).map(|state| (0, state, 1)), 0).unsolvable();
+    // A child is its parent, action, state, cost and key, and a mark; the ranking holds its id.
+    let child = 6 * size_of::<u64>() + size_of::<u32>();
+    let bytes = peak_bytes(&fan, Beam::new(Estimates, 1));
+    assert!((child..2 * child).contains(&(bytes / WIDTH)), "{bytes}");
+    fan.heap_bytes = OWNED / 64;
+    assert_eq!((peak_bytes(&fan, Beam::new(Estimates, 1)) - bytes) / fan.heap_bytes, WIDTH + 1);
+}
+
+#[test]
+fn the_children_of_a_very_wide_expansion_count() {
+    const WIDTH: usize = 1 << 15;
+    let parallel = Graph::new([(0, 1, 1)].repeat(WIDTH), 2);
+    // A child is its parent, action, state, cost, key and its parent's estimate.
+    let child = 6 * size_of::<u64>();
+    assert_eq!(peak_bytes(&parallel, Bfs::new()) / WIDTH, child);
+    assert_eq!(peak_bytes(&parallel, Dfs::new()) / WIDTH, child);
+    assert_eq!(peak_bytes(&parallel, UniformCost::new()) / WIDTH, child);
+}
+
+#[test]
+fn a_workspace_is_kept_while_it_fills_at_most_half_the_limit() {
+    let mut workspace = Workspace::new();
+    let mut run = |steps, bytes| {
+        let graph = Graph::chain(steps);
+        let search = Search::new(&graph).limits(Limits::new().memory(bytes));
+        search.workspace(&mut workspace).run(Bfs::new()).stats.peak_bytes as usize
+    };
+    let (small, large) = (run(5, usize::MAX), run(1000, usize::MAX));
+    assert_eq!([run(5, 2 * large), run(5, 2 * large - 1)], [large, small]);
+}
