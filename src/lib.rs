@@ -113,8 +113,6 @@ pub use watch::SearchTree;
 mod manual {
     #[doc = include_str!("../README.md")]
     struct Readme;
-    #[doc = include_str!("../README.md")]
-    struct Readme;
     #[doc = include_str!("../docs/choosing-a-strategy.md")]
     struct ChoosingAStrategy;
     #[doc = include_str!("../docs/results.md")]
