@@ -28,9 +28,9 @@ fn deepening_counts_its_path_and_its_copy_of_the_closest() {
     let mut graph = Graph::chain(100).informed(|_, cost| cost);
     let stats = Search::new(&graph).run(IdaStar::new(Estimates)).stats;
     assert_eq!((stats.peak_open, stats.peak_stored), (1, 101));
-    // Each of 101 frames has room for four nodes, and the closest path so far has 100.
-    let (node, frame) = (5 * size_of::<usize>(), 6 * size_of::<usize>());
-    assert_eq!(stats.peak_bytes as usize, (4 * 101 + 100) * node + 101 * frame);
+    // The path has 101 nodes and frames, the closest so far 100 nodes, and the overflow room for 4.
+    let (node, frame) = (5 * size_of::<usize>(), 5 * size_of::<usize>());
+    assert_eq!(stats.peak_bytes as usize, (101 + 100 + 4) * node + 101 * frame);
     graph.heap_bytes = OWNED;
     assert_eq!(peak_bytes(&graph, IdaStar::new(Estimates)) / OWNED, 101 + 100);
 }

@@ -1,56 +1,28 @@
 //! Iterative deepening, by cost or by depth: depth-first passes under a rising bound, on an
 //! explicit stack.
 
-use std::hint::select_unpredictable;
+use std::mem;
 
 use super::context::Step;
-use super::frames::{Closest, Frame, Node, solution};
+use super::frames::{Closest, Frame, Node, Place, Stack, solution};
+use super::measure::Measure;
 use super::repeats::{Check, Repeats};
+use super::sieve::{Sieve, lower};
 use crate::{Cost, Heuristic, Monitor, Outcome, Problem, SearchResult};
 
-/// What the passes bound.
-pub(crate) trait Measure<P: Problem> {
-    type Bound: Cost;
-    /// Whether the estimates are worth reporting.
-    const IS_INFORMED: bool;
-
-    /// What a path of `depth` steps that costs `g` has used up.
-    fn spent(&self, depth: usize, g: P::Cost) -> Self::Bound;
-
-    /// The least that a solution through `state` can use up. `None` if that is out of the ordinary:
-    /// invalid, infinite or too deep.
-    fn total(
-        &self,
-        problem: &P,
-        state: &P::State,
-        spent: Self::Bound,
-        h: P::Cost,
-    ) -> Option<Self::Bound>;
-
-    /// Ends the search if a new state may not lie at `depth`.
-    fn check_depth(&self, depth: usize) -> Step<()>;
-
-    /// The bound as a cost, if it is one.
-    fn as_cost(&self, bound: Self::Bound) -> Option<P::Cost>;
-}
-
 struct Deepening<'a, 'm, P: Problem, H, M: Measure<P>> {
-    problem: &'a P,
-    heuristic: &'a H,
-    measure: M,
+    sieve: Sieve<'a, P, H, M>,
     monitor: &'a mut Monitor<'m, P>,
-    /// By depth; the first holds the starts.
-    frames: Vec<Frame<P>>,
+    stack: Stack<P>,
     repeats: Repeats<P::State, M::Bound>,
+    /// No frame at this depth or beyond has a lodger.
+    lodged_above: usize,
     pass: u64,
-    bound: M::Bound,
-    /// The lowest total above the bound, and whether an infinite one was met.
-    next_bound: M::Bound,
+    /// Whether this pass met an infinite total.
     met_infinite: bool,
     closest: Closest<P>,
     until_sample: u32,
-    /// Nodes in the frames on the path, now and at most.
-    held: usize,
+    /// The most nodes that the frames on a path have held.
     most_held: usize,
 }
 
@@ -77,20 +49,25 @@ pub(crate) fn deepen<P: Problem, H: Heuristic<P>, M: Measure<P>>(
         return Err(monitor.exhausted());
     }
     let mut search = Deepening {
-        problem,
-        heuristic,
-        measure,
+        sieve: Sieve {
+            problem,
+            heuristic,
+            measure,
+            bound,
+            next_bound: bound,
+            least_plain_h: P::Cost::INFINITY,
+            overflow: Vec::new(),
+            dropped: Vec::new(),
+        },
         repeats: Repeats::new(monitor.memory_limit()),
         monitor,
+        stack: Stack::new(roots),
+        lodged_above: 0,
         pass: 0,
-        bound,
-        next_bound: bound,
         met_infinite: false,
         closest: Closest::new(M::IS_INFORMED),
         until_sample: 1,
-        held: roots.len(),
         most_held: 0,
-        frames: vec![Frame::new(roots)],
     };
     search.run().inspect_err(|_| {
         if let Some(path) = search.closest.solution() {
@@ -101,9 +78,9 @@ pub(crate) fn deepen<P: Problem, H: Heuristic<P>, M: Measure<P>>(
 
 impl<P: Problem, H: Heuristic<P>, M: Measure<P>> Deepening<'_, '_, P, H, M> {
     fn run(&mut self) -> SearchResult<P> {
-        self.monitor.report_size(self.held, self.held);
+        self.monitor.report_size(self.stack.nodes.len(), self.stack.nodes.len());
         loop {
-            let bound = self.measure.as_cost(self.bound);
+            let bound = self.sieve.measure.as_cost(self.sieve.bound);
             if let Some(bound) = bound {
                 self.monitor.report_lower_bound(bound);
                 if !self.monitor.admit(bound, P::Cost::ZERO)? {
@@ -112,93 +89,102 @@ impl<P: Problem, H: Heuristic<P>, M: Measure<P>> Deepening<'_, '_, P, H, M> {
             }
             self.monitor.report_iteration(bound);
             self.pass += 1;
-            (self.next_bound, self.met_infinite) = (M::Bound::INFINITY, false);
-            let goal_depth = match self.monitor.is_observed() {
+            (self.sieve.next_bound, self.met_infinite) = (M::Bound::INFINITY, false);
+            let goal = match self.monitor.is_observed() {
                 true => self.run_pass::<true>()?,
                 false => self.run_pass::<false>()?,
             };
-            if let Some(depth) = goal_depth {
-                return Ok(solution(self.frames[..=depth].iter().map(Frame::current)));
+            if let Some(goal) = goal {
+                return Ok(solution(self.stack.path(goal)));
             }
-            if self.next_bound == M::Bound::INFINITY && !self.met_infinite {
+            if self.sieve.next_bound == M::Bound::INFINITY && !self.met_infinite {
                 return Err(self.monitor.exhausted());
             }
-            self.bound = self.next_bound;
+            self.sieve.bound = self.sieve.next_bound;
         }
     }
 
-    /// Returns the depth of the goal that the frames lead to, if one is within the bound.
+    /// Returns the place of the first goal within the bound, if there is one.
     #[inline(never)]
-    fn run_pass<const OBSERVED: bool>(&mut self) -> Step<Option<usize>> {
-        self.frames[0].visited = 0;
-        let mut depth = 0;
+    fn run_pass<const OBSERVED: bool>(&mut self) -> Step<Option<Place>> {
+        let mut place = Place::default();
         loop {
-            let frame = &mut self.frames[depth];
-            if frame.visited == frame.len {
-                if depth == 0 {
-                    self.evict_lodger(0);
-                    return Ok(None);
-                }
-                self.held -= frame.len;
-                self.evict_lodger(depth);
-                depth -= 1;
-                continue;
+            if OBSERVED || !self.stack.frames[place.depth].is_plain {
+                let Some(next) = self.skip_to_new(place)? else { return Ok(None) };
+                place = next;
             }
-            if frame.is_plain && !OBSERVED {
-                frame.visited += 1;
-            } else if !self.examine_next(depth)? {
-                continue;
+            if self.sieve.problem.is_goal(&self.stack.nodes[place.index].state) {
+                return Ok(Some(place));
             }
-            if self.problem.is_goal(&self.frames[depth].current().state) {
-                return Ok(Some(depth));
-            }
-            depth += usize::from(self.expand::<OBSERVED>(depth)?);
+            place = self.expand::<OBSERVED>(place)?;
         }
     }
 
-    /// Called as the current node leaves the path.
-    #[inline(always)]
-    fn evict_lodger(&mut self, depth: usize) {
-        let frame = &mut self.frames[depth];
-        if frame.has_lodger {
-            let state = &frame.current().state;
-            self.repeats.forget(state, self.problem.heap_bytes(state));
-            frame.has_lodger = false;
-        }
-    }
-
-    /// Moves on to the frame's next node, and decides whether it is to be expanded.
+    /// The first node from `place` on that is to be expanded.
     #[inline(never)]
-    fn examine_next(&mut self, depth: usize) -> Step<bool> {
-        self.evict_lodger(depth);
-        self.frames[depth].visited += 1;
-        let is_plain = self.frames[depth].is_plain;
-        let outcome = if is_plain { Outcome::New } else { self.judge(depth)? };
-        let node = self.frames[depth].current();
-        if depth > 0 {
-            report::<P, M>(self.monitor, self.frames[depth - 1].current(), node, outcome);
+    fn skip_to_new(&mut self, mut place: Place) -> Step<Option<Place>> {
+        while place.index < self.stack.frames[place.depth].end {
+            if self.examine(place)? == Outcome::New {
+                return Ok(Some(place));
+            }
+            place = self.stack.frames[place.depth].after(place);
+        }
+        Ok(None)
+    }
+
+    fn examine(&mut self, place: Place) -> Step<Outcome> {
+        self.evict_lodgers(place.depth);
+        let Frame { parent, is_plain, .. } = self.stack.frames[place.depth];
+        let outcome = if is_plain { Outcome::New } else { self.judge(place)? };
+        let node = &self.stack.nodes[place.index];
+        report::<P, M>(self.monitor, &self.stack.nodes[parent], node, outcome);
+        if place.depth == 0 {
+            // A start stands in for its own parent.
+            self.stack.frames[0].parent = place.index;
         }
         if outcome == Outcome::New && !is_plain {
-            self.closest.offer(&self.frames[..=depth]);
+            self.closest.offer(&self.stack, place);
             if self.repeats.check == Check::Table {
-                let heap_bytes = self.problem.heap_bytes(&node.state);
-                let spent = self.measure.spent(depth, node.g);
-                let is_lodger = self.repeats.remember(&node.state, heap_bytes, spent, self.pass);
-                self.frames[depth].has_lodger = is_lodger;
+                let heap_bytes = self.sieve.problem.heap_bytes(&node.state);
+                let spent = self.sieve.measure.spent(place.depth, node.g);
+                if self.repeats.remember(&node.state, heap_bytes, spent, self.pass) {
+                    self.stack.frames[place.depth].has_lodger = true;
+                    self.lodged_above = place.depth + 1;
+                }
             }
+            self.set_least_plain_h();
         }
-        Ok(outcome == Outcome::New)
+        Ok(outcome)
     }
 
-    fn judge(&mut self, depth: usize) -> Step<Outcome> {
-        let node = self.frames[depth].current();
-        let spent = self.measure.spent(depth, node.g);
-        let mut ancestors = self.frames[..depth].iter().map(Frame::current).enumerate().rev();
+    /// Forgets the lodgers that leave the path as it turns to another node at `depth`.
+    fn evict_lodgers(&mut self, depth: usize) {
+        while self.lodged_above > depth {
+            let node = &self.stack.nodes[self.stack.frames[self.lodged_above].parent];
+            self.lodged_above -= 1;
+            if mem::take(&mut self.stack.frames[self.lodged_above].has_lodger) {
+                self.repeats.forget(&node.state, self.sieve.problem.heap_bytes(&node.state));
+            }
+        }
+    }
+
+    fn set_least_plain_h(&mut self) {
+        // Under a closer check, a repeat must be known for one before it may raise the bound.
+        self.sieve.least_plain_h = match self.repeats.check {
+            Check::Grandparent => self.closest.h,
+            Check::Path | Check::Table => P::Cost::INFINITY,
+        };
+    }
+
+    fn judge(&mut self, place: Place) -> Step<Outcome> {
+        let (node, depth) = (&self.stack.nodes[place.index], place.depth);
+        let spent = self.sieve.measure.spent(depth, node.g);
+        let mut ancestors = self.stack.path(place).enumerate().rev().skip(1);
         let is_repeat = match self.repeats.check {
             Check::Path => ancestors.any(|(_, ancestor)| ancestor.state == node.state),
             Check::Grandparent => ancestors
                 .take_while(|(depth, above)| {
-                    !self.measure.spent(*depth, above.g).improves_on(spent)
+                    !self.sieve.measure.spent(*depth, above.g).improves_on(spent)
                 })
                 .any(|(_, ancestor)| ancestor.state == node.state),
             Check::Table => self.repeats.is_known(&node.state, spent, self.pass),
@@ -209,11 +195,11 @@ impl<P: Problem, H: Heuristic<P>, M: Measure<P>> Deepening<'_, '_, P, H, M> {
         if !self.monitor.admit(node.g, node.h)? {
             return Ok(Outcome::Dropped);
         }
-        self.measure.check_depth(depth)?;
-        let total = self.measure.total(self.problem, &node.state, spent, node.h);
-        if self.bound.improves_on(total.unwrap_or(M::Bound::INFINITY)) {
+        self.sieve.measure.check_depth(depth)?;
+        let total = self.sieve.measure.total(self.sieve.problem, &node.state, spent, node.h);
+        if self.sieve.bound.improves_on(total.unwrap_or(M::Bound::INFINITY)) {
             match total {
-                Some(total) => self.next_bound = lower(self.next_bound, total),
+                Some(total) => self.sieve.next_bound = lower(self.sieve.next_bound, total),
                 None => self.met_infinite = true,
             }
             return Ok(Outcome::Dropped);
@@ -221,135 +207,53 @@ impl<P: Problem, H: Heuristic<P>, M: Measure<P>> Deepening<'_, '_, P, H, M> {
         Ok(Outcome::New)
     }
 
-    /// Fills the next frame with the current node's children, and returns whether it keeps any.
+    /// Fills the next frame with a node's children, and returns the node to visit next.
     #[inline(always)]
-    fn expand<const OBSERVED: bool>(&mut self, depth: usize) -> Step<bool> {
-        if self.frames.len() == depth + 1 {
-            self.frames.push(Frame::new(Vec::new()));
+    fn expand<const OBSERVED: bool>(&mut self, place: Place) -> Step<Place> {
+        let depth = place.depth;
+        let frame = &self.stack.frames[depth];
+        let (held, places) = self.stack.nodes.split_at_mut(frame.end);
+        let (parent, grandparent) = (&held[place.index], &held[frame.parent].state);
+        let (len, is_plain) =
+            self.sieve.fill::<OBSERVED>(places, parent, depth, grandparent, self.monitor)?;
+        if OBSERVED {
+            for (child, outcome) in self.sieve.dropped.drain(..) {
+                report::<P, M>(self.monitor, parent, &child, outcome);
+            }
         }
-        let (above, below) = self.frames.split_at_mut(depth + 1);
-        let sieve = Sieve {
-            problem: self.problem,
-            heuristic: self.heuristic,
-            measure: &self.measure,
-            depth,
-            bound: self.bound,
-            // Under a closer check, a repeat must be known for one before it may raise the bound.
-            least_plain_h: match self.repeats.check {
-                Check::Grandparent => self.closest.h,
-                Check::Path | Check::Table => P::Cost::INFINITY,
-            },
-        };
-        let (parent, grandparent) =
-            (above[depth].current(), above[depth.saturating_sub(1)].current());
-        let frame = &mut below[0];
-        sieve.fill::<OBSERVED>(
-            frame,
-            parent,
-            &grandparent.state,
-            &mut self.next_bound,
-            self.monitor,
-        )?;
 
-        let stored = frame.len;
-        self.held += stored;
+        let (first, resume) = (Place { index: frame.end, depth: depth + 1 }, frame.after(place));
+        let end = first.index + len;
+        let children = Frame { parent: place.index, end, resume, is_plain, has_lodger: false };
+        self.stack.set_frame(first.depth, children);
         self.until_sample -= 1;
-        if self.until_sample == 0 || self.held > self.most_held {
-            self.take_stock(depth)?;
+        if self.until_sample == 0 || end > self.most_held || !self.sieve.overflow.is_empty() {
+            self.take_stock(place, end)?;
         }
-        Ok(stored > 0)
+        Ok(Place::choose(len > 0, first, resume))
     }
 
-    /// Samples the current node if that is due, and reports sizes and memory.
+    /// Grows the stack, samples the node just expanded if that is due, and reports sizes and memory.
     #[cold]
-    fn take_stock(&mut self, depth: usize) -> Step<()> {
-        let state = &self.frames[depth].current().state;
+    #[inline(never)]
+    fn take_stock(&mut self, place: Place, held: usize) -> Step<()> {
+        self.most_held = self.most_held.max(held);
+        self.stack.nodes.append(&mut self.sieve.overflow);
+        let state = &self.stack.nodes[place.index].state;
         if self.until_sample == 0 {
             self.until_sample = Repeats::<P::State, M::Bound>::INTERVAL;
-            self.repeats.sample(state, depth);
+            if self.repeats.sample(state, place.depth) {
+                // A lodger must be evicted before it is overwritten, so every node is examined now.
+                self.stack.frames.iter_mut().for_each(|frame| frame.is_plain = false);
+            }
         }
-        self.most_held = self.most_held.max(self.held);
-        self.monitor.report_size(self.held - (depth + 1), self.held);
-        // Adding up every frame would take time in proportion to the depth, so this one stands
-        // for all. A vector's least capacity is four.
-        let places = self.most_held.max(4 * self.frames.len()) + self.closest.len();
-        let owned = (self.most_held + self.closest.len()) * self.problem.heap_bytes(state);
-        let frames = places * size_of::<Node<P>>() + size_of_val(&*self.frames);
-        self.monitor.report_memory(frames + owned + self.repeats.bytes())
+        // Asking every state would take time in proportion to the depth, so this one stands for all.
+        let owned = (self.most_held + self.closest.len()) * self.sieve.problem.heap_bytes(state);
+        let spare = (self.closest.len() + self.sieve.overflow.capacity()) * size_of::<Node<P>>();
+        self.set_least_plain_h();
+        self.monitor.report_size(held - (place.depth + 1), held);
+        self.monitor.report_memory(self.stack.bytes() + spare + owned + self.repeats.bytes())
     }
-}
-
-/// What is needed to tell, as a child is generated, whether it is worth a visit.
-struct Sieve<'a, P: Problem, H, M: Measure<P>> {
-    problem: &'a P,
-    heuristic: &'a H,
-    measure: &'a M,
-    /// The parent's.
-    depth: usize,
-    bound: M::Bound,
-    /// Children with a lower estimate are left for [`Deepening::examine_next`] to judge.
-    least_plain_h: P::Cost,
-}
-
-impl<P: Problem, H: Heuristic<P>, M: Measure<P>> Sieve<'_, P, H, M> {
-    /// Expands `parent` into `frame`, dropping the step back and, usually, what is beyond the bound.
-    #[inline]
-    fn fill<const OBSERVED: bool>(
-        self,
-        frame: &mut Frame<P>,
-        parent: &Node<P>,
-        grandparent: &P::State,
-        next_bound: &mut M::Bound,
-        monitor: &mut Monitor<'_, P>,
-    ) -> Step<()> {
-        let Self { problem, heuristic, measure, depth, bound, .. } = self;
-        let (mut len, mut is_plain, mut lowest_cut) = (0, true, *next_bound);
-        let mut dropped = Vec::new();
-        monitor.expand(
-            problem,
-            &parent.state,
-            parent.g,
-            M::IS_INFORMED.then_some(parent.h),
-            #[inline(always)]
-            |action, state, g| {
-                let is_step_back = state == *grandparent;
-                if is_step_back && !OBSERVED {
-                    return;
-                }
-                let h = heuristic.estimate_child(problem, &parent.state, parent.h, &action, &state);
-                let spent = measure.spent(depth + 1, g);
-                let total = measure.total(problem, &state, spent, h);
-                let child = Node { state, action: Some(action), g, h };
-                if is_step_back {
-                    return dropped.push((child, Outcome::Duplicate));
-                }
-                let is_free = !measure.spent(depth, parent.g).improves_on(spent);
-                let Some(total) = total.filter(|_| !is_free && h >= self.least_plain_h) else {
-                    frame.write_aside(len, child);
-                    (len, is_plain) = (len + 1, false);
-                    return;
-                };
-                // Half the children are cut, at random, so this is arithmetic and not a branch.
-                let is_cut = bound.improves_on(total);
-                lowest_cut = lower(lowest_cut, select_unpredictable(is_cut, total, lowest_cut));
-                if OBSERVED && is_cut {
-                    return dropped.push((child, Outcome::Dropped));
-                }
-                frame.write(len, child);
-                len += usize::from(!is_cut);
-            },
-        )?;
-        for (child, outcome) in &dropped {
-            report::<P, M>(monitor, parent, child, *outcome);
-        }
-        (frame.len, frame.visited, frame.is_plain, *next_bound) = (len, 0, is_plain, lowest_cut);
-        Ok(())
-    }
-}
-
-#[inline(always)]
-fn lower<B: Cost>(left: B, right: B) -> B {
-    if right.improves_on(left) { right } else { left }
 }
 
 fn report<P: Problem, M: Measure<P>>(

@@ -1,5 +1,7 @@
 //! The explicit stack of a depth-first pass, and the paths read from it.
 
+use std::hint::select_unpredictable;
+
 use crate::{Cost, Problem, Solution};
 
 pub(super) struct Node<P: Problem> {
@@ -16,44 +18,84 @@ impl<P: Problem> Clone for Node<P> {
     }
 }
 
-/// The children of one node on the path. They stay where they were generated, and are never moved.
-pub(super) struct Frame<P: Problem> {
-    /// Those beyond `len` are left over, and dropped when they are overwritten.
-    nodes: Vec<Node<P>>,
-    pub(super) len: usize,
-    /// How many have been visited. The last of those is the current one, on the path.
-    pub(super) visited: usize,
+/// Where a node is on the stack.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Place {
+    pub(super) index: usize,
+    pub(super) depth: usize,
+}
+
+impl Place {
+    /// Which way a pass turns is as good as random, so it is chosen without a branch.
+    #[inline(always)]
+    pub(super) fn choose(is_first: bool, first: Self, second: Self) -> Self {
+        Self {
+            index: select_unpredictable(is_first, first.index, second.index),
+            depth: select_unpredictable(is_first, first.depth, second.depth),
+        }
+    }
+}
+
+/// The children of one node on the path. They lie just above the frame before.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Frame {
+    pub(super) parent: usize,
+    /// The index past the last child.
+    pub(super) end: usize,
+    /// Where the pass goes on after the last child, however many levels up that is.
+    pub(super) resume: Place,
     /// Whether all are known to be within the bound, no repeats and no closer to a goal than before.
     pub(super) is_plain: bool,
-    /// Whether the current one is in the table of repeats only for as long as it is on the path.
+    /// Whether the one on the path is in the table of repeats only for as long as it stays there.
     pub(super) has_lodger: bool,
 }
 
-impl<P: Problem> Frame<P> {
-    pub(super) fn new(nodes: Vec<Node<P>>) -> Self {
-        Self { len: nodes.len(), nodes, visited: 0, is_plain: false, has_lodger: false }
+impl Frame {
+    /// The node that comes after `place` and all that is below it.
+    #[inline(always)]
+    pub(super) fn after(&self, place: Place) -> Place {
+        let sibling = Place { index: place.index + 1, ..place };
+        Place::choose(sibling.index < self.end, sibling, self.resume)
+    }
+}
+
+/// Nothing is ever popped: what lies above the current frame is left over, until it is overwritten.
+pub(super) struct Stack<P: Problem> {
+    pub(super) nodes: Vec<Node<P>>,
+    /// By depth. The first holds the starts, and resumes just past them.
+    pub(super) frames: Vec<Frame>,
+}
+
+impl<P: Problem> Stack<P> {
+    pub(super) fn new(starts: Vec<Node<P>>) -> Self {
+        let end = starts.len();
+        let first = Frame { end, resume: Place { index: end, depth: 0 }, ..Frame::default() };
+        Self { nodes: starts, frames: vec![first] }
     }
 
+    /// Puts `frame` at `depth`, which is at most one below the deepest so far.
     #[inline(always)]
-    pub(super) fn current(&self) -> &Node<P> {
-        &self.nodes[self.visited - 1]
-    }
-
-    /// Puts `node` at `index`, which is at most one past the last that was written.
-    #[inline(always)]
-    pub(super) fn write(&mut self, index: usize, node: Node<P>) {
-        match self.nodes.get_mut(index) {
-            Some(place) => *place = node,
-            None => self.write_aside(index, node),
+    pub(super) fn set_frame(&mut self, depth: usize, frame: Frame) {
+        match self.frames.get_mut(depth) {
+            Some(old) => *old = frame,
+            None => self.frames.push(frame),
         }
     }
 
-    /// [`write`](Self::write) for the rare cases, kept out of the hot loop.
-    #[cold]
-    #[inline(never)]
-    pub(super) fn write_aside(&mut self, index: usize, node: Node<P>) {
-        self.nodes.truncate(index);
-        self.nodes.push(node);
+    /// The nodes from a start to `place`.
+    pub(super) fn path(
+        &self,
+        place: Place,
+    ) -> impl DoubleEndedIterator<Item = &Node<P>> + ExactSizeIterator {
+        (0..place.depth + 1).map(move |depth| self.on_path(place, depth))
+    }
+
+    fn on_path(&self, end: Place, depth: usize) -> &Node<P> {
+        &self.nodes[if depth == end.depth { end.index } else { self.frames[depth + 1].parent }]
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        size_of_val(&*self.nodes) + size_of_val(&*self.frames)
     }
 }
 
@@ -73,20 +115,20 @@ impl<P: Problem> Closest<P> {
         self.nodes.len()
     }
 
-    /// Keeps the path through `frames` if it ends closer. Only the part that differs is copied, or
-    /// a long descent would take quadratic time.
-    pub(super) fn offer(&mut self, frames: &[Frame<P>]) {
-        let Some(end) = frames.last().map(Frame::current).filter(|end| end.h < self.h) else {
+    /// Keeps the path to `end` if that is closer. Only the part that differs is copied, or a long
+    /// descent would take quadratic time.
+    pub(super) fn offer(&mut self, stack: &Stack<P>, end: Place) {
+        let Some(h) = Some(stack.nodes[end.index].h).filter(|&h| h < self.h) else {
             return;
         };
         let is_shared = |&depth: &usize| {
-            let (new, old) = (frames[depth].current(), &self.nodes[depth]);
+            let (new, old) = (stack.on_path(end, depth), &self.nodes[depth]);
             new.g == old.g && new.state == old.state
         };
-        let shared = (0..frames.len().min(self.len())).rfind(is_shared).map_or(0, |last| last + 1);
+        let shared = (0..self.len().min(end.depth + 1)).rfind(is_shared).map_or(0, |last| last + 1);
         self.nodes.truncate(shared);
-        self.nodes.extend(frames[shared..].iter().map(Frame::current).cloned());
-        self.h = end.h;
+        self.nodes.extend((shared..=end.depth).map(|depth| stack.on_path(end, depth).clone()));
+        self.h = h;
     }
 
     pub(super) fn solution(&self) -> Option<Solution<P::State, P::Action, P::Cost>> {

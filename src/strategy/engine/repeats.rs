@@ -67,11 +67,12 @@ impl<S: Clone + Eq + Hash, B: Cost> Repeats<S, B> {
         self.table.capacity() / 7 * 8 * slot + self.heap_bytes + size_of_val(&*self.sampled)
     }
 
-    /// Looks at one expanded state, and changes [`check`](Self::check) if it is time.
-    pub(super) fn sample(&mut self, state: &S, depth: usize) {
+    /// Looks at one expanded state, and changes [`check`](Self::check) if it is time. Returns
+    /// whether it has just turned to the table.
+    pub(super) fn sample(&mut self, state: &S, depth: usize) -> bool {
         self.samples += 1;
         if self.check == Check::Table || self.samples < Self::SAMPLES_CHECKING_PATHS {
-            return;
+            return false;
         }
         let bits = Self::SAMPLE_BITS.min(self.max_bytes.max(64) / 64 * 64);
         if self.sampled.is_empty() || self.distinct > bits / 4 {
@@ -87,6 +88,7 @@ impl<S: Clone + Eq + Hash, B: Cost> Repeats<S, B> {
         if self.recent > Self::TOO_OFTEN * self.distinct || depth > Self::TOO_DEEP {
             (self.check, self.sampled) = (Check::Table, Vec::new());
         }
+        self.check == Check::Table
     }
 
     /// Whether the table has a better way to `state`, or one as good that this pass took.
@@ -147,11 +149,11 @@ mod tests {
     #[test]
     fn the_table_is_taken_up_for_good_once_a_path_is_too_deep_to_scan() {
         let mut repeats = Numbers::new(None);
-        (0..20).for_each(|state| repeats.sample(&state, Numbers::TOO_DEEP));
+        assert!((0..20).all(|state| !repeats.sample(&state, Numbers::TOO_DEEP)));
         assert!(repeats.check == Check::Grandparent);
         assert_eq!(repeats.bytes(), Numbers::SAMPLE_BITS / 8);
         for (state, depth) in [(20, Numbers::TOO_DEEP + 1), (21, 0)] {
-            repeats.sample(&state, depth);
+            assert_eq!(repeats.sample(&state, depth), state == 20);
             assert!(repeats.check == Check::Table && repeats.bytes() == 0);
         }
     }

@@ -1,0 +1,30 @@
+//! The one way in which IDA* and iterative deepening differ.
+
+use super::context::Step;
+use crate::{Cost, Problem};
+
+/// What the passes bound.
+pub(crate) trait Measure<P: Problem> {
+    type Bound: Cost;
+    /// Whether the estimates are worth reporting.
+    const IS_INFORMED: bool;
+
+    /// What a path of `depth` steps that costs `g` has used up.
+    fn spent(&self, depth: usize, g: P::Cost) -> Self::Bound;
+
+    /// The least that a solution through `state` can use up. `None` if that is out of the ordinary:
+    /// invalid, infinite or too deep.
+    fn total(
+        &self,
+        problem: &P,
+        state: &P::State,
+        spent: Self::Bound,
+        h: P::Cost,
+    ) -> Option<Self::Bound>;
+
+    /// Ends the search if a new state may not lie at `depth`.
+    fn check_depth(&self, depth: usize) -> Step<()>;
+
+    /// The bound as a cost, if it is one.
+    fn as_cost(&self, bound: Self::Bound) -> Option<P::Cost>;
+}
