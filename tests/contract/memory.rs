@@ -1,6 +1,8 @@
 //! What `peak_bytes`, and so a memory limit, counts.
 
-use statewalk::{Beam, Bfs, Dfs, IdaStar, Limits, Search, SearchStrategy, UniformCost, Workspace};
+use statewalk::{
+    Beam, Bfs, Dfs, IdaStar, Limits, Search, SearchError, SearchStrategy, UniformCost, Workspace,
+};
 
 use crate::graph::{Estimates, Graph};
 use crate::subjects::{Family, subjects};
@@ -33,6 +35,23 @@ fn deepening_counts_its_path_and_its_copy_of_the_closest() {
     assert_eq!(stats.peak_bytes as usize, (101 + 100 + 4) * node + 101 * frame);
     graph.heap_bytes = OWNED;
     assert_eq!(peak_bytes(&graph, IdaStar::new(Estimates)) / OWNED, 101 + 100);
+}
+
+#[test]
+fn deepening_with_a_full_table_keeps_its_path_there_and_nothing_more() {
+    // So deep a stem turns the search to its table. The tree on top is far too big for that table,
+    // and each of its states leads back, at no cost, to its grandparent.
+    const STEM: usize = 1100;
+    const TREE: usize = 1 << 17;
+    let stem = (0..=STEM).map(|state| (state, state + 1));
+    let up = (2..TREE).map(|node| (STEM + node / 2, STEM + node));
+    let back = (2..TREE).map(|node| (STEM + node, STEM + node / 4));
+    let graph = Graph::new(stem.chain(up).chain(back).map(|(from, to)| (from, to, 0)), STEM + TREE);
+
+    let limits = Limits::new().memory(1 << 20).expansions(2 * TREE as u64);
+    let report = Search::new(&graph).limits(limits).run(IdaStar::new(Estimates));
+    assert_eq!(report.result.err(), Some(SearchError::NoSolution));
+    assert_eq!(report.stats.expanded as usize, STEM + TREE);
 }
 
 #[test]
