@@ -38,20 +38,22 @@ fn deepening_counts_its_path_and_its_copy_of_the_closest() {
 }
 
 #[test]
-fn deepening_with_a_full_table_keeps_its_path_there_and_nothing_more() {
-    // So deep a stem turns the search to its table. The tree on top is far too big for that table,
-    // and each of its states leads back, at no cost, to its grandparent.
-    const STEM: usize = 1100;
-    const TREE: usize = 1 << 17;
-    let stem = (0..=STEM).map(|state| (state, state + 1));
-    let up = (2..TREE).map(|node| (STEM + node / 2, STEM + node));
-    let back = (2..TREE).map(|node| (STEM + node, STEM + node / 4));
-    let graph = Graph::new(stem.chain(up).chain(back).map(|(from, to)| (from, to, 0)), STEM + TREE);
+fn deepening_refuses_free_cycles_in_a_space_too_big_for_its_table() {
+    // A tree on a stem. Each of its states leads back, at no cost, to its grandparent.
+    const TREE: usize = 1 << 16;
+    // Only the deep stem turns the search to its table, which then has room for just the path.
+    for stem in [1, 1100] {
+        let up_stem = (0..=stem).map(|state| (state, state + 1));
+        let up_tree = (2..TREE).map(|node| (stem + node / 2, stem + node));
+        let back = (2..TREE).map(|node| (stem + node, stem + node / 4));
+        let edges = up_stem.chain(up_tree).chain(back).map(|(from, to)| (from, to, 0));
+        let graph = Graph::new(edges, stem + TREE);
 
-    let limits = Limits::new().memory(1 << 20).expansions(2 * TREE as u64);
-    let report = Search::new(&graph).limits(limits).run(IdaStar::new(Estimates));
-    assert_eq!(report.result.err(), Some(SearchError::NoSolution));
-    assert_eq!(report.stats.expanded as usize, STEM + TREE);
+        let limits = Limits::new().memory(1 << 20).expansions(2 * TREE as u64);
+        let report = Search::new(&graph).limits(limits).run(IdaStar::new(Estimates));
+        assert_eq!(report.result.err(), Some(SearchError::NoSolution));
+        assert_eq!(report.stats.expanded as usize, stem + TREE);
+    }
 }
 
 #[test]
