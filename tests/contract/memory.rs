@@ -38,6 +38,18 @@ fn deepening_counts_its_path_and_its_copy_of_the_closest() {
 }
 
 #[test]
+fn deepening_counts_a_node_that_takes_the_place_of_one_cut_before() {
+    // The fan is wide enough that later children are cut as they come. The last of it leads to the
+    // goal's parent, and to a dear state that leaves an empty place on the stack.
+    const WIDTH: usize = 1100;
+    let (parent, dear, goal) = (WIDTH + 1, WIDTH + 2, WIDTH + 3);
+    let fan = (1..=WIDTH).map(|state| (0, state, 1));
+    let beyond = [(WIDTH, parent, 1), (WIDTH, dear, 9), (parent, goal, 1)];
+    let report = Search::new(&Graph::new(fan.chain(beyond), goal)).run(IdaStar::new(Estimates));
+    assert_eq!(report.stats.peak_stored as usize, 1 + WIDTH + 2);
+}
+
+#[test]
 fn deepening_refuses_free_cycles_in_a_space_too_big_for_its_table() {
     // A tree on a stem. Each of its states leads back, at no cost, to its grandparent.
     const TREE: usize = 1 << 16;
