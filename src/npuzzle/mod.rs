@@ -32,6 +32,7 @@ mod random;
 #[cfg(feature = "serde")]
 mod serialization;
 mod solvability;
+mod split_mix;
 #[cfg(feature = "tables")]
 mod tables;
 mod text;

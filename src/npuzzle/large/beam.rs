@@ -9,7 +9,7 @@ use super::grid::Grid;
 use super::scorer::{Goals, Scorer};
 use crate::StopReason;
 use crate::npuzzle::Move;
-use crate::npuzzle::random::SplitMix;
+use crate::npuzzle::split_mix::SplitMix;
 
 /// How many nodes go through each pass together, and between two looks at the budget.
 const BATCH: usize = 256;

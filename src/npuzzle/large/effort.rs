@@ -7,7 +7,7 @@ use super::peel::peel;
 use super::stir::stir;
 use super::stretch::{cut, splice};
 use super::{FIRST_DEPTH, Shortened, construct};
-use crate::npuzzle::random::SplitMix;
+use crate::npuzzle::split_mix::SplitMix;
 use crate::npuzzle::{LinearConflict, Move, NPuzzle};
 use crate::{Heuristic, IdaStar, Search, SearchError, StopReason};
 

@@ -9,7 +9,7 @@ use super::budget::Budget;
 use super::grid::{Grid, Point, append};
 use crate::StopReason;
 use crate::npuzzle::Move;
-use crate::npuzzle::random::SplitMix;
+use crate::npuzzle::split_mix::SplitMix;
 
 /// Stirring goes on while a move takes this much off the Manhattan distance, on average.
 const WORTHWHILE: f64 = 0.22;

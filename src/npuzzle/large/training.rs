@@ -13,7 +13,7 @@ use super::features::{self, BLANK, WALL, WINDOWS, Weights};
 use super::grid::{Field, Grid, Point};
 use crate::Limits;
 use crate::npuzzle::Move;
-use crate::npuzzle::random::SplitMix;
+use crate::npuzzle::split_mix::SplitMix;
 
 /// The difference in score that makes a node e times less likely to lead to the goal.
 const UNIT: f32 = 64.0;
