@@ -57,6 +57,13 @@ pub trait Cost: Copy + PartialOrd + Debug {
         self >= Self::ZERO
     }
 
+    /// Whether a step of this cost is no step at all, like a closed road: a float's infinity, alone
+    /// or in a tuple. An integer's `MAX` is a step whose cost overflows.
+    #[inline]
+    fn is_impassable(self) -> bool {
+        self.approx_f64() == f64::INFINITY
+    }
+
     /// Whether this is lower than `other` by more than rounding noise.
     #[inline]
     fn improves_on(self, other: Self) -> bool {
@@ -83,11 +90,26 @@ pub trait Cost: Copy + PartialOrd + Debug {
     }
 }
 
-/// The sum, held at `INFINITY`: a priority that overflows sorts last, and the path is dropped
-/// only when its own cost overflows.
-#[inline]
+/// `g + h`, or a lower bound on it if that overflows: such a state sorts late, and its path is
+/// dropped only when its own cost overflows.
+#[inline(always)]
 pub(crate) fn saturating_add<C: Cost>(left: C, right: C) -> C {
-    left.try_add(right).unwrap_or(C::INFINITY)
+    #[cold]
+    fn overflowed<C: Cost>(left: C, right: C) -> C {
+        // A tuple whose later part overflows may still be cheap by its first.
+        match left.approx_f64() + right.approx_f64() < C::INFINITY.approx_f64() {
+            true if left < right => right,
+            true => left,
+            false => C::INFINITY,
+        }
+    }
+    left.try_add(right).unwrap_or_else(|| overflowed(left, right))
+}
+
+/// The lower of two costs, or the first if they differ only by rounding noise.
+#[inline(always)]
+pub(crate) fn lower<C: Cost>(left: C, right: C) -> C {
+    if right.improves_on(left) { right } else { left }
 }
 
 /// Whether two costs are valid and equal but for rounding noise.
@@ -139,10 +161,11 @@ macro_rules! float_cost {
             }
             #[inline]
             fn improves_on(self, other: Self) -> bool {
-                const NOISE: $float = <$float>::EPSILON * (1 << ($noisy_bits - 1)) as $float;
+                const NOISE: $float = <$float>::EPSILON * (1 << $noisy_bits) as $float;
                 self < other * (1.0 - NOISE)
             }
             // Rounding keeps the order transitive, which comparing within an epsilon would not.
+            // It is no coarser than `improves_on`, so no cost improves on one that it ties with.
             #[inline]
             fn rounded(self) -> Self {
                 let bits = self.to_bits().wrapping_add(1 << ($noisy_bits - 1));
@@ -157,8 +180,8 @@ macro_rules! float_cost {
     };
 }
 
-float_cost!(f32, noisy_bits: 7);
-float_cost!(f64, noisy_bits: 16);
+float_cost!(f32, noisy_bits: 6);
+float_cost!(f64, noisy_bits: 15);
 
 impl Cost for Duration {
     const ZERO: Self = Duration::ZERO;
@@ -197,6 +220,10 @@ macro_rules! tuple_cost {
             #[inline]
             fn is_valid(self) -> bool {
                 $(self.$index.is_valid())&&*
+            }
+            #[inline]
+            fn is_impassable(self) -> bool {
+                $(self.$index.is_impassable())||*
             }
             #[inline]
             fn improves_on(self, other: Self) -> bool {

@@ -55,7 +55,7 @@
 //! | Speed up many queries | [`Workspace`], [`Problem::state_count`] |
 //! | List every state, or every cheapest path | [`reachable`], [`optimal_solutions`] |
 //! | Compare strategies in a table | [`compare`] |
-//! | Write a strategy | [`SearchMonitor`] |
+//! | Write a strategy | [`SearchSpace`], [`OpenList`], [`SearchMonitor`] |
 //! | Solve sliding puzzles | [`npuzzle`] |
 //!
 //! # Features
@@ -75,13 +75,16 @@
 pub mod compare;
 mod cost;
 mod error;
+mod explore;
 pub mod heuristic;
 pub mod npuzzle;
+pub mod open;
 mod outcome;
 mod platform;
 pub mod problem;
 mod search;
 mod solution;
+pub mod space;
 mod store;
 mod strategy;
 #[cfg(feature = "proptest")]
@@ -90,21 +93,24 @@ mod watch;
 
 pub use cost::Cost;
 pub use error::{SearchError, StopReason};
+pub use explore::{OptimalSolutions, Reachable, Reached, optimal_solutions, reachable};
 #[doc(inline)]
 pub use heuristic::Heuristic;
+#[doc(inline)]
+pub use open::{DefaultOpenList, OpenList};
 pub use outcome::Outcome;
 #[doc(inline)]
 pub use problem::{Problem, Reversible};
 pub use search::{
-    CancelToken, Event, Limits, Monitor, Report, Search, SearchMonitor, SearchResult,
-    SearchStrategy, Stats, Worker,
+    CancelToken, Event, Limits, Monitor, Progress, Report, Search, SearchMonitor, SearchResult,
+    SearchStrategy, Stats, Worker, Workspace,
 };
 pub use solution::{Solution, VerifyError};
-pub use store::Workspace;
+#[doc(inline)]
+pub use space::SearchSpace;
 pub use strategy::{
     AStar, AnytimeAStar, Beam, Bfs, BidirectionalAStar, BidirectionalBfs, Budget, Dfs, Greedy,
-    IdaStar, IterativeDeepening, NodeView, OptimalSolutions, Reachable, Reached, Resumable,
-    UniformCost, optimal_solutions, reachable,
+    IdaStar, IterativeDeepening, NodeView, Resumable, UniformCost,
 };
 pub use watch::SearchTree;
 

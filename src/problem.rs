@@ -59,6 +59,23 @@ pub trait Problem {
         emit: impl FnMut(Self::Action, Self::State, Self::Cost),
     );
 
+    /// A quicker [`successors`](Self::successors) for depth-first passes, where exactly one step
+    /// leads back to the state that `arrival` came from: emits all the others, in the same order,
+    /// and returns `true`. The default emits nothing and returns `false`.
+    ///
+    /// The step back still counts as generated. Unlike that of `successors`, this `emit` may call
+    /// the heuristic and [`is_goal`](Self::is_goal), so hold no lock or borrow that they need.
+    #[inline(always)]
+    fn onward_successors(
+        &self,
+        state: &Self::State,
+        arrival: &Self::Action,
+        emit: impl FnMut(Self::Action, Self::State, Self::Cost),
+    ) -> bool {
+        let _ = (state, arrival, emit);
+        false
+    }
+
     /// Whether it is certain, without searching, that no goal can be reached.
     fn is_known_unsolvable(&self) -> bool {
         false
@@ -126,6 +143,15 @@ macro_rules! forward_problem {
             #[inline]
             fn successors(&self, state: &T::State, emit: impl FnMut(T::Action, T::State, T::Cost)) {
                 (**self).successors(state, emit);
+            }
+            #[inline(always)]
+            fn onward_successors(
+                &self,
+                state: &T::State,
+                arrival: &T::Action,
+                emit: impl FnMut(T::Action, T::State, T::Cost),
+            ) -> bool {
+                (**self).onward_successors(state, arrival, emit)
             }
             fn is_known_unsolvable(&self) -> bool {
                 (**self).is_known_unsolvable()

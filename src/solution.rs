@@ -51,6 +51,15 @@ impl<S, A, C: Cost> Solution<S, A, C> {
         solution
     }
 
+    /// As [`new`](Self::new), with the last step first.
+    pub(crate) fn from_end(steps: impl ExactSizeIterator<Item = (A, S, C)>, start: S) -> Self {
+        let mut solution = Self::new(start, steps);
+        solution.states[1..].reverse();
+        solution.actions.reverse();
+        solution.costs.reverse();
+        solution
+    }
+
     /// The cost of the whole path.
     pub fn cost(&self) -> C {
         self.costs.last().copied().unwrap_or(C::ZERO)
@@ -140,7 +149,7 @@ where
         }
         let mut spent = C::ZERO;
         for (step, &cost) in costs.iter().enumerate() {
-            if !cost.is_valid() || cost >= C::INFINITY || cost.improves_on(spent) {
+            if !cost.is_valid() || cost.try_add(C::ZERO).is_none() || cost.improves_on(spent) {
                 return Err(D::Error::custom(format_args!(
                     "the cost cannot go from {spent:?} to {cost:?}, as it does at index {step}"
                 )));

@@ -2,152 +2,22 @@
 
 #[path = "support/data.rs"]
 mod data;
+#[path = "support/network.rs"]
+mod network;
 
 use std::cell::Cell;
 use std::collections::BTreeSet;
-use std::time::Duration;
 
-use proptest::collection::vec;
+use network::{NODES, Network, networks};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use statewalk::heuristic::{self, Zero};
 use statewalk::npuzzle::{Goal, Manhattan, NPuzzle, RandomBoards};
 use statewalk::{
-    AStar, Beam, Bfs, BidirectionalAStar, BidirectionalBfs, Cost, Event, Heuristic, Limits,
-    Outcome, Problem, Reversible, Search, SearchError, SearchStrategy, StopReason,
-    optimal_solutions, problem, reachable,
+    AStar, AnytimeAStar, Beam, Bfs, BidirectionalAStar, BidirectionalBfs, Cost, Event, Heuristic,
+    IdaStar, Limits, Outcome, Problem, Reversible, Search, SearchError, SearchStrategy, Stats,
+    StopReason, optimal_solutions, problem, reachable,
 };
-
-/// A graph whose actions are the indices of its edges.
-#[derive(Clone, Debug)]
-struct Network<C> {
-    edges: Vec<(u8, u8, C)>,
-    starts: Vec<u8>,
-    goals: Vec<u8>,
-}
-
-impl<C: Cost> Problem for Network<C> {
-    type State = u8;
-    type Action = usize;
-    type Cost = C;
-
-    fn starts(&self) -> Vec<u8> {
-        self.starts.clone()
-    }
-    fn is_goal(&self, node: &u8) -> bool {
-        self.goals.contains(node)
-    }
-    fn successors(&self, node: &u8, mut emit: impl FnMut(usize, u8, C)) {
-        let leaving = self.edges.iter().enumerate().filter(|(_, edge)| edge.0 == *node);
-        leaving.for_each(|(index, &(_, to, cost))| emit(index, to, cost));
-    }
-}
-
-impl<C: Cost> Reversible for Network<C> {
-    type Reversed = Self;
-
-    fn reversed(&self) -> Self {
-        let edges = self.edges.iter().map(|&(from, to, cost)| (to, from, cost)).collect();
-        Self { edges, starts: self.goals.clone(), goals: self.starts.clone() }
-    }
-}
-
-impl<C: Cost> Network<C> {
-    fn new(edges: &[(u8, u8, C)], goal: u8) -> Self {
-        Self { edges: edges.to_vec(), starts: vec![0], goals: vec![goal] }
-    }
-
-    fn with_costs<D>(&self, cost: impl Fn(C) -> D) -> Network<D> {
-        let edges = self.edges.iter().map(|&(from, to, old)| (from, to, cost(old))).collect();
-        Network { edges, starts: self.starts.clone(), goals: self.goals.clone() }
-    }
-
-    /// The cost to each node and the fewest steps at that cost, by Bellman and Ford's method.
-    fn distances(&self) -> Vec<Option<(C, usize)>> {
-        let mut distances = vec![None; NODES.into()];
-        self.starts.iter().for_each(|&start| distances[usize::from(start)] = Some((C::ZERO, 0)));
-        for &(from, to, cost) in (0..NODES).flat_map(|_| &self.edges) {
-            let Some((g, depth)) = distances[usize::from(from)] else { continue };
-            let offered = g.try_add(cost).map(|g| (g, depth + 1));
-            let known = &mut distances[usize::from(to)];
-            if offered.is_some() && (known.is_none() || offered < *known) {
-                *known = offered;
-            }
-        }
-        distances
-    }
-
-    fn optimum(&self) -> Option<C> {
-        let distances = self.distances();
-        let costs = self.goals.iter().filter_map(|&goal| Some(distances[usize::from(goal)]?.0));
-        costs.reduce(|lowest, cost| if cost < lowest { cost } else { lowest })
-    }
-
-    /// The exact cost to a goal, which is consistent for any graph whose edges cost no less.
-    fn exact_heuristic(&self) -> impl Heuristic<Self> + use<C> {
-        let distances = self.reversed().distances();
-        heuristic::from_fn(move |_: &Self, &node: &u8| {
-            distances[usize::from(node)].map_or(C::INFINITY, |distance| distance.0)
-        })
-    }
-
-    /// Every path to a first goal that visits no node twice: its start, actions and cost.
-    fn simple_paths(&self) -> Vec<(u8, Vec<usize>, C)> {
-        let starts: BTreeSet<u8> = self.starts.iter().copied().collect();
-        let mut open: Vec<_> = starts.iter().map(|&start| (vec![start], vec![], C::ZERO)).collect();
-        let mut paths = Vec::new();
-        while let Some((nodes, actions, g)) = open.pop() {
-            let last = nodes[nodes.len() - 1];
-            if self.is_goal(&last) {
-                paths.push((nodes[0], actions, g));
-                continue;
-            }
-            self.successors(&last, |action, node, cost| {
-                if !nodes.contains(&node) {
-                    let actions = [&actions[..], &[action]].concat();
-                    open.push(([&nodes[..], &[node]].concat(), actions, g.try_add(cost).unwrap()));
-                }
-            });
-        }
-        paths
-    }
-}
-
-const NODES: u8 = 14;
-
-/// A graph in which each edge has its cost and a lower one, from which to make a heuristic.
-fn networks(highest_cost: u32) -> impl Strategy<Value = Network<(u32, u32)>> {
-    let cost = (0..=highest_cost).prop_flat_map(|cost| (Just(cost), 0..=cost));
-    let edges = vec((0..NODES, 0..NODES, cost), 10..45);
-    (edges, vec(0..3_u8, 1..3), vec(2..NODES, 1..3)).prop_map(|(edges, starts, goals)| Network {
-        edges,
-        starts,
-        goals,
-    })
-}
-
-/// Holds BAE* to the optimum, and its bounds below it, with the costs made by `convert`.
-fn assert_bae_is_optimal<C: Cost>(network: &Network<(u32, u32)>, convert: impl Fn(u32) -> C) {
-    let relaxed = network.with_costs(|cost| convert(cost.1));
-    let network = network.with_costs(|cost| convert(cost.0));
-    let strategy =
-        BidirectionalAStar::new(relaxed.exact_heuristic(), relaxed.reversed().exact_heuristic());
-    let mut bounds = Vec::new();
-    let search = Search::new(&network).observer(|event| {
-        if let Event::LowerBound { bound, .. } = event {
-            bounds.push(bound);
-        }
-    });
-    match (search.run(strategy).result, network.optimum()) {
-        (Ok(solution), Some(optimum)) => {
-            assert_eq!(solution.verify(&network), Ok(()));
-            assert!(!optimum.improves_on(solution.cost()), "{solution:?} is above {optimum:?}");
-            assert!(bounds.iter().all(|&bound| !optimum.improves_on(bound)), "{bounds:?}");
-        }
-        (Err(SearchError::NoSolution | SearchError::CostOverflow), None) => {}
-        unequal => panic!("{unequal:?}"),
-    }
-}
 
 proptest! {
     #![proptest_config(ProptestConfig {
@@ -155,21 +25,6 @@ proptest! {
         cases: 1500,
         ..Default::default()
     })]
-
-    #[test]
-    fn bae_is_optimal_for_every_kind_of_cost(network in networks(12)) {
-        assert_bae_is_optimal(&network, |cost| cost);
-        assert_bae_is_optimal(&network, |cost| cost as u8 * 20);
-        assert_bae_is_optimal(&network, |cost| cost * 1000);
-        assert_bae_is_optimal(&network, |cost| f64::from(cost) / 10.0);
-        assert_bae_is_optimal(&network, |cost| cost as f32 / 7.0);
-        assert_bae_is_optimal(&network, |cost| Duration::from_nanos(cost.into()));
-        // An `f64` sees nothing of what tells these costs apart.
-        assert_bae_is_optimal(&network, |cost| (cost / 6, cost % 6));
-        assert_bae_is_optimal(&network, |cost| (0_u8, cost));
-        assert_bae_is_optimal(&network, |cost| (1 << 59) + u64::from(cost));
-        assert_bae_is_optimal(&network, |cost| (1 << 100) + u128::from(cost));
-    }
 
     #[test]
     fn bidirectional_bfs_takes_the_fewest_steps(network in networks(5), bound in 0..5_usize) {
@@ -430,4 +285,34 @@ fn optimal_solutions_obey_limits_and_take_deep_paths() {
     assert_eq!(stopped(Limits::new().memory(14 << 20)), None);
     let solutions = optimal_solutions(&line, Zero, Limits::new()).unwrap();
     assert!(solutions.map(|solution| solution.cost()).eq([300_000]));
+}
+
+#[test]
+fn anytime_search_run_to_its_end_expands_little_more_than_a_star() {
+    let (mut anytime, mut plain) = (0, 0);
+    for moves in [30, 40, 50, 60, 70] {
+        let puzzle = fifteen_puzzle(moves);
+        let reports = [
+            Search::new(&puzzle).run(AnytimeAStar::new(Manhattan)),
+            Search::new(&puzzle).run(AStar::new(Manhattan)),
+        ];
+        println!("{} {}", reports[0].stats.expanded, reports[1].stats.expanded);
+        (anytime, plain) = (anytime + reports[0].stats.expanded, plain + reports[1].stats.expanded);
+        let [found, cheapest] = reports.map(|report| report.result.unwrap().cost());
+        assert_eq!(found, cheapest);
+    }
+    assert!(2 * anytime < 3 * plain, "{anytime} against {plain}");
+}
+
+#[test]
+fn onward_successors_change_no_result_or_count() {
+    for (rows, cols) in [(1, 2), (1, 7), (4, 1), (2, 2), (2, 8), (3, 3), (5, 3), (4, 4), (5, 5)] {
+        let goal = Goal::BlankLast.board(rows, cols).unwrap();
+        let puzzle = NPuzzle::new(RandomBoards::new(goal.clone(), 1).scrambled(30), goal).unwrap();
+        // An observer is shown every child, so its search calls `successors`.
+        let quick = Search::new(&puzzle).run(IdaStar::new(Manhattan));
+        let plain = Search::new(&puzzle).observer(|_| {}).run(IdaStar::new(Manhattan));
+        let counts = |stats: Stats| (stats.expanded, stats.generated, stats.peak_stored);
+        assert_eq!((quick.result, counts(quick.stats)), (plain.result, counts(plain.stats)));
+    }
 }

@@ -77,7 +77,7 @@ fn queries<const DENSE: bool>(side: Side) -> Run {
             let successors = |&node: &u32| edges(&roads, node);
             pathfinding::prelude::dijkstra(&from, successors, |&node| node == to).unwrap().1
         }
-        Side::Petgraph => {
+        _ => {
             petgraph::algo::dijkstra(&roads, from, Some(to), |edge| *edge.weight())[&to]
         }
     };

@@ -8,6 +8,7 @@ use statewalk::{AStar, Bfs, IdaStar, Problem, Search, SearchStrategy, heuristic}
 
 use crate::support::packed::{Packed, PackedManhattan, pack};
 use crate::support::{REFERENCE_BOARDS, korf};
+use crate::write_your_own_a_star::{BatchedAStar, TextbookAStar};
 use crate::{Run, Side};
 
 /// Solves Korf's boards with the given numbers, checking each length.
@@ -28,6 +29,23 @@ pub fn a_star(side: Side) -> Run {
         Side::Statewalk => AStar::new(Manhattan).solve(puzzle).unwrap().cost(),
         _ => packed.peer_a_star(),
     })
+}
+
+fn beside_a_star(side: Side, strategy: impl SearchStrategy<NPuzzle> + 'static) -> Run {
+    match side {
+        Side::Statewalk => {
+            solve_korf(&REFERENCE_BOARDS, move |it, _| strategy.solve(it).unwrap().cost())
+        }
+        _ => a_star(Side::Statewalk),
+    }
+}
+
+pub fn textbook(side: Side) -> Run {
+    beside_a_star(side, TextbookAStar(Manhattan))
+}
+
+pub fn batched(side: Side) -> Run {
+    beside_a_star(side, BatchedAStar(Manhattan))
 }
 
 pub fn ida_star(side: Side) -> Run {

@@ -1,6 +1,7 @@
 //! Measuring in a process of its own, so that no run inherits another's heap. Memory figures come
 //! from Linux's `/proc`, and are zero elsewhere.
 
+use std::path::Path;
 use std::process::Command;
 use std::time::Instant;
 use std::{env, fs};
@@ -19,9 +20,14 @@ pub fn child_arguments() -> Option<Vec<String>> {
 
 /// Runs this program again, after the shell command `prelude`, and returns the numbers it prints.
 pub fn run_child(prelude: &str, arguments: &[&str]) -> Vec<f64> {
+    run_program(&env::current_exe().expect("a path to this program"), prelude, arguments)
+}
+
+/// As [`run_child`], for another build of this program.
+pub fn run_program(program: &Path, prelude: &str, arguments: &[&str]) -> Vec<f64> {
     let mut command = Command::new("sh");
     command.arg("-c").arg(format!("{prelude}\nexec \"$0\" \"$@\""));
-    command.arg(env::current_exe().expect("a path to this program")).arg(CHILD).args(arguments);
+    command.arg(program).arg(CHILD).args(arguments);
     let output = command.output().expect("a shell");
     assert!(output.status.success(), "{arguments:?}: {}", String::from_utf8_lossy(&output.stderr));
     let text = String::from_utf8_lossy(&output.stdout);

@@ -191,6 +191,11 @@ impl Board {
         }
     }
 
+    #[inline(always)]
+    pub(super) fn from_small(board: Small) -> Self {
+        Self(Layout::Packed(board.into()))
+    }
+
     /// Calls `emit` with each legal move and the board after it.
     #[inline(always)]
     pub(super) fn for_each_child(&self, mut emit: impl FnMut(Move, Self)) {
@@ -205,16 +210,16 @@ impl Board {
         // Written out, so that the caller's work on each child is compiled for a known layout
         // and direction.
         if let Some(child) = board.apply(Move::Up) {
-            emit(Move::Up, Self(Layout::Packed(child.into())));
+            emit(Move::Up, Self::from_small(child));
         }
         if let Some(child) = board.apply(Move::Left) {
-            emit(Move::Left, Self(Layout::Packed(child.into())));
+            emit(Move::Left, Self::from_small(child));
         }
         if let Some(child) = board.apply(Move::Right) {
-            emit(Move::Right, Self(Layout::Packed(child.into())));
+            emit(Move::Right, Self::from_small(child));
         }
         if let Some(child) = board.apply(Move::Down) {
-            emit(Move::Down, Self(Layout::Packed(child.into())));
+            emit(Move::Down, Self::from_small(child));
         }
     }
 

@@ -127,10 +127,54 @@ impl Small {
 
     #[inline(always)]
     pub(super) fn apply(self, step: Move) -> Option<Self> {
-        let frame = self.frame.after(step)?;
+        Some(self.slide(self.frame.after(step)?))
+    }
+
+    /// The board with its blank moved to where `frame` has it.
+    #[inline(always)]
+    fn slide(self, frame: Frame) -> Self {
         let (from, to) = (frame.blank() as usize, self.blank());
         let tile = u64::from(self.tile(from));
-        Some(Self { frame, word: self.word ^ tile << (4 * from) ^ tile << (4 * to) })
+        Self { frame, word: self.word ^ tile << (4 * from) ^ tile << (4 * to) }
+    }
+}
+
+/// For each cell of the blank and the move that brought it there, the moves that do not undo that.
+/// Looking them up leaves a depth-first search one branch to guess in place of eight.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) struct OnwardMoves([[Onward; 4]; Small::CELLS]);
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Onward {
+    len: u8,
+    /// Each move, and the blank's cell and column after it.
+    moves: [(Move, u16); 3],
+}
+
+impl OnwardMoves {
+    /// Empty unless the shape is that of a small board.
+    pub(super) fn new(rows: usize, cols: usize) -> Self {
+        let mut table = [[Onward { len: 0, moves: [(Move::Up, 0); 3] }; 4]; Small::CELLS];
+        for (blank, by_arrival) in table.iter_mut().enumerate().take(rows * cols) {
+            for step in Move::ALL.into_iter().filter(|_| rows * cols <= Small::CELLS) {
+                let Some(frame) = Frame::new(rows, cols, blank).after(step) else { continue };
+                for arrival in Move::ALL.into_iter().filter(|&arrival| arrival != step.opposite()) {
+                    let onward = &mut by_arrival[arrival as usize];
+                    onward.moves[usize::from(onward.len)] = (step, frame.0 as u16);
+                    onward.len += 1;
+                }
+            }
+        }
+        Self(table)
+    }
+
+    /// Calls `emit` with each move from `board` but the one that undoes `arrival`.
+    #[inline(always)]
+    pub(super) fn for_each(&self, board: Small, arrival: Move, mut emit: impl FnMut(Move, Small)) {
+        let Onward { len, moves } = &self.0[board.blank()][arrival as usize];
+        for &(step, place) in moves.iter().take((*len).into()) {
+            emit(step, board.slide(Frame(board.frame.0 & !0xffff | u32::from(place))));
+        }
     }
 }
 

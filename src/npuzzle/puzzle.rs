@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::layout::Small;
+use super::layout::{OnwardMoves, Small};
 use super::solvability::is_solvable;
 use super::{Board, BoardError, Move};
 use crate::{Problem, Reversible};
@@ -28,6 +28,7 @@ pub struct NPuzzle {
     homes: Vec<Place>,
     /// `distance` by tile and cell, for small boards.
     small_distances: [[u8; Small::CELLS]; Small::CELLS],
+    onward: OnwardMoves,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -62,6 +63,7 @@ impl NPuzzle {
             places,
             homes,
             small_distances: Default::default(),
+            onward: OnwardMoves::new(rows.into(), cols.into()),
         };
         if puzzle.places.len() <= Small::CELLS {
             for tile in 1..puzzle.places.len() {
@@ -132,6 +134,23 @@ impl Problem for NPuzzle {
             #[inline(always)]
             |step, child| emit(step, child, 1),
         );
+    }
+
+    #[inline(always)]
+    fn onward_successors(
+        &self,
+        board: &Board,
+        &arrival: &Move,
+        mut emit: impl FnMut(Move, Board, u32),
+    ) -> bool {
+        let Some(board) = board.as_small() else { return false };
+        self.onward.for_each(
+            board,
+            arrival,
+            #[inline(always)]
+            |step, child| emit(step, Board::from_small(child), 1),
+        );
+        true
     }
 
     fn is_known_unsolvable(&self) -> bool {

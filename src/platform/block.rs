@@ -65,6 +65,14 @@ impl<T> Block<T> {
         self.capacity * size_of::<T>()
     }
 
+    /// Makes room for one more item at least, and returns how many fit in all.
+    pub(crate) fn make_room(&mut self) -> Result<usize, StopReason> {
+        if self.len == self.capacity {
+            self.grow()?;
+        }
+        Ok(self.capacity)
+    }
+
     #[inline(always)]
     pub(crate) fn push(&mut self, item: T) -> Result<(), StopReason> {
         if self.len == self.capacity {

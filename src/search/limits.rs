@@ -4,7 +4,8 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-use crate::StopReason;
+use super::thresholds::Thresholds;
+use crate::error::StopReason;
 use crate::platform::coarse_tick;
 
 /// What a search may spend before it stops. There are no limits by default.
@@ -26,6 +27,8 @@ pub struct Limits {
     pub(crate) memory: Option<usize>,
     pub(crate) expansions: Option<u64>,
     pub(crate) cancel: Option<CancelToken>,
+    /// Set only by the test kit.
+    pub(crate) thresholds: Option<&'static Thresholds>,
 }
 
 impl Limits {
@@ -41,7 +44,11 @@ impl Limits {
     }
 
     /// Stops when the search's own structures need more than this many bytes. States that own
-    /// memory must say how much in [`Problem::heap_bytes`](crate::Problem::heap_bytes).
+    /// memory must say how much in [`Problem::heap_bytes`](crate::Problem::heap_bytes). The children
+    /// of one expansion, and the solution, come on top.
+    ///
+    /// On Linux, blocks of 2 MiB and more are mapped directly, so a global allocator does not see
+    /// them.
     pub fn memory(mut self, bytes: usize) -> Self {
         self.memory = Some(bytes);
         self

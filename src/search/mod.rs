@@ -1,20 +1,24 @@
 //! Running a strategy on a problem, under limits and under observation.
 
 mod event;
-mod ledger;
 mod limits;
 mod monitor;
+mod progress;
+mod record;
 mod report;
 mod run;
-mod strategy;
+mod steps;
+mod thresholds;
 mod worker;
+mod workspace;
 
 pub use event::Event;
-pub(crate) use ledger::Ledger;
 pub(crate) use limits::Alarm;
 pub use limits::{CancelToken, Limits};
 pub use monitor::{Monitor, SearchMonitor};
+pub use progress::Progress;
 pub use report::{Report, Stats};
-pub use run::Search;
-pub use strategy::{SearchResult, SearchStrategy};
+pub use run::{Search, SearchResult, SearchStrategy};
+pub(crate) use thresholds::Thresholds;
 pub use worker::Worker;
+pub use workspace::Workspace;

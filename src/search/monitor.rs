@@ -1,12 +1,22 @@
 //! The one object through which a strategy obeys limits, counts and reports.
 
-use std::fmt;
 use std::time::Duration;
+use std::{fmt, mem};
 
-use super::{Event, Ledger, Stats, Worker};
-use crate::cost::saturating_add;
-use crate::store::Workspace;
-use crate::{Cost, Outcome, Problem, SearchError, Solution, StopReason};
+use super::event::Event;
+use super::record::Record;
+use super::report::Stats;
+use super::steps;
+use super::thresholds::Thresholds;
+use super::worker::Worker;
+use super::workspace::Workspace;
+use crate::cost::Cost;
+use crate::error::{SearchError, StopReason};
+use crate::heuristic::Heuristic;
+use crate::open::DefaultOpenList;
+use crate::outcome::Outcome;
+use crate::problem::Problem;
+use crate::solution::Solution;
 
 /// The [`SearchMonitor`] for a problem's state, action and cost types.
 ///
@@ -37,7 +47,8 @@ pub(super) type Observer<'a, S, A, C> = Box<dyn FnMut(Event<'_, S, A, C>) + 'a>;
 /// A strategy needs only [`starts`](Self::starts), [`expand`](Self::expand) and
 /// [`exhausted`](Self::exhausted). The `report_` methods fill in the rest of the
 /// [`Report`](crate::Report). It names no problem type, so a strategy can hand it to another that
-/// runs on a wrapped problem.
+/// runs on a wrapped problem. A strategy that keeps its states lets a
+/// [`SearchSpace`](crate::SearchSpace) make most of these calls.
 ///
 /// ```
 /// use statewalk::{Cost, Monitor, Problem, SearchResult, SearchStrategy, Solution};
@@ -70,8 +81,9 @@ pub(super) type Observer<'a, S, A, C> = Box<dyn FnMut(Event<'_, S, A, C>) + 'a>;
 /// # Ok::<(), statewalk::SearchError>(())
 /// ```
 pub struct SearchMonitor<'a, S, A, C> {
-    pub(super) ledger: Ledger<S, A, C>,
-    pub(super) observer: Option<Observer<'a, S, A, C>>,
+    record: &'a mut Record<C>,
+    closest: Option<Solution<S, A, C>>,
+    observer: Option<Observer<'a, S, A, C>>,
     pub(super) workspace: Option<&'a mut Workspace<S, A, C>>,
 }
 
@@ -94,9 +106,45 @@ impl<S, A, C: Cost> SearchMonitor<'_, S, A, C> {
         Ok(starts)
     }
 
+    /// Checks `heuristic`, and calls `each(monitor, start, h)` for those of `starts` that are
+    /// [admitted](Self::admit). If the cost bound drops them all, it reports the nearest as the
+    /// closest, and its estimate as the lower bound.
+    ///
+    /// # Errors
+    ///
+    /// What the heuristic, `admit` or `each` gives, or a limit that comes between two starts.
+    #[inline]
+    pub fn admit_starts<P: Problem<State = S, Cost = C>>(
+        &mut self,
+        problem: &P,
+        heuristic: &impl Heuristic<P>,
+        starts: Vec<S>,
+        mut each: impl FnMut(&mut Self, S, C) -> Result<(), SearchError>,
+    ) -> Result<(), SearchError> {
+        heuristic.check(problem)?;
+        let (mut nearest, mut least_h) = (None, C::INFINITY);
+        for (index, start) in starts.into_iter().enumerate() {
+            if index > 0 {
+                self.check()?;
+            }
+            let h = heuristic.estimate(problem, &start);
+            if self.admit(C::ZERO, h)? {
+                (nearest, least_h) = (None, C::ZERO);
+                each(self, start, h)?;
+            } else if h < least_h {
+                (nearest, least_h) = (Some(start), h);
+            }
+        }
+        if let Some(start) = nearest {
+            self.report_closest(Solution::new(start, []));
+            self.report_lower_bound(least_h);
+        }
+        Ok(())
+    }
+
     /// Expands `state`, reached at cost `g`, and calls `each(action, child, child_g)` for its
-    /// successors, leaving out those whose cost overflows or passes the bound. `h` is only shown
-    /// to the observer.
+    /// successors, leaving out those whose cost is [impassable](Cost::is_impassable), overflows or
+    /// passes the bound. `h` is only shown to the observer.
     ///
     /// # Errors
     ///
@@ -120,6 +168,48 @@ impl<S, A, C: Cost> SearchMonitor<'_, S, A, C> {
         Ok(())
     }
 
+    /// As [`expand`](Self::expand), by the problem's
+    /// [`onward_successors`](Problem::onward_successors) of a state that `arrival` led to. Returns
+    /// `false`, and has done nothing, if the problem has none or an observer must see every child.
+    ///
+    /// # Errors
+    ///
+    /// As for `expand`.
+    #[inline(always)]
+    pub fn expand_onward<P: Problem<State = S, Action = A, Cost = C>>(
+        &mut self,
+        problem: &P,
+        state: &S,
+        arrival: &A,
+        g: C,
+        mut each: impl FnMut(A, S, C),
+    ) -> Result<bool, SearchError> {
+        if self.is_observed() {
+            return Ok(false);
+        }
+        let record = &mut *self.record;
+        if record.stats.expanded >= record.next_check {
+            record.check_expansion()?;
+        }
+        let (bound, mut generated) = (record.max_cost, 1);
+        let is_done = problem.onward_successors(
+            state,
+            arrival,
+            #[inline(always)]
+            |action, child, step| {
+                generated += 1;
+                if let Some(total) = steps::extend(g, step, bound, |loss| record.lose(loss)) {
+                    each(action, child, total);
+                }
+            },
+        );
+        if is_done {
+            record.stats.expanded += 1;
+            record.stats.generated += generated;
+        }
+        if record.omissions.is_invalid { Err(SearchError::InvalidCost) } else { Ok(is_done) }
+    }
+
     /// As [`expand`](Self::expand), for the [reversed](crate::Reversible) problem of a
     /// bidirectional search, whose actions and children the observer does not see.
     ///
@@ -140,6 +230,29 @@ impl<S, A, C: Cost> SearchMonitor<'_, S, A, C> {
         self.generate(reversed, state, g, each)
     }
 
+    /// Runs `search` with this monitor as one for the [reversed](crate::Reversible) problem, whose
+    /// actions are of type `B`. The observer is told only of its expansions and lower bounds, and its
+    /// reopenings are not counted.
+    #[inline]
+    pub fn backward<B, T>(
+        &mut self,
+        search: impl FnOnce(&mut SearchMonitor<'_, S, B, C>) -> T,
+    ) -> T {
+        let observer = self.observer.as_mut().map(|observer| {
+            Box::new(|event: Event<'_, S, B, C>| match event {
+                Event::Expanded { state, g, h, .. } => {
+                    observer(Event::Expanded { state, g, h, backward: true });
+                }
+                Event::LowerBound { bound } => observer(Event::LowerBound { bound }),
+                _ => {}
+            }) as Observer<'_, S, B, C>
+        });
+        let reopened = self.record.stats.reopened;
+        let result = search(&mut SearchMonitor::new(self.record, observer.map(|it| it as _)));
+        self.record.stats.reopened = reopened;
+        result
+    }
+
     /// Whether a state reached at cost `g` and estimated at `h` is worth keeping. It is not if it
     /// is a dead end, or if `g + h` passes the cost bound.
     ///
@@ -148,11 +261,10 @@ impl<S, A, C: Cost> SearchMonitor<'_, S, A, C> {
     /// `InvalidCost` if `h` is negative or NaN.
     #[inline(always)]
     pub fn admit(&mut self, g: C, h: C) -> Result<bool, SearchError> {
-        if !h.is_valid() {
-            self.ledger.met_invalid_cost = true;
-            return Err(SearchError::InvalidCost);
-        }
-        Ok(h < C::INFINITY && self.ledger.is_affordable(saturating_add(g, h)))
+        steps::admit(g, h, self.record.max_cost).or_else(|loss| {
+            self.record.lose(loss);
+            if h.is_valid() { Ok(false) } else { Err(SearchError::InvalidCost) }
+        })
     }
 
     /// Checks the time limit and the cancel token, for long work that expands nothing.
@@ -162,35 +274,52 @@ impl<S, A, C: Cost> SearchMonitor<'_, S, A, C> {
     /// `Stopped`, if either has come.
     #[inline]
     pub fn check(&mut self) -> Result<(), SearchError> {
-        Ok(self.ledger.alarm.check()?)
+        self.record.alarm.check().map_err(|reason| self.record.stop(reason))
     }
 
     /// The error for a search with nothing left to expand: `NoSolution` only if nothing was left
     /// out, overflowed or cancelled.
     #[must_use]
     pub fn exhausted(&self) -> SearchError {
-        self.ledger.exhausted()
+        self.record.exhausted()
+    }
+
+    /// States that the search begins anew on the whole problem, so that what earlier ones on this
+    /// monitor left out no longer keeps [`exhausted`](Self::exhausted) from giving `NoSolution`.
+    pub fn forget_dropped(&mut self) {
+        self.record.forget_omissions();
     }
 
     /// A handle for another thread.
     #[must_use]
     pub fn worker(&mut self) -> Worker {
-        self.ledger.worker()
+        self.record.worker()
     }
 
     /// The work done so far.
     pub fn stats(&self) -> Stats {
-        self.ledger.stats()
+        self.record.stats()
     }
 
     /// The time until the limit, if there is one.
     pub fn time_left(&self) -> Option<Duration> {
-        self.ledger.alarm.time_left()
+        self.record.alarm.time_left()
     }
 
     /// The memory limit in bytes, if there is one.
     pub fn memory_limit(&self) -> Option<usize> {
-        Some(self.ledger.max_bytes).filter(|&bytes| bytes < usize::MAX)
+        Some(self.record.max_bytes).filter(|&bytes| bytes < usize::MAX)
+    }
+
+    /// The most that a solution may cost: [`Cost::INFINITY`] if there is no bound.
+    pub fn cost_bound(&self) -> C {
+        self.record.max_cost
+    }
+
+    /// The least cost, or `g + h`, that this monitor has dropped for passing the bound. Once a
+    /// search that keeps every cheaper path has nothing left, that is a lower bound.
+    pub fn least_dropped_cost(&self) -> Option<C> {
+        Some(self.record.least_cut).filter(|&cost| cost < C::INFINITY)
     }
 
     /// Whether anyone receives events, so that work done only for them can be skipped.
@@ -200,11 +329,11 @@ impl<S, A, C: Cost> SearchMonitor<'_, S, A, C> {
     }
 
     #[inline(always)]
-    fn count_expansion(&mut self) -> Result<(), StopReason> {
-        if self.ledger.stats.expanded >= self.ledger.next_check {
-            self.ledger.check_expansion()?;
+    fn count_expansion(&mut self) -> Result<(), SearchError> {
+        if self.record.stats.expanded >= self.record.next_check {
+            self.record.check_expansion()?;
         }
-        self.ledger.stats.expanded += 1;
+        self.record.stats.expanded += 1;
         Ok(())
     }
 
@@ -217,22 +346,19 @@ impl<S, A, C: Cost> SearchMonitor<'_, S, A, C> {
         mut each: impl FnMut(P::Action, S, C),
     ) -> Result<(), SearchError> {
         let mut generated = 0;
-        let (max_cost, ledger, count) = (self.ledger.max_cost, &mut self.ledger, &mut generated);
+        let (bound, record, count) = (self.record.max_cost, &mut *self.record, &mut generated);
         problem.successors(
             state,
             #[inline(always)]
-            move |action, child, step_cost| {
+            move |action, child, step| {
                 *count += 1;
-                match g.try_add(step_cost) {
-                    Some(total) if step_cost.is_valid() && !max_cost.improves_on(total) => {
-                        each(action, child, total);
-                    }
-                    total => ledger.note_lost_path(step_cost, total),
+                if let Some(total) = steps::extend(g, step, bound, |loss| record.lose(loss)) {
+                    each(action, child, total);
                 }
             },
         );
-        self.ledger.stats.generated += generated;
-        if self.ledger.met_invalid_cost { Err(SearchError::InvalidCost) } else { Ok(()) }
+        self.record.stats.generated += generated;
+        if self.record.omissions.is_invalid { Err(SearchError::InvalidCost) } else { Ok(()) }
     }
 
     /// Kept apart so that unobserved searches pay one branch an expansion, not one a child.
@@ -275,26 +401,30 @@ impl<S, A, C: Cost> SearchMonitor<'_, S, A, C> {
     /// `Stopped`, if that is over the memory limit.
     #[inline(always)]
     pub fn report_memory(&mut self, bytes: usize) -> Result<(), SearchError> {
-        if bytes as u64 > self.ledger.stats.peak_bytes {
-            if bytes > self.ledger.max_bytes {
-                return Err(StopReason::Memory.into());
+        let record = &mut *self.record;
+        let own = bytes.saturating_add(record.idle_bytes);
+        let total = own.saturating_add(record.worker_bytes());
+        if total as u64 > record.stats.peak_bytes {
+            if total > record.max_bytes {
+                return Err(record.stop(StopReason::Memory));
             }
-            self.ledger.stats.peak_bytes = bytes as u64;
+            record.stats.peak_bytes = total as u64;
         }
+        record.bytes = own;
         Ok(())
     }
 
     /// States how many states wait to be expanded, and how many nodes are held in all.
     #[inline(always)]
     pub fn report_size(&mut self, open: usize, stored: usize) {
-        let stats = &mut self.ledger.stats;
+        let stats = &mut self.record.stats;
         stats.peak_open = stats.peak_open.max(open as u64);
         stats.peak_stored = stats.peak_stored.max(stored as u64);
     }
 
     /// Adds to [`Stats::setup`].
     pub fn report_setup(&mut self, time: Duration) {
-        self.ledger.stats.setup += time;
+        self.record.stats.setup += time;
     }
 
     /// Tells the observer of a start state.
@@ -314,75 +444,92 @@ impl<S, A, C: Cost> SearchMonitor<'_, S, A, C> {
         outcome: Outcome,
     ) {
         if outcome == Outcome::Reopened {
-            self.ledger.stats.reopened += 1;
+            self.record.stats.reopened += 1;
         }
         self.notify(|| Event::Placed { parent, action, state, g, h, outcome });
     }
 
     /// Counts the beginning of a pass, with its limit on `g + h` if it has one.
     pub fn report_iteration(&mut self, bound: Option<C>) {
-        self.ledger.stats.iterations += 1;
-        let number = self.ledger.stats.iterations;
+        self.record.stats.iterations += 1;
+        let number = self.record.stats.iterations;
         self.notify(|| Event::Iteration { number, bound });
     }
 
     /// States that no solution costs less than `bound`. The highest bound is kept.
     #[inline]
     pub fn report_lower_bound(&mut self, bound: C) {
-        if self.ledger.lower_bound.is_none_or(|known| known.improves_on(bound)) {
-            self.ledger.lower_bound = Some(bound);
+        if self.record.lower_bound.is_none_or(|known| known.improves_on(bound)) {
+            self.record.lower_bound = Some(bound);
             self.notify(|| Event::LowerBound { bound });
         }
     }
 
     /// Tells the observer of a solution better than the last.
     pub fn report_incumbent(&mut self, solution: &Solution<S, A, C>) {
-        let lower_bound = self.ledger.lower_bound;
+        let lower_bound = self.record.lower_bound;
         self.notify(|| Event::Incumbent { solution, lower_bound });
     }
 
     /// Gives the path to the state with the lowest estimate, for a search that found no goal.
     pub fn report_closest(&mut self, path: Solution<S, A, C>) {
-        self.ledger.closest = Some(path);
+        self.closest = Some(path);
     }
 
     /// States that part of the space was left out, so that [`exhausted`](Self::exhausted) gives
     /// `Stopped(reason)`.
     pub fn report_dropped(&mut self, reason: StopReason) {
-        self.ledger.dropped.get_or_insert(reason);
+        // A strategy that goes on after memory was refused has dropped states to make do.
+        let dropped = &mut self.record.omissions.dropped;
+        *dropped = dropped.filter(|&first| first != StopReason::Memory).or(Some(reason));
     }
 
     /// States that the solution about to be returned is only the best found before `reason` came.
     pub fn report_stopped(&mut self, reason: StopReason) {
-        self.ledger.stopped = Some(reason);
+        self.record.stopped = Some(reason);
     }
 }
 
-impl<S, A, C: Cost> SearchMonitor<'_, S, A, C> {
-    /// A monitor with no observer that carries on from `ledger`.
-    pub(crate) fn from_ledger(ledger: Ledger<S, A, C>) -> Self {
-        Self { ledger, observer: None, workspace: None }
+/// The workspace.
+impl<'a, S, A, C: Cost> SearchMonitor<'a, S, A, C> {
+    /// An empty open list, with the memory of the [`Workspace`]'s if the search has one.
+    #[inline]
+    pub fn take_open_list(&mut self) -> DefaultOpenList<C> {
+        self.with_workspace(|workspace| mem::take(&mut workspace.open)).unwrap_or_default()
     }
 
-    pub(crate) fn into_ledger(self) -> Ledger<S, A, C> {
-        self.ledger
+    /// Gives the memory of `open` to the [`Workspace`], if the search has one.
+    #[inline]
+    pub fn release_open_list(&mut self, mut open: DefaultOpenList<C>) {
+        self.with_workspace(|workspace| {
+            open.clear();
+            workspace.open = open;
+        });
     }
 
-    /// Runs `search` with the user's workspace, or else a new one.
     #[inline]
     pub(crate) fn with_workspace<T>(
         &mut self,
-        search: impl FnOnce(&mut Self, &mut Workspace<S, A, C>) -> T,
-    ) -> T {
-        let mut lent = self.workspace.take();
-        let mut own = None;
-        let workspace = match &mut lent {
-            Some(workspace) => workspace.within(self.ledger.max_bytes),
-            None => own.insert(Workspace::new()),
-        };
-        let result = search(self, workspace);
-        self.workspace = lent;
-        result
+        exchange: impl FnOnce(&mut Workspace<S, A, C>) -> T,
+    ) -> Option<T> {
+        let workspace = self.workspace.as_deref_mut()?;
+        let result = exchange(workspace);
+        self.record.idle_bytes = workspace.bytes();
+        Some(result)
+    }
+
+    pub(crate) fn thresholds(&self) -> &'static Thresholds {
+        self.record.thresholds
+    }
+
+    #[inline]
+    pub(super) fn new(record: &'a mut Record<C>, observer: Option<Observer<'a, S, A, C>>) -> Self {
+        Self { record, closest: None, observer, workspace: None }
+    }
+
+    #[inline]
+    pub(super) fn into_closest(self) -> Option<Solution<S, A, C>> {
+        self.closest
     }
 }
 

@@ -1,73 +1,277 @@
-//! A monitor's limits and counters, lent to another thread.
+//! A monitor's limits, checks and counters, lent to another thread.
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::mem;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicU64, AtomicUsize};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use super::Alarm;
-use crate::StopReason;
+use super::limits::Alarm;
+use super::report::Stats;
+use super::steps::{self, Loss};
+use crate::cost::Cost;
+use crate::error::{SearchError, StopReason};
+use crate::problem::Problem;
 
-/// A handle through which another thread obeys a search's limits and adds to its counts.
+/// What keeps a search that found no goal from proving that there is none.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) struct Omissions {
+    pub(super) is_invalid: bool,
+    pub(super) has_overflowed: bool,
+    pub(super) dropped: Option<StopReason>,
+}
+
+impl Omissions {
+    pub(super) fn note<C>(&mut self, loss: Loss<C>) {
+        match loss {
+            Loss::InvalidCost => self.is_invalid = true,
+            Loss::Overflow => self.has_overflowed = true,
+            Loss::AboveBound(_) => _ = self.dropped.get_or_insert(StopReason::Cost),
+        }
+    }
+
+    /// An invalid cost is a fault of the problem, and stays one.
+    pub(super) fn forget(&mut self) {
+        *self = Self { is_invalid: self.is_invalid, ..Self::default() };
+    }
+
+    /// Both together. A limit that was met says more than the cost bound.
+    pub(super) fn or(self, other: Self) -> Self {
+        let limit = self.dropped.filter(|&reason| reason != StopReason::Cost);
+        Self {
+            is_invalid: self.is_invalid || other.is_invalid,
+            has_overflowed: self.has_overflowed || other.has_overflowed,
+            dropped: limit.or(other.dropped).or(self.dropped),
+        }
+    }
+}
+
+/// What all the workers of one search have counted and met.
+#[derive(Debug, Default)]
+pub(super) struct Shared {
+    expanded: AtomicU64,
+    generated: AtomicU64,
+    bytes: AtomicUsize,
+    peak_bytes: AtomicUsize,
+    omissions: Mutex<Omissions>,
+}
+
+impl Shared {
+    pub(super) fn expanded(&self) -> u64 {
+        self.expanded.load(Relaxed)
+    }
+
+    #[inline]
+    pub(super) fn bytes(&self) -> usize {
+        self.bytes.load(Relaxed)
+    }
+
+    pub(super) fn omissions(&self) -> MutexGuard<'_, Omissions> {
+        self.omissions.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(super) fn add_to(&self, stats: &mut Stats) {
+        stats.expanded += self.expanded();
+        stats.generated += self.generated.load(Relaxed);
+        stats.peak_bytes = stats.peak_bytes.max(self.peak_bytes.load(Relaxed) as u64);
+    }
+}
+
+/// A handle through which another thread obeys a search's limits and adds to its counts. Whatever
+/// it meets or leaves out, the monitor's [`exhausted`](crate::SearchMonitor::exhausted) knows.
 ///
 /// ```
-/// use statewalk::{Monitor, Problem, Search, SearchResult, SearchStrategy, problem};
+/// use statewalk::{Cost, Monitor, Problem, Search, SearchResult, SearchStrategy, problem};
 ///
-/// struct TwoThreads;
+/// /// Expands each start on a thread of its own, and gives up.
+/// struct Glance;
 ///
-/// impl<P: Problem> SearchStrategy<P> for TwoThreads {
-///     fn run(&self, _: &P, monitor: &mut Monitor<'_, P>) -> SearchResult<P> {
-///         let threads = [monitor.worker(), monitor.worker()]
-///             .map(|mut worker| std::thread::spawn(move || worker.count(10, 30)));
-///         for thread in threads {
-///             thread.join().unwrap()?;
-///         }
+/// impl<P: Problem<State: Send, Cost: Send> + Sync> SearchStrategy<P> for Glance {
+///     fn run(&self, problem: &P, monitor: &mut Monitor<'_, P>) -> SearchResult<P> {
+///         let (starts, bound) = (monitor.starts(problem)?, monitor.cost_bound());
+///         std::thread::scope(|scope| {
+///             for start in starts {
+///                 let mut worker = monitor.worker();
+///                 scope.spawn(move || worker.expand(problem, &start, P::Cost::ZERO, bound, |_, _, _| {}));
+///             }
+///         });
+///         monitor.report_dropped(statewalk::StopReason::Pruned);
 ///         Err(monitor.exhausted())
 ///     }
 /// }
 ///
-/// let stuck = problem::from_fn(0, |&state| [((), state, 1)], |_| false);
-/// assert_eq!(Search::new(&stuck).run(TwoThreads).stats.expanded, 20);
+/// let fork = problem::from_fn(0, |&state| [((), state + 1, 1), ((), state + 2, 1)], |_| false);
+/// assert_eq!(Search::new(&fork).run(Glance).stats.generated, 2);
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct Worker {
-    pub(super) alarm: Alarm,
-    pub(super) tally: Arc<Tally>,
+    alarm: Alarm,
+    shared: Arc<Shared>,
     /// How many expansions all workers together may count.
-    pub(super) allowance: u64,
-}
-
-/// What all the workers of one search have counted.
-#[derive(Debug, Default)]
-pub(super) struct Tally {
-    expanded: AtomicU64,
-    generated: AtomicU64,
-}
-
-impl Tally {
-    pub(super) fn expanded(&self) -> u64 {
-        self.expanded.load(Ordering::Relaxed)
-    }
-
-    pub(super) fn generated(&self) -> u64 {
-        self.generated.load(Ordering::Relaxed)
-    }
+    allowance: u64,
+    /// What the monitor's own thread held when this was made, and the limit.
+    base_bytes: usize,
+    max_bytes: usize,
+    /// This worker's part of the shared bytes.
+    bytes: usize,
+    /// Work that is not yet in the shared counts, which threads would contend for.
+    expanded: u64,
+    generated: u64,
+    /// What it has told `shared` of already.
+    omissions: Omissions,
 }
 
 impl Worker {
-    /// Adds work done since the last call to the search's counts, then checks the limits. Call it
-    /// about once a millisecond, and when the thread ends.
+    pub(super) fn new(
+        alarm: Alarm,
+        shared: Arc<Shared>,
+        allowance: u64,
+        base_bytes: usize,
+        max_bytes: usize,
+    ) -> Self {
+        let (bytes, expanded, generated, omissions) = Default::default();
+        Self {
+            alarm,
+            shared,
+            allowance,
+            base_bytes,
+            max_bytes,
+            bytes,
+            expanded,
+            generated,
+            omissions,
+        }
+    }
+
+    /// As the monitor's [`expand`](crate::SearchMonitor::expand), without events. `bound` is its
+    /// [`cost_bound`](crate::SearchMonitor::cost_bound). The work shows in its counts once this
+    /// worker [counts](Self::count) or is dropped.
+    ///
+    /// # Errors
+    ///
+    /// `Stopped` if a limit forbids the expansion; `InvalidCost` if a step's cost is invalid.
+    #[inline(always)]
+    pub fn expand<P: Problem>(
+        &mut self,
+        problem: &P,
+        state: &P::State,
+        g: P::Cost,
+        bound: P::Cost,
+        mut each: impl FnMut(P::Action, P::State, P::Cost),
+    ) -> Result<(), SearchError> {
+        self.check()?;
+        if self.allowance == u64::MAX {
+            self.expanded += 1;
+        } else {
+            let next = |count| (count < self.allowance).then(|| count + 1);
+            let taken = self.shared.expanded.fetch_update(Relaxed, Relaxed, next);
+            taken.map_err(|_| self.stop(StopReason::Expansions))?;
+        }
+        problem.successors(
+            state,
+            #[inline(always)]
+            |action, child, step| {
+                self.generated += 1;
+                if let Some(total) = steps::extend(g, step, bound, |loss| self.lose(loss)) {
+                    each(action, child, total);
+                }
+            },
+        );
+        if self.omissions.is_invalid { Err(SearchError::InvalidCost) } else { Ok(()) }
+    }
+
+    /// As the monitor's [`admit`](crate::SearchMonitor::admit), under its `bound`.
+    ///
+    /// # Errors
+    ///
+    /// `InvalidCost` if `h` is negative or NaN.
+    #[inline(always)]
+    pub fn admit<C: Cost>(&mut self, g: C, h: C, bound: C) -> Result<bool, SearchError> {
+        steps::admit(g, h, bound).or_else(|loss| {
+            self.lose(loss);
+            if self.omissions.is_invalid { Err(SearchError::InvalidCost) } else { Ok(false) }
+        })
+    }
+
+    /// Adds work that was done without [`expand`](Self::expand) to the search's counts, then checks
+    /// the limits. Call it about once a millisecond, and when the thread ends.
     ///
     /// # Errors
     ///
     /// The limit that forbids further expansions. The work is counted all the same.
     pub fn count(&mut self, expanded: u64, generated: u64) -> Result<(), StopReason> {
-        self.tally.generated.fetch_add(generated, Ordering::Relaxed);
-        self.tally.expanded.fetch_add(expanded, Ordering::Relaxed);
-        self.alarm.check()?;
-        if self.expansions_left() == 0 { Err(StopReason::Expansions) } else { Ok(()) }
+        self.publish(expanded, generated);
+        self.check()?;
+        if self.expansions_left() == 0 { Err(self.stop(StopReason::Expansions)) } else { Ok(()) }
+    }
+
+    /// Checks the time limit and the cancel token, for long work that expands nothing.
+    ///
+    /// # Errors
+    ///
+    /// The one that has come.
+    #[inline]
+    pub fn check(&mut self) -> Result<(), StopReason> {
+        self.alarm.check().map_err(|reason| self.stop(reason))
+    }
+
+    /// States all the memory this worker holds, or is about to. It counts, until the worker is
+    /// dropped, on top of the other workers' and what the monitor was last told before this one was
+    /// made.
+    ///
+    /// # Errors
+    ///
+    /// [`StopReason::Memory`], if the sum is over the limit.
+    pub fn report_memory(&mut self, bytes: usize) -> Result<(), StopReason> {
+        if bytes == self.bytes {
+            return Ok(());
+        }
+        let total = |all: usize| all.saturating_add(self.base_bytes);
+        let with_this = |all: usize| (all - self.bytes).saturating_add(bytes);
+        let allowed = |all| Some(with_this(all)).filter(|&all| total(all) <= self.max_bytes);
+        let Ok(before) = self.shared.bytes.fetch_update(Relaxed, Relaxed, allowed) else {
+            return Err(self.stop(StopReason::Memory));
+        };
+        self.shared.peak_bytes.fetch_max(total(with_this(before)), Relaxed);
+        self.bytes = with_this(before) - (before - self.bytes);
+        Ok(())
     }
 
     /// How many more expansions the limit allows all workers together.
     pub fn expansions_left(&self) -> u64 {
-        self.allowance.saturating_sub(self.tally.expanded())
+        self.allowance.saturating_sub(self.shared.expanded())
+    }
+
+    fn publish(&mut self, expanded: u64, generated: u64) {
+        self.shared.generated.fetch_add(generated + mem::take(&mut self.generated), Relaxed);
+        self.shared.expanded.fetch_add(expanded + mem::take(&mut self.expanded), Relaxed);
+    }
+
+    #[cold]
+    fn stop(&mut self, reason: StopReason) -> StopReason {
+        self.shared.omissions().dropped = Some(reason);
+        reason
+    }
+
+    #[cold]
+    fn lose<C: Copy>(&mut self, loss: Loss<C>) {
+        let before = self.omissions;
+        self.omissions.note(loss);
+        if self.omissions != before {
+            self.shared.omissions().note(loss);
+        }
+    }
+}
+
+impl Clone for Worker {
+    fn clone(&self) -> Self {
+        let Self { allowance, base_bytes, max_bytes, .. } = *self;
+        Self::new(self.alarm.clone(), Arc::clone(&self.shared), allowance, base_bytes, max_bytes)
+    }
+}
+
+impl Drop for Worker {
+    fn drop(&mut self) {
+        self.publish(0, 0);
+        self.shared.bytes.fetch_sub(self.bytes, Relaxed);
     }
 }

@@ -4,9 +4,12 @@ use std::hash::{BuildHasher, Hash};
 
 use rustc_hash::FxBuildHasher;
 
-use super::NodeId;
-use crate::StopReason;
+use crate::error::StopReason;
 use crate::platform::{Block, matching, prefetch};
+
+/// The number of a node in its [`SearchSpace`](crate::SearchSpace). Nodes are numbered from zero as
+/// they are added, so it can index a strategy's own arrays.
+pub type NodeId = u32;
 
 /// Fx is quick but leaves structure in its bits, which linear probing would turn into clusters.
 /// One wide multiplication, folded, spreads it out.
@@ -34,7 +37,6 @@ pub(super) struct HashIndex {
 const GROUP: usize = 8;
 
 impl HashIndex {
-    pub(super) const FIRST_SLOTS: usize = 256;
     /// Up to here a table is in the cache, where wiping is cheap and growing is what costs.
     const CACHED_SLOTS: usize = 1 << 16;
 
@@ -134,13 +136,16 @@ pub(super) struct DenseIndex {
 }
 
 impl DenseIndex {
-    /// Empties the array, which holds `nodes` nodes, and gives it `slots` slots.
-    pub(super) fn reset(&mut self, slots: usize, nodes: usize) -> Result<(), StopReason> {
+    /// Empties the array, which holds `nodes` nodes.
+    pub(super) fn clear(&mut self, nodes: usize) {
         let base = self.base as usize + nodes;
         // The upper half of the range is kept for the ids of the next search.
-        if slots == self.slots.len() && base < 1 << 31 {
-            self.base = base as u32;
-        } else {
+        if base < 1 << 31 { self.base = base as u32 } else { *self = Self::default() }
+    }
+
+    /// Gives an empty array `slots` slots.
+    pub(super) fn resize(&mut self, slots: usize) -> Result<(), StopReason> {
+        if slots != self.slots.len() {
             *self = Self::default();
             self.slots = Block::zeroed(slots)?;
         }
@@ -183,14 +188,14 @@ mod tests {
     #[test]
     fn a_dense_index_starts_afresh_before_its_base_could_wrap() {
         let mut index = DenseIndex::default();
-        index.reset(2, 0).unwrap();
         for _ in 0..10 {
+            index.resize(2).unwrap();
             assert_eq!([index.get(0), index.get(1), index.get(2)], [Some(None), Some(None), None]);
             let last = (1 << 31) - 2;
             index.set(0, 0);
             index.set(1, last);
             assert_eq!([index.get(0), index.get(1)], [Some(Some(0)), Some(Some(last))]);
-            index.reset(2, last as usize + 1).unwrap();
+            index.clear(last as usize + 1);
         }
     }
 
@@ -236,7 +241,7 @@ mod tests {
         // The first is at home in the last group, and the tag of the second is zero.
         for hash in [u64::MAX, 0] {
             let mut index = HashIndex::default();
-            index.reset(HashIndex::FIRST_SLOTS).unwrap();
+            index.reset(256).unwrap();
             for node in 0..30 {
                 let (place, found) = index.find(hash, |other| other == node);
                 assert_eq!(found, None);

@@ -1,14 +1,15 @@
 //! Beam search.
 
-use std::mem;
-
-use super::engine::{BATCH, Forward, Side, SideChild, Step};
+use super::engine::Space;
+use crate::cost::{Cost, saturating_add};
+use crate::error::{SearchError, StopReason};
+use crate::heuristic::Heuristic;
+use crate::open::{DefaultOpenList, OpenList, Queued};
+use crate::outcome::Outcome;
 use crate::platform::Block;
-use crate::store::{NodeId, OpenList, Priority, Queued};
-use crate::{
-    Cost, Heuristic, Monitor, Outcome, Problem, SearchError, SearchResult, SearchStrategy,
-    StopReason,
-};
+use crate::problem::Problem;
+use crate::search::{Monitor, SearchResult, SearchStrategy};
+use crate::space::{NodeId, SearchSpace};
 
 /// Breadth-first search that keeps, at each depth, only the `width` states with the lowest `g + h`.
 ///
@@ -49,72 +50,68 @@ impl<P: Problem, H: Heuristic<P>> SearchStrategy<P> for Beam<H> {
         if self.width == 0 {
             return Err(SearchError::Unsupported("a beam's width must be at least 1".into()));
         }
-        self.heuristic.check(problem)?;
         let mut search = BeamSearch {
+            problem,
             beam: self,
-            side: Side::new(problem, problem, monitor, 0)?,
+            space: SearchSpace::new(monitor),
             layer: Block::new(),
             candidates: Block::new(),
             candidate_bytes: 0,
-            ranking: OpenList::new(),
+            ranking: monitor.take_open_list(),
             children: Vec::new(),
-            taken: Vec::new(),
             has_pruned: false,
-            closest: None,
         };
         let goal = search.run(monitor);
-        if let (Err(_), Some(closest)) = (&goal, search.closest) {
-            monitor.report_closest(search.side.graph.path(closest.node));
-        }
-        Ok(search.side.graph.path(goal?))
+        let result = search.space.conclude(problem, goal, monitor);
+        search.space.release(monitor);
+        monitor.release_open_list(search.ranking);
+        result
     }
 }
 
 /// Children are ranked first and looked up after, so most that are dropped cost no lookup.
 struct BeamSearch<'a, P: Problem, H> {
+    problem: &'a P,
     beam: &'a Beam<H>,
     /// The states that were kept.
-    side: Side<'a, P, Forward>,
+    space: Space<P>,
     /// The nodes of the present depth, best first.
     layer: Block<Queued<P::Cost>>,
-    /// Their children, each until it is placed.
-    candidates: Block<Option<SideChild<P, Forward>>>,
+    /// Their children, each with its parent, until it is offered to the space.
+    candidates: Block<Option<(NodeId, Step<P>)>>,
     /// What the candidates' states own.
     candidate_bytes: usize,
     /// The candidates, by index.
-    ranking: OpenList<P::Cost>,
-    children: Vec<SideChild<P, Forward>>,
-    taken: Vec<Queued<P::Cost>>,
+    ranking: DefaultOpenList<P::Cost>,
+    children: Vec<Step<P>>,
     has_pruned: bool,
-    closest: Option<Queued<P::Cost>>,
 }
+
+/// An action, the state it leads to and the cost so far.
+type Step<P> = (<P as Problem>::Action, <P as Problem>::State, <P as Problem>::Cost);
 
 impl<P: Problem, H: Heuristic<P>> BeamSearch<'_, P, H> {
     /// Returns a goal's node.
-    fn run(&mut self, monitor: &mut Monitor<'_, P>) -> Step<NodeId> {
-        let problem = self.side.problem;
-        for start in monitor.starts(problem)? {
-            let (h, is_goal) =
-                (self.beam.heuristic.estimate(problem, &start), problem.is_goal(&start));
-            if monitor.admit(P::Cost::ZERO, h)?
-                && let Some(node) = self.side.add_root(monitor, start, Some(h), self.own_bytes())?
-            {
-                self.keep(Queued { node, h }, monitor)?;
-                if is_goal {
-                    return Ok(node);
-                }
-            }
+    fn run(&mut self, monitor: &mut Monitor<'_, P>) -> Result<NodeId, SearchError> {
+        let Self { problem, beam, space, layer, .. } = self;
+        space.start(*problem, &beam.heuristic, monitor, |start| Ok(layer.push(start.queued())?))?;
+        // If any start is a goal, it is the only one.
+        if space.len() == 1 && problem.is_goal(space.state(0)) {
+            return Ok(0);
         }
-        if let Some(closest) = self.closest {
-            monitor.report_lower_bound(closest.h);
+        if let Some(nearest) = space.closest() {
+            monitor.report_lower_bound(nearest.h);
         }
         while !self.layer.is_empty() {
             self.candidates.clear();
             self.candidate_bytes = 0;
-            self.ranking.reset(Priority::Sum);
+            self.ranking.clear();
             for index in 0..self.layer.len() {
                 if let Some(goal) = self.expand(self.layer[index], monitor)? {
-                    return Ok(goal);
+                    self.layer.clear();
+                    self.offer(goal);
+                    self.keep_offered(monitor)?;
+                    return Ok(self.layer[0].node);
                 }
             }
             self.select(monitor)?;
@@ -122,114 +119,120 @@ impl<P: Problem, H: Heuristic<P>> BeamSearch<'_, P, H> {
         Err(monitor.exhausted())
     }
 
-    /// Makes candidates of the children of `parent`, or returns the cheapest that is a goal.
+    /// Makes candidates of the children of `parent`, and returns the cheapest that is a goal.
     #[inline(always)]
     fn expand(
         &mut self,
         parent: Queued<P::Cost>,
         monitor: &mut Monitor<'_, P>,
-    ) -> Step<Option<NodeId>> {
-        let Self { side, children, .. } = self;
-        let (problem, heuristic) = (side.problem, &self.beam.heuristic);
-        side.expand(monitor, parent.node, Some(parent.h), |child| children.push(child))?;
+    ) -> Result<Option<Queued<P::Cost>>, SearchError> {
+        let Self { problem, beam, space, children, .. } = self;
+        space.close(parent.node);
+        let (from, g) = (space.state(parent.node), space.g(parent.node));
+        let each = |action, state, g| children.push((action, state, g));
+        monitor.expand(*problem, from, g, Some(parent.h), each)?;
 
-        let node = side.graph.node(parent.node);
-        let previous = &side.graph.node(node.parent()).state;
+        let previous = space.arrival(parent.node).map_or(from, |(node, _)| space.state(node));
         let mut goal: Option<(Queued<P::Cost>, P::Cost)> = None;
-        for child in children.drain(..) {
-            let is_step_back = child.state == *previous;
+        for (count, (action, state, g)) in (1_usize..).zip(children.drain(..)) {
+            if count.is_multiple_of(32) {
+                monitor.check()?;
+            }
+            let is_step_back = state == *previous;
             if is_step_back && !monitor.is_observed() {
                 continue;
             }
-            let (action, state, g) = (&child.action, &child.state, child.g);
-            let h = heuristic.estimate_child(problem, &node.state, parent.h, action, state);
+            let h = beam.heuristic.estimate_child(problem, from, parent.h, &action, &state);
             if is_step_back || !monitor.admit(g, h)? {
                 let outcome = if is_step_back { Outcome::Duplicate } else { Outcome::Dropped };
-                side.report(monitor, &child, Some(h), outcome);
+                monitor.report_child(from, &action, &state, g, Some(h), outcome);
                 continue;
             }
-            let index = NodeId::try_from(self.candidates.len()).or(Err(StopReason::Memory))?;
-            if problem.is_goal(state) && goal.is_none_or(|(_, cheapest)| g < cheapest) {
-                goal = Some((Queued { node: index, h }, g));
+            let node = NodeId::try_from(self.candidates.len()).or(Err(StopReason::Memory))?;
+            if problem.is_goal(&state) && goal.is_none_or(|(_, cheapest)| g < cheapest) {
+                goal = Some((Queued { node, h }, g));
             }
-            self.candidate_bytes += problem.heap_bytes(state);
-            self.ranking.push(index, g, h)?;
-            self.candidates.push(Some(child))?;
+            self.candidate_bytes += problem.heap_bytes(&state);
+            self.ranking.push(saturating_add(g, h), Queued { node, h })?;
+            self.candidates.push(Some((parent.node, (action, state, g))))?;
         }
-        self.account(monitor)?;
-        let Some((goal, _)) = goal else { return Ok(None) };
-        self.layer.clear();
-        self.place(goal, monitor)
+        self.report(monitor)?;
+        Ok(goal.map(|(goal, _)| goal))
     }
 
     /// Makes the best candidates the next layer.
-    fn select(&mut self, monitor: &mut Monitor<'_, P>) -> Step<()> {
+    fn select(&mut self, monitor: &mut Monitor<'_, P>) -> Result<(), SearchError> {
         self.layer.clear();
-        let mut taken = mem::take(&mut self.taken);
-        while self.ranking.take(BATCH, &mut taken)? {
-            for candidate in &taken {
-                if let Some(child) = &self.candidates[candidate.node as usize] {
-                    self.side.graph.prefetch_slot(self.side.problem, child.key);
-                }
+        // The rest matter only to an observer, or to learn whether any is a new state.
+        while self.layer.len() < self.beam.width || !self.has_pruned || monitor.is_observed() {
+            while self.space.pending().len() < 32
+                && let Some((_, candidate)) = self.ranking.pop()?
+            {
+                self.offer(candidate);
             }
-            for &candidate in &taken {
-                self.place(candidate, monitor)?;
-            }
-            // The rest matter only to an observer, or to learn whether any is a new state.
-            if self.layer.len() == self.beam.width && self.has_pruned && !monitor.is_observed() {
+            if self.space.pending().len() == 0 {
                 break;
             }
+            self.keep_offered(monitor)?;
+            self.report(monitor)?;
             monitor.check()?;
         }
-        self.taken = taken;
         Ok(())
     }
 
-    /// Adds a candidate to the layer, if it is a new state and there is room.
     #[inline(always)]
-    fn place(
-        &mut self,
-        Queued { node: index, h }: Queued<P::Cost>,
-        monitor: &mut Monitor<'_, P>,
-    ) -> Step<Option<NodeId>> {
-        let Some(child) = self.candidates[index as usize].take() else { return Ok(None) };
-        let lookup = self.side.graph.find(self.side.problem, child.key, &child.state)?;
-        if lookup.node.is_some() {
-            self.side.report(monitor, &child, Some(h), Outcome::Duplicate);
-            return Ok(None);
+    fn offer(&mut self, Queued { node: index, h }: Queued<P::Cost>) {
+        if let Some((node, (action, state, g))) = self.candidates[index as usize].take() {
+            self.candidate_bytes -= self.problem.heap_bytes(&state);
+            self.space.offer(Queued { node, h }, action, state, g);
         }
-        if self.layer.len() == self.beam.width {
-            self.has_pruned = true;
+    }
+
+    /// Adds to the layer those that are new states, as long as there is room.
+    fn keep_offered(&mut self, monitor: &mut Monitor<'_, P>) -> Result<(), SearchError> {
+        self.space.relax(self.problem, &Carried, monitor, |child| {
+            if child.outcome() != Outcome::New {
+                child.skip();
+            } else if self.layer.len() == self.beam.width {
+                child.prune();
+                self.has_pruned = true;
+            } else {
+                self.layer.push(child.queued())?;
+            }
+            Ok(())
+        })?;
+        if self.has_pruned {
             monitor.report_dropped(StopReason::Pruned);
-            self.side.report(monitor, &child, Some(h), Outcome::Dropped);
-            return Ok(None);
         }
-        self.side.report(monitor, &child, Some(h), Outcome::New);
-        self.candidate_bytes -= self.side.problem.heap_bytes(&child.state);
-        let node = self.side.graph.add(self.side.problem, lookup, child)?;
-        self.keep(Queued { node, h }, monitor)?;
-        Ok(Some(node))
-    }
-
-    /// Puts a new node in the layer, and leaves the graph with room for the next.
-    #[inline(always)]
-    fn keep(&mut self, kept: Queued<P::Cost>, monitor: &mut Monitor<'_, P>) -> Step<()> {
-        if self.closest.is_none_or(|closest| kept.h < closest.h) {
-            self.closest = Some(kept);
-        }
-        self.layer.push(kept)?;
-        self.account(monitor)?;
-        self.side.make_room(monitor, self.own_bytes())
+        Ok(())
     }
 
     #[inline(always)]
-    fn own_bytes(&self) -> usize {
-        self.layer.bytes() + self.candidates.bytes() + self.candidate_bytes + self.ranking.bytes()
+    fn report(&mut self, monitor: &mut Monitor<'_, P>) -> Result<(), SearchError> {
+        let lists = self.layer.bytes() + self.candidates.bytes() + self.ranking.bytes();
+        self.space.set_other_bytes(lists + self.candidate_bytes);
+        monitor.report_size(self.space.open_len(), self.space.len());
+        self.space.report_memory(monitor)
+    }
+}
+
+/// A candidate is offered with its own estimate in place of its parent's, and this passes it on.
+struct Carried;
+
+impl<P: Problem> Heuristic<P> for Carried {
+    fn estimate(&self, _: &P, _: &P::State) -> P::Cost {
+        Cost::ZERO
     }
 
     #[inline(always)]
-    fn account(&self, monitor: &mut Monitor<'_, P>) -> Step<()> {
-        monitor.report_size(self.layer.len(), self.side.graph.len());
-        monitor.report_memory(self.side.graph.bytes() + self.own_bytes())
+    fn estimate_child(
+        &self,
+        _: &P,
+        _: &P::State,
+        h: P::Cost,
+        _: &P::Action,
+        _: &P::State,
+    ) -> P::Cost {
+        h
     }
 }

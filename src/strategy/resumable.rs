@@ -1,13 +1,19 @@
 //! A search that is advanced a little at a time.
 
+use std::fmt;
 use std::time::{Duration, Instant};
-use std::{fmt, mem};
 
-use super::engine::{BestFirst, BreadthFirst, Context, DepthFirst, Engine, Space};
-use crate::heuristic::Zero;
-use crate::search::Ledger;
-use crate::store::NodeId;
-use crate::{Cost, Heuristic, Limits, Problem, Report, SearchError, SearchMonitor, Stats};
+use super::best_first::{AStar, BestFirst, Greedy, Order, UniformCost};
+use super::breadth_first::{Bfs, BreadthFirst};
+use super::depth_first::{DepthFirst, Dfs};
+use super::engine::{Engine, Space};
+use crate::cost::Cost;
+use crate::error::SearchError;
+use crate::heuristic::{Heuristic, Zero};
+use crate::open::DefaultOpenList;
+use crate::problem::Problem;
+use crate::search::{Limits, Monitor, Progress, Report, Stats};
+use crate::space::{NodeId, SearchSpace};
 
 /// How far [`Resumable::advance`] may go.
 ///
@@ -95,16 +101,62 @@ pub struct Resumable<P: Problem, H = Zero> {
     space: Space<P>,
     limits: Limits,
     max_cost: P::Cost,
-    ledger: Ledger<P::State, P::Action, P::Cost>,
-    paused: Instant,
-    stats: Stats,
+    progress: Progress<P::State, P::Action, P::Cost>,
     report: Option<Report<P::State, P::Action, P::Cost>>,
 }
 
-pub(super) enum AnyEngine<C> {
+#[allow(clippy::large_enum_variant, reason = "a search has only one")]
+enum AnyEngine<C> {
     Breadth(BreadthFirst),
     Depth(DepthFirst),
     Best(BestFirst<C>),
+}
+
+impl<C: Cost> AnyEngine<C> {
+    fn best_first(order: Order) -> Self {
+        Self::Best(BestFirst::new(order, DefaultOpenList::new()))
+    }
+}
+
+impl Bfs {
+    /// Begins a search of `problem` that can be paused.
+    pub fn start<P: Problem>(self, problem: P) -> Resumable<P> {
+        Resumable::new(AnyEngine::Breadth(BreadthFirst::new(self.max_depth)), problem, Zero)
+    }
+}
+
+impl Dfs {
+    /// Begins a search of `problem` that can be paused.
+    pub fn start<P: Problem>(self, problem: P) -> Resumable<P> {
+        Resumable::new(AnyEngine::Depth(DepthFirst::new(self.max_depth)), problem, Zero)
+    }
+}
+
+impl UniformCost {
+    /// Begins a search of `problem` that can be paused.
+    pub fn start<P: Problem>(self, problem: P) -> Resumable<P> {
+        Resumable::new(AnyEngine::best_first(Order::Cost), problem, Zero)
+    }
+}
+
+impl<H> Greedy<H> {
+    /// Begins a search of `problem` that can be paused.
+    pub fn start<P: Problem>(self, problem: P) -> Resumable<P, H>
+    where
+        H: Heuristic<P>,
+    {
+        Resumable::new(AnyEngine::best_first(Order::Estimate), problem, self.heuristic)
+    }
+}
+
+impl<H> AStar<H> {
+    /// Begins a search of `problem` that can be paused.
+    pub fn start<P: Problem>(self, problem: P) -> Resumable<P, H>
+    where
+        H: Heuristic<P>,
+    {
+        Resumable::new(AnyEngine::best_first(Order::weighted(self.weight)), problem, self.heuristic)
+    }
 }
 
 /// Evaluates `$body` with whichever engine there is.
@@ -119,18 +171,16 @@ macro_rules! with_engine {
 }
 
 impl<P: Problem, H: Heuristic<P>> Resumable<P, H> {
-    pub(super) fn new(engine: AnyEngine<P::Cost>, problem: P, heuristic: H) -> Self {
+    fn new(engine: AnyEngine<P::Cost>, problem: P, heuristic: H) -> Self {
         let (limits, max_cost) = (Limits::new(), P::Cost::INFINITY);
         let search = Self {
             problem,
             heuristic,
             engine,
-            space: Space::<P>::new(),
-            ledger: Ledger::new(&limits, max_cost),
+            space: SearchSpace::default(),
+            progress: Progress::new(&limits, max_cost),
             limits,
             max_cost,
-            paused: Instant::now(),
-            stats: Stats::default(),
             report: None,
         };
         search.restart()
@@ -149,6 +199,7 @@ impl<P: Problem, H: Heuristic<P>> Resumable<P, H> {
     }
 
     /// Searches on within `budget`. Returns the report once the search has ended, and ever after.
+    /// A panic in the problem or the heuristic ends it, with `Unsupported`.
     pub fn advance(&mut self, budget: Budget) -> Option<&Report<P::State, P::Action, P::Cost>> {
         let (began, mut steps) = (Instant::now(), 0);
         let should_pause = || {
@@ -159,9 +210,9 @@ impl<P: Problem, H: Heuristic<P>> Resumable<P, H> {
             }
         };
         if self.report.is_none() {
-            self.step(
-                |any, context| with_engine!(any, engine => engine.advance(context, should_pause)),
-            );
+            self.step(|any, problem, heuristic, space, monitor| {
+                with_engine!(any, engine => engine.advance(problem, heuristic, space, monitor, should_pause))
+            });
         }
         self.report.as_ref()
     }
@@ -174,15 +225,16 @@ impl<P: Problem, H: Heuristic<P>> Resumable<P, H> {
     /// The states that have been taken from [`open`](Self::open) and not reopened since, in the
     /// order they were first queued.
     pub fn closed(&self) -> impl Iterator<Item = NodeView<'_, P::State, P::Action, P::Cost>> {
-        let mut is_open = vec![false; self.space.graph.len()];
+        let mut is_open = vec![false; self.space.len()];
         self.open_nodes().into_iter().for_each(|node| is_open[node as usize] = true);
-        let closed = self.space.graph.current().filter(move |&node| !is_open[node as usize]);
-        closed.map(|node| self.view(node))
+        let is_closed =
+            move |&node: &NodeId| !is_open[node as usize] && !self.space.is_superseded(node);
+        (0..self.space.len() as NodeId).filter(is_closed).map(|node| self.view(node))
     }
 
     /// The work done so far.
     pub fn stats(&self) -> Stats {
-        self.stats
+        self.progress.stats()
     }
 
     /// The problem being searched.
@@ -191,10 +243,15 @@ impl<P: Problem, H: Heuristic<P>> Resumable<P, H> {
     }
 
     fn restart(mut self) -> Self {
-        self.space = Space::<P>::new();
-        self.ledger = Ledger::new(&self.limits, self.max_cost);
-        (self.paused, self.report) = (Instant::now(), None);
-        self.step(|any, context| with_engine!(any, engine => engine.seed(context).map(|()| None)));
+        (self.space, self.report) = (SearchSpace::default(), None);
+        self.progress = Progress::new(&self.limits, self.max_cost);
+        if let AnyEngine::Best(engine) = &self.engine {
+            self.engine = AnyEngine::best_first(engine.order);
+        }
+        self.step(|any, problem, heuristic, space, monitor| {
+            with_engine!(any, engine => engine.start(problem, heuristic, space, monitor))
+                .map(|()| None)
+        });
         self
     }
 
@@ -203,40 +260,33 @@ impl<P: Problem, H: Heuristic<P>> Resumable<P, H> {
         &mut self,
         work: impl FnOnce(
             &mut AnyEngine<P::Cost>,
-            &mut Context<'_, '_, P, H>,
+            &P,
+            &H,
+            &mut Space<P>,
+            &mut Monitor<'_, P>,
         ) -> Result<Option<NodeId>, SearchError>,
     ) {
-        let mut ledger = mem::replace(&mut self.ledger, Ledger::new(&Limits::new(), self.max_cost));
-        ledger.resume(self.paused);
-        let mut monitor = SearchMonitor::from_ledger(ledger);
-        let Self { problem, heuristic, space, engine, .. } = self;
-        let goal = work(engine, &mut Context { problem, heuristic, space, monitor: &mut monitor });
-        let ledger = monitor.into_ledger();
-        match goal.transpose() {
-            Some(goal) => {
-                let report = ledger.into_report(goal.map(|goal| self.space.graph.path(goal)));
-                self.stats = self.report.insert(report).stats;
-            }
-            None => {
-                (self.stats, self.paused, self.ledger) = (ledger.stats(), Instant::now(), ledger)
-            }
-        }
+        let Self { problem, heuristic, space, engine, progress, .. } = self;
+        let ending = progress.run(|monitor| {
+            let goal = work(engine, problem, heuristic, space, monitor).transpose();
+            goal.map(|goal| space.conclude(problem, goal, monitor)).transpose()
+        });
+        self.report = ending.transpose().map(|result| progress.report(result));
     }
 
     fn open_nodes(&self) -> Vec<NodeId> {
         with_engine!(&self.engine, engine => Engine::<P>::open(engine, &self.space))
     }
 
-    fn view(&self, id: NodeId) -> NodeView<'_, P::State, P::Action, P::Cost> {
-        let graph = &self.space.graph;
-        let (node, action) = (graph.node(id), graph.action(id));
-        let is_informed = matches!(&self.engine, AnyEngine::Best(engine) if engine.is_informed);
+    fn view(&self, node: NodeId) -> NodeView<'_, P::State, P::Action, P::Cost> {
+        let (state, arrival) = (self.space.state(node), self.space.arrival(node));
+        let is_informed = matches!(&self.engine, AnyEngine::Best(it) if it.order != Order::Cost);
         NodeView {
-            state: &node.state,
-            parent: action.map(|_| &graph.node(node.parent()).state),
-            action,
-            g: node.g,
-            h: is_informed.then(|| self.heuristic.estimate(&self.problem, &node.state)),
+            state,
+            parent: arrival.map(|(parent, _)| self.space.state(parent)),
+            action: arrival.map(|(_, action)| action),
+            g: self.space.g(node),
+            h: is_informed.then(|| self.heuristic.estimate(&self.problem, state)),
         }
     }
 }
@@ -244,7 +294,7 @@ impl<P: Problem, H: Heuristic<P>> Resumable<P, H> {
 impl<P: Problem, H> fmt::Debug for Resumable<P, H> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut fields = formatter.debug_struct("Resumable");
-        fields.field("stats", &self.stats).field("has_ended", &self.report.is_some());
+        fields.field("stats", &self.progress.stats()).field("has_ended", &self.report.is_some());
         fields.finish_non_exhaustive()
     }
 }

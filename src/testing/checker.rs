@@ -3,18 +3,16 @@
 use std::cell::OnceCell;
 use std::fmt;
 
-use super::Failure;
+use super::failure::{Checked, Failure};
 use super::region::Region;
 use crate::Problem;
-
-pub(super) type Checked<P, T = ()> = Result<T, Failure<<P as Problem>::State>>;
 
 /// Looks for counterexamples on one problem.
 ///
 /// Checks of a heuristic, and of [`reversed`](Self::reversed), visit the states within the fewest
 /// steps of the starts, up to [`max_states`](Self::max_states). Where that is all of them, a pass
-/// is a proof for this problem. Checks of a strategy run it, and hold it to
-/// [`UniformCost`](crate::UniformCost).
+/// is a proof for this problem. Checks of a strategy run it, and hold it to a plain
+/// Bellman-Ford search that shares no code with any strategy.
 ///
 /// ```
 /// use statewalk::npuzzle::{Goal, Manhattan, NPuzzle};
@@ -35,12 +33,14 @@ pub struct Checker<'a, P: Problem> {
     pub(super) max_states: usize,
     pub(super) max_expansions: u64,
     region: OnceCell<Checked<P, Region<P>>>,
+    pub(super) cheapest: OnceCell<Checked<P, Option<P::Cost>>>,
 }
 
 impl<'a, P: Problem> Checker<'a, P> {
     /// A checker for `problem`.
     pub fn new(problem: &'a P) -> Self {
-        Self { problem, max_states: 200_000, max_expansions: 2_000_000, region: OnceCell::new() }
+        let (region, cheapest) = Default::default();
+        Self { problem, max_states: 200_000, max_expansions: 2_000_000, region, cheapest }
     }
 
     /// Sets how many states are visited. The default, 200,000, takes in a whole 8-puzzle.
@@ -51,7 +51,7 @@ impl<'a, P: Problem> Checker<'a, P> {
     /// Sets how many expansions a search may make before its check is
     /// [inconclusive](Failure::Inconclusive). The default is 2,000,000.
     pub fn max_expansions(self, expansions: u64) -> Self {
-        Self { max_expansions: expansions, ..self }
+        Self { max_expansions: expansions, cheapest: OnceCell::new(), ..self }
     }
 
     pub(super) fn region(&self) -> Checked<P, &Region<P>> {

@@ -3,6 +3,10 @@
 use std::error::Error;
 use std::fmt;
 
+use crate::problem::Problem;
+
+pub(super) type Checked<P, T = ()> = Result<T, Failure<<P as Problem>::State>>;
+
 /// Why a [`Checker`](super::Checker) did not pass a check.
 ///
 /// ```

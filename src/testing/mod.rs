@@ -22,6 +22,7 @@
 mod checker;
 mod failure;
 mod graphs;
+mod oracle;
 mod puzzles;
 mod region;
 mod space_checks;
@@ -31,3 +32,4 @@ pub use checker::Checker;
 pub use failure::Failure;
 pub use graphs::{AdmissibleEstimates, ConsistentEstimates, WeightedGraph, graphs};
 pub use puzzles::{boards, scrambled_puzzles, solvable_puzzles, unsolvable_puzzles};
+pub use strategy_checks::as_if_large;

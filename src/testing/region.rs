@@ -5,8 +5,7 @@ use std::collections::VecDeque;
 
 use rustc_hash::FxHashMap;
 
-use super::Failure;
-use super::checker::Checked;
+use super::failure::{Checked, Failure};
 use crate::{Cost, Problem};
 
 /// For each state, the states with a step to it and what those steps cost.
@@ -46,7 +45,9 @@ impl<P: Problem> Region<P> {
                 if !cost.is_valid() {
                     return Err(Failure::at(&state, format!("a step costs {cost:?}")));
                 }
-                if let Some(child) = id_of(&mut region, child) {
+                if !cost.is_impassable()
+                    && let Some(child) = id_of(&mut region, child)
+                {
                     region.arrivals[child].push((next, cost));
                 }
             }

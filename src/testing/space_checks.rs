@@ -4,9 +4,9 @@ use std::fmt::Debug;
 
 use rustc_hash::FxHashSet;
 
-use super::checker::Checked;
+use super::checker::Checker;
+use super::failure::{Checked, Failure};
 use super::region::{relax, steps};
-use super::{Checker, Failure};
 use crate::cost::{agree, saturating_add};
 use crate::{Cost, Heuristic, Problem, Reversible};
 

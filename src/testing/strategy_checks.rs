@@ -2,14 +2,33 @@
 
 use std::time::Duration;
 
-use super::checker::Checked;
-use super::{Checker, Failure};
+use super::checker::Checker;
+use super::failure::{Checked, Failure};
+use super::oracle::bellman_ford;
+use crate::search::Thresholds;
 use crate::{
     CancelToken, Cost, Limits, Problem, Report, Search, SearchError, SearchStrategy, StopReason,
     UniformCost,
 };
 
 type ReportOf<P> = Report<<P as Problem>::State, <P as Problem>::Action, <P as Problem>::Cost>;
+
+/// `limits`, under which a small search takes the paths of a large one: it expands in batches, grows
+/// its index and changes how it checks for cycles almost at once. It is slower, and may break ties
+/// otherwise, but keeps every promise.
+///
+/// ```
+/// use statewalk::npuzzle::{Goal, Manhattan, NPuzzle};
+/// use statewalk::{AStar, Limits, Search, testing};
+///
+/// let puzzle = NPuzzle::new("4 1 2/5 0 3".parse()?, Goal::BlankLast.board(2, 3)?)?;
+/// let search = Search::new(&puzzle).limits(testing::as_if_large(Limits::new()));
+/// assert_eq!(search.run(AStar::new(Manhattan)).result?.cost(), 5);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn as_if_large(limits: Limits) -> Limits {
+    Limits { thresholds: Some(Thresholds::LOW), ..limits }
+}
 
 /// Checks of a strategy. Each is inconclusive if a search that it needs passes
 /// [`max_expansions`](Self::max_expansions), or if the strategy refuses the problem.
@@ -35,16 +54,22 @@ impl<P: Problem<Action: PartialEq>> Checker<'_, P> {
     }
 
     /// Checks that `strategy` is [complete](Self::complete), that no solution is cheaper than its
-    /// own, and that its lower bound, if it gives one, is true.
+    /// own, and that its lower bound, if it gives one, is true. It is run once more
+    /// [as if the problem were large](as_if_large).
     ///
     /// # Errors
     ///
     /// Its cost and the cheapest.
     pub fn optimal(&self, strategy: impl SearchStrategy<P>) -> Result<(), Failure<P::State>> {
-        let report = self.complete_report(&strategy)?;
-        let (Ok(solution), Some(cheapest)) = (report.result, self.cheapest()?) else {
-            return Ok(());
-        };
+        self.is_cheapest(&self.complete_report(&strategy)?)?;
+        let report = Search::new(self.problem).limits(as_if_large(self.patience())).run(&strategy);
+        self.is_sound(&report)?;
+        if report.stopped.is_some() { Ok(()) } else { self.is_cheapest(&report) }
+    }
+
+    fn is_cheapest(&self, report: &ReportOf<P>) -> Checked<P> {
+        let Ok(solution) = &report.result else { return Ok(()) };
+        let Some(cheapest) = self.cheapest()? else { return Ok(()) };
         let claims =
             [("solution's cost", Some(solution.cost())), ("lower bound", report.lower_bound)];
         for (name, cost) in claims {
@@ -136,14 +161,18 @@ impl<P: Problem<Action: PartialEq>> Checker<'_, P> {
 
     fn sound_report(&self, strategy: &impl SearchStrategy<P>) -> Checked<P, ReportOf<P>> {
         let report = self.finish(strategy, "the strategy")?;
-        self.replay(&report)?;
+        self.is_sound(&report).map(|()| report)
+    }
+
+    fn is_sound(&self, report: &ReportOf<P>) -> Checked<P> {
+        self.replay(report)?;
         if matches!(report.result, Err(SearchError::NoSolution))
             && let Some(cost) = self.cheapest()?
         {
             let reason = format!("it says that there is no solution, but one costs {cost:?}");
             return Err(Failure::whole(reason));
         }
-        Ok(report)
+        Ok(())
     }
 
     fn replay(&self, report: &ReportOf<P>) -> Checked<P> {
@@ -154,6 +183,15 @@ impl<P: Problem<Action: PartialEq>> Checker<'_, P> {
 
     /// The cost of the cheapest solution, if there is one.
     fn cheapest(&self) -> Checked<P, Option<P::Cost>> {
+        let search = || {
+            bellman_ford(self.problem, self.max_expansions)
+                .map_or_else(|| self.cheapest_first(), Ok)
+        };
+        self.cheapest.get_or_init(search).clone()
+    }
+
+    /// For where a cheap goal lies too many steps away for Bellman-Ford, or a cost is at fault.
+    fn cheapest_first(&self) -> Checked<P, Option<P::Cost>> {
         match self.finish(&UniformCost::new(), "uniform-cost search")?.result {
             Ok(solution) => Ok(Some(solution.cost())),
             Err(SearchError::NoSolution) => Ok(None),

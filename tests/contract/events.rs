@@ -2,7 +2,9 @@
 
 use std::collections::HashMap;
 
-use statewalk::{AStar, AnytimeAStar, Event, IdaStar, Outcome, Reversible, Search, SearchStrategy};
+use statewalk::{
+    AStar, AnytimeAStar, Event, IdaStar, Limits, Outcome, Reversible, Search, SearchStrategy,
+};
 
 use crate::graph::{Estimates, Graph};
 use crate::subjects::{Family, Subject, subjects};
@@ -72,6 +74,16 @@ fn ida_star_tells_each_pass_and_its_bound() {
 
 /// Holds each event to the graph, and their numbers to the counters.
 pub fn assert_events_are_true(subject: &Subject<Graph>, graph: &Graph) {
+    assert_events_are_true_within(subject, graph, None);
+}
+
+/// Under `limits` that cut batches short, nodes leave OPEN before their events say so.
+pub fn assert_events_are_true_within(
+    subject: &Subject<Graph>,
+    graph: &Graph,
+    limits: Option<Limits>,
+) {
+    let has_whole_batches = limits.is_none();
     let shown = |state: usize| subject.is_informed.then(|| graph.estimates[state]);
     let (mut expanded, mut generated, mut reopened, mut passes) = (0, 0, 0, 0);
     let (mut starts, mut lower_bound, reversed) = (Vec::new(), None, graph.reversed());
@@ -79,7 +91,8 @@ pub fn assert_events_are_true(subject: &Subject<Graph>, graph: &Graph) {
     let mut expanded_at = HashMap::<usize, Vec<i64>>::new();
     let mut unplaced = HashMap::<(usize, i64), usize>::new();
     let (mut open, mut most_open, mut stored) = (0, 0, 0);
-    let search = Search::new(graph).observer(|event| match event {
+    let search = Search::new(graph).limits(limits.unwrap_or_default());
+    let search = search.observer(|event| match event {
         Event::Started { state, h, .. } => {
             assert_eq!(h, shown(*state));
             (open, stored) = (open + 1, stored + 1);
@@ -125,7 +138,7 @@ pub fn assert_events_are_true(subject: &Subject<Graph>, graph: &Graph) {
     assert_eq!((reopened, passes), (stats.reopened, stats.iterations));
     assert_eq!(lower_bound, report.lower_bound);
     // A beam counts only one depth as open.
-    if subject.family == Family::Graph && subject.name != "unbounded Beam" {
+    if subject.family == Family::Graph && subject.name != "unbounded Beam" && has_whole_batches {
         assert_eq!((most_open, stored), (stats.peak_open as i64, stats.peak_stored));
     }
     starts.dedup();

@@ -6,7 +6,10 @@ use std::thread;
 use std::time::Duration;
 
 use statewalk::SearchError::{NoSolution, Stopped};
-use statewalk::{AnytimeAStar, CancelToken, IdaStar, Limits, Search, StopReason};
+use statewalk::{
+    AStar, AnytimeAStar, Beam, CancelToken, Heuristic, IdaStar, Limits, Search, SearchStrategy,
+    StopReason, heuristic,
+};
 
 use crate::graph::{Estimates, Graph, GraphReport, assert_same};
 use crate::subjects::{Family, Promise, depth_bounded, informed, optimal, remembering, subjects};
@@ -250,5 +253,46 @@ fn very_wide_branching_is_searched_and_limited() {
         let report = subject.run_within(&graph, Limits::new().memory(100_000));
         assert!(report.result.is_ok() || report.stopped == Some(StopReason::Memory));
         assert!(report.stats.peak_stored < 20_000);
+    }
+}
+
+#[test]
+fn a_search_that_the_cost_bound_cuts_off_gives_its_closest_and_a_lower_bound() {
+    let graph = Graph::chain(10).informed(|state, cost| if state < 4 { cost / 2 } else { cost });
+    let is_example = |name| matches!(name, "TextbookAStar" | "BatchedAStar");
+    // The first drops the start, and the second state 4.
+    for (bound, steps, least) in [(4, 0, 5), (9, 2, 5)] {
+        for subject in informed().filter(|it| bound == 4 || !is_example(it.name)) {
+            let report = Search::new(&graph).max_cost(bound).run(&subject.strategy);
+            assert_stopped(&report, StopReason::Cost);
+            assert!(report.closest.is_some_and(|path| path.actions().len() >= steps));
+            assert!(report.lower_bound.is_some_and(|bound| (least..=10).contains(&bound)));
+        }
+    }
+    assert_eq!(Search::new(&graph).max_cost(9).run(AStar::new(Estimates)).lower_bound, Some(10));
+}
+
+#[test]
+fn a_slow_heuristic_keeps_no_search_past_its_time_limit() {
+    let calls = AtomicU64::new(0);
+    let slow = heuristic::from_fn(|_: &Graph, _: &usize| {
+        calls.fetch_add(1, Ordering::Relaxed);
+        thread::sleep(Duration::from_millis(1));
+        0
+    });
+    let (mut many_starts, wide) =
+        (Graph::chain(2000), Graph::new((1..2000).map(|to| (0, to, 1)), 2000));
+    many_starts.starts = (0..2000).collect();
+    let slow: &dyn Heuristic<Graph> = &slow;
+    let strategies: [&dyn SearchStrategy<Graph>; 3] =
+        [&IdaStar::new(slow), &AStar::new(slow), &Beam::new(slow, 9)];
+    for graph in [many_starts, wide] {
+        for strategy in strategies {
+            let report = Search::new(&graph)
+                .limits(Limits::new().time(Duration::from_millis(5)))
+                .run(strategy);
+            assert_stopped(&report, StopReason::Time);
+            assert!(calls.swap(0, Ordering::Relaxed) < 100);
+        }
     }
 }

@@ -3,6 +3,8 @@
 //! A new strategy joins all of it with one line in `subjects`.
 
 mod auto_traits;
+#[cfg(feature = "proptest")]
+mod code_paths;
 mod costs;
 mod counters;
 mod events;
@@ -14,6 +16,7 @@ mod large;
 mod limits;
 mod maps;
 mod memory;
+mod open_lists;
 mod outside;
 mod pausing;
 #[cfg(feature = "proptest")]
@@ -22,3 +25,5 @@ mod results;
 mod solutions;
 mod speed_aids;
 mod subjects;
+#[path = "../../examples/write_your_own_a_star.rs"]
+mod write_your_own_a_star;

@@ -1,7 +1,10 @@
 //! What `peak_bytes`, and so a memory limit, counts.
 
+use std::cell::Cell;
+
 use statewalk::{
-    Beam, Bfs, Dfs, IdaStar, Limits, Search, SearchError, SearchStrategy, UniformCost, Workspace,
+    AStar, Beam, Bfs, Dfs, IdaStar, Limits, Search, SearchError, SearchStrategy, StopReason,
+    UniformCost, Workspace, problem,
 };
 
 use crate::graph::{Estimates, Graph};
@@ -127,4 +130,44 @@ fn a_workspace_is_kept_while_it_fills_at_most_half_the_limit() {
     };
     let (small, large) = (run(5, usize::MAX), run(1000, usize::MAX));
     assert_eq!([run(5, 2 * large), run(5, 2 * large - 1)], [large, small]);
+}
+
+#[test]
+fn a_batch_does_not_hold_the_children_of_many_wide_expansions() {
+    // Beyond a fan wide enough for batches, each state has as many children again.
+    const WIDTH: u64 = 40_000;
+    let generated = Cell::new(0);
+    let steps = |&state: &u64| {
+        generated.set(generated.get() + WIDTH);
+        (1..=WIDTH).map(move |child| ((), state * WIDTH + child, 1_u32))
+    };
+    let wide = problem::from_fn(0, steps, |_| false);
+    let strategies: [&dyn SearchStrategy<_>; 2] = [&Bfs::new(), &UniformCost::new()];
+    for strategy in strategies {
+        let report = Search::new(&wide).limits(Limits::new().memory(6 << 20)).run(strategy);
+        assert_eq!(report.stopped, Some(StopReason::Memory));
+        assert!((2..6).contains(&(generated.take() / WIDTH)), "{:?}", report.stats);
+    }
+}
+
+#[test]
+fn the_closest_path_is_left_out_where_it_would_break_the_limit() {
+    let graph = Graph::chain(100_000).informed(|_, cost| cost);
+    let closest = |limits| Search::new(&graph).limits(limits).run(AStar::new(Estimates)).closest;
+    assert_eq!(closest(Limits::new().memory(2 << 20)), None);
+    assert!(closest(Limits::new().memory(20_000)).is_some());
+    let roomy = closest(Limits::new().memory(20 << 20).expansions(50_000));
+    assert_eq!(roomy.unwrap().actions().len(), 50_000);
+}
+
+#[test]
+fn every_search_that_keeps_its_states_leaves_them_room_in_a_workspace() {
+    let (large, small) = (Graph::chain(5000), Graph::chain(3));
+    for subject in subjects().filter(|it| !matches!(it.family, Family::Deepening | Family::Plain)) {
+        let mut workspace = Workspace::new();
+        let mut run =
+            |graph| Search::new(graph).workspace(&mut workspace).run(&subject.strategy).stats;
+        let (first, second) = (run(&large), run(&small));
+        assert!(second.peak_bytes > first.peak_bytes / 2 && second.peak_stored < 9);
+    }
 }

@@ -7,11 +7,11 @@ use std::time::Duration;
 
 use statewalk::SearchError::{CostOverflow, InvalidCost, NoSolution, Stopped};
 use statewalk::{
-    CancelToken, Cost, Event, Limits, Monitor, Outcome, Problem, Search, SearchResult,
+    Beam, CancelToken, Cost, Event, Limits, Monitor, Outcome, Problem, Search, SearchResult,
     SearchStrategy, Solution, StopReason, UniformCost, problem,
 };
 
-use crate::graph::{Graph, GraphReport};
+use crate::graph::{Estimates, Graph, GraphReport};
 
 /// Breadth-first search as a user would write it.
 pub struct Naive;
@@ -206,5 +206,83 @@ fn workers_and_long_work_see_the_clock_and_the_token() {
             Ok(Solution::new(0, []))
         });
         assert_eq!((report.result, report.stats.expanded), (Err(Stopped(reason)), 4));
+    }
+}
+
+#[test]
+fn a_limit_met_anywhere_keeps_a_search_from_claiming_there_is_no_solution() {
+    type Meet = fn(&Graph, &mut Monitor<'_, Graph>);
+    let (memory, time) = (Limits::new().memory(10), Limits::new().time(Duration::ZERO));
+    let cases: [(&Limits, Meet, StopReason); 7] = [
+        (&memory, |_, monitor| _ = monitor.report_memory(11), StopReason::Memory),
+        (&memory, |_, monitor| _ = monitor.worker().report_memory(11), StopReason::Memory),
+        (&time, |_, monitor| _ = monitor.check(), StopReason::Time),
+        (&time, |_, monitor| _ = monitor.worker().check(), StopReason::Time),
+        (&time, |_, monitor| _ = monitor.worker().count(0, 0), StopReason::Time),
+        (&Limits::new().expansions(3), |_, it| _ = it.worker().count(3, 0), StopReason::Expansions),
+        (&Limits::new(), |_, monitor| _ = monitor.worker().admit(1, 1, 1), StopReason::Cost),
+    ];
+    let graph = Graph::chain(1);
+    for (limits, meet, reason) in cases {
+        let report = run(&graph, limits.clone(), |monitor| {
+            meet(&graph, monitor);
+            assert_eq!(monitor.exhausted(), Stopped(reason));
+            Err(NoSolution)
+        });
+        assert_eq!(report.result, Err(Stopped(reason)));
+    }
+}
+
+#[test]
+fn a_worker_expands_with_the_checks_of_the_monitor() {
+    let expand = |cost, limits| {
+        let graph = Graph::new([(0, 1, 2), (0, 2, cost)], 3);
+        let strategy = FromFn(|graph: &Graph, monitor: &mut Monitor<'_, Graph>| {
+            let (mut worker, bound, mut costs) =
+                (monitor.worker(), monitor.cost_bound(), Vec::new());
+            for _ in 0..2 {
+                worker.expand(graph, &0, 1, bound, |_, _, g| costs.push(g))?;
+            }
+            assert_eq!(costs.contains(&(1 + cost.min(99))), cost < 9);
+            Err(NoSolution)
+        });
+        let report = Search::new(&graph).limits(limits).max_cost(9).run(strategy);
+        (report.result.unwrap_err(), report.stats.expanded, report.stats.generated)
+    };
+    assert_eq!(expand(8, Limits::new()), (NoSolution, 2, 4));
+    assert_eq!(expand(8, Limits::new().expansions(2)), (NoSolution, 2, 4));
+    assert_eq!(expand(8, Limits::new().expansions(1)), (Stopped(StopReason::Expansions), 1, 2));
+    assert_eq!(expand(9, Limits::new()), (Stopped(StopReason::Cost), 2, 4));
+    assert_eq!(expand(i64::MAX, Limits::new()), (CostOverflow, 2, 4));
+    assert_eq!(expand(-1, Limits::new()), (InvalidCost, 1, 2));
+}
+
+#[test]
+fn workers_share_the_memory_limit_for_as_long_as_they_live() {
+    let report = run(&Graph::chain(1), Limits::new().memory(100), |monitor| {
+        monitor.report_memory(10)?;
+        let (mut first, mut second) = (monitor.worker(), monitor.worker());
+        assert_eq!((first.report_memory(60), second.report_memory(30)), (Ok(()), Ok(())));
+        assert_eq!(second.report_memory(31), Err(StopReason::Memory));
+        assert!(monitor.report_memory(11).is_err());
+        drop(first);
+        assert_eq!(second.report_memory(90), Ok(()));
+        Err(NoSolution)
+    });
+    assert_eq!(report.stats.peak_bytes, 100);
+}
+
+#[test]
+fn a_complete_search_after_a_beam_can_say_that_its_proof_stands() {
+    let graph = Graph::grid(4).unsolvable();
+    for (forgets, expected) in [(false, Stopped(StopReason::Pruned)), (true, NoSolution)] {
+        let report = run(&graph, Limits::new(), |monitor| {
+            assert!(Beam::new(Estimates, 1).run(&graph, monitor).is_err());
+            if forgets {
+                monitor.forget_dropped();
+            }
+            UniformCost::new().run(&graph, monitor)
+        });
+        assert_eq!(report.result, Err(expected));
     }
 }

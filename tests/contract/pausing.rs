@@ -1,10 +1,11 @@
 //! A search that is paused and resumed.
 
 use std::collections::HashSet;
+use std::panic::{self, AssertUnwindSafe};
 use std::thread;
 use std::time::Duration;
 
-use statewalk::SearchError::NoSolution;
+use statewalk::SearchError::{NoSolution, Unsupported};
 use statewalk::{
     AStar, Bfs, Budget, CancelToken, Dfs, Heuristic, Limits, NodeView, Resumable, Search,
     StopReason, UniformCost,
@@ -212,4 +213,24 @@ fn a_state_that_a_limit_kept_from_being_expanded_is_still_open() {
     assert!(paused.advance(Budget::Expansions(3)).is_none());
     assert!(stopped.open().eq(paused.open()));
     assert_eq!(stopped.closed().count(), 3);
+}
+
+#[test]
+fn a_search_that_panicked_never_says_there_is_no_solution() {
+    for_each_pausable!(strategy => {
+        let mut search = strategy.start(Graph::chain(9).hooked(|state| state != 3 || panic!("bang")));
+        let advance = AssertUnwindSafe(|| _ = search.advance(Budget::Expansions(9)));
+        assert!(panic::catch_unwind(advance).is_err());
+        let result = finish(search, |_| 9).result;
+        assert!(matches!(result, Err(Unsupported(reason)) if reason.contains("panic")));
+    });
+}
+
+#[test]
+fn small_slices_of_a_large_uniform_cost_search_change_nothing() {
+    for dearest in [12, 100_000] {
+        let graph = Graph::random(60_000, dearest).unsolvable();
+        let whole = Search::new(&graph).run(UniformCost::new());
+        assert_same(&finish(UniformCost::new().start(graph), |_| 1), &whole);
+    }
 }

@@ -1,11 +1,12 @@
 //! What results mean, a situation at a time. Limits have a file of their own.
 
+use std::cell::RefCell;
 use std::thread;
 
 use statewalk::SearchError::{CostOverflow, InvalidCost, NoSolution, Stopped, Unsupported};
 use statewalk::{
-    AStar, AnytimeAStar, Beam, CancelToken, Cost, Limits, Search, SearchStrategy, Solution,
-    StopReason,
+    AStar, AnytimeAStar, Beam, Bfs, CancelToken, Cost, IdaStar, IterativeDeepening, Limits,
+    Problem, Search, SearchStrategy, Solution, StopReason, heuristic,
 };
 
 use crate::graph::{Estimates, Graph, assert_same};
@@ -334,4 +335,42 @@ fn the_half_found_backwards_takes_the_first_cheapest_steps_and_checks_their_cost
 fn a_beam_takes_the_first_cheapest_of_the_goals_that_one_state_leads_to() {
     let graph = Graph::new([5, 2, 2, 3].map(|cost| (0, 1, cost)), 1);
     assert_eq!(Beam::new(Estimates, 1).solve(&graph).unwrap().actions(), [1]);
+}
+
+#[test]
+fn a_step_of_infinite_cost_is_no_step() {
+    let closed = Graph::new([(0, 1, 1.0), (1, 2, f64::INFINITY), (2, 3, 1.0)], 3);
+    subjects().for_each(|subject| assert_eq!(subject.run(&closed).result, Err(NoSolution)));
+    assert!((1, f32::INFINITY).is_impassable() && !(u8::MAX, f64::MAX).is_impassable());
+}
+
+#[test]
+fn the_heuristic_and_the_goal_test_may_borrow_what_successors_holds() {
+    struct Cached(RefCell<()>);
+
+    impl Problem for Cached {
+        type State = u32;
+        type Action = ();
+        type Cost = u32;
+
+        fn starts(&self) -> Vec<u32> {
+            vec![0]
+        }
+        fn is_goal(&self, &state: &u32) -> bool {
+            let _held = self.0.borrow();
+            state == 6
+        }
+        fn successors(&self, state: &u32, mut emit: impl FnMut((), u32, u32)) {
+            let _held = self.0.borrow_mut();
+            (1..3).for_each(|step| emit((), state + step, 1));
+        }
+    }
+
+    let borrowing =
+        heuristic::from_fn(|cached: &Cached, state: &u32| u32::from(!cached.is_goal(state)));
+    let strategies: [&dyn SearchStrategy<Cached>; 4] =
+        [&IdaStar::new(borrowing), &AStar::new(borrowing), &IterativeDeepening::new(), &Bfs::new()];
+    for strategy in strategies {
+        assert_eq!(strategy.solve(&Cached(RefCell::new(()))).unwrap().cost(), 3);
+    }
 }

@@ -8,6 +8,7 @@ use statewalk::{
 
 use crate::graph::{Estimates, Graph, GraphReport};
 use crate::outside::Naive;
+use crate::write_your_own_a_star::{BatchedAStar, TextbookAStar};
 
 /// What a strategy says of its solutions.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -83,7 +84,15 @@ pub fn subjects_with<P: Reversible + 'static>(
 
 /// Each is named on the output as it is taken, for tests that fail.
 pub fn subjects<C: Cost + 'static>() -> impl Iterator<Item = Subject<Graph<C>>> {
-    subjects_with(Estimates).inspect(|subject| println!("{}", subject.name))
+    let example = |name, strategy: Box<dyn SearchStrategy<Graph<C>>>| {
+        let (promise, family) = (Promise::Cheapest, Family::Graph);
+        Subject { name, promise, family, is_informed: true, strategy }
+    };
+    let examples = [
+        example("TextbookAStar", Box::new(TextbookAStar(Estimates))),
+        example("BatchedAStar", Box::new(BatchedAStar(Estimates))),
+    ];
+    subjects_with(Estimates).chain(examples).inspect(|subject| println!("{}", subject.name))
 }
 
 pub fn informed<C: Cost + 'static>() -> impl Iterator<Item = Subject<Graph<C>>> {
@@ -146,12 +155,18 @@ impl Subject<Graph> {
     #[track_caller]
     pub fn solve_as_promised(&self, graph: &Graph) -> GraphReport {
         let report = self.run(graph);
+        self.assert_promise(graph, &report);
+        report
+    }
+
+    #[track_caller]
+    pub fn assert_promise(&self, graph: &Graph, report: &GraphReport) {
         let solution = report.result.as_ref().unwrap();
         assert_eq!((solution.verify(graph), report.stopped), (Ok(()), None));
         assert_eq!(report.closest, None);
         let cheapest = graph.cheapest();
         if self.promise == Promise::CheapestIfConsistent && !graph.is_consistent() {
-            return report;
+            return;
         }
         assert!(report.lower_bound.is_none_or(|bound| bound <= cheapest));
         match self.promise {
@@ -162,7 +177,6 @@ impl Subject<Graph> {
             Promise::FewestSteps => assert_eq!(solution.actions().len(), graph.fewest_steps()),
             Promise::AnyPath => {}
         }
-        report
     }
 
     #[track_caller]

@@ -1,0 +1,7 @@
+//! Searches with more than one answer.
+
+mod optimal_solutions;
+mod reachable;
+
+pub use optimal_solutions::{OptimalSolutions, optimal_solutions};
+pub use reachable::{Reachable, Reached, reachable};

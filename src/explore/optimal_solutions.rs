@@ -1,0 +1,248 @@
+//! Every cheapest solution.
+
+use std::fmt;
+use std::hash::Hash;
+use std::iter::FusedIterator;
+
+use crate::cost::{Cost, saturating_add};
+use crate::error::{SearchError, StopReason};
+use crate::heuristic::Heuristic;
+use crate::open::{DefaultOpenList, OpenList};
+use crate::outcome::Outcome;
+use crate::platform::Block;
+use crate::problem::Problem;
+use crate::search::{Limits, Monitor, Progress};
+use crate::solution::Solution;
+use crate::space::{Child, NodeId, SearchSpace};
+
+/// Finds every cheapest solution, given an admissible heuristic such as
+/// [`Zero`](crate::heuristic::Zero).
+///
+/// This runs A* under `limits` until it has expanded every state that could be on one. The
+/// solutions are then built one at a time, so there may be more than could ever be listed.
+///
+/// A solution visits no state twice, which keeps their number finite with cycles of zero cost, and
+/// ends at the first goal it meets. Parallel edges make different solutions.
+///
+/// ```
+/// use statewalk::npuzzle::{Goal, Manhattan, NPuzzle};
+/// use statewalk::{Limits, optimal_solutions};
+///
+/// let puzzle = NPuzzle::new("8 6 7/2 5 4/3 0 1".parse()?, Goal::BlankLast.board(3, 3)?)?;
+/// let solutions: Vec<_> = optimal_solutions(&puzzle, Manhattan, Limits::new())?.collect();
+/// assert_eq!(solutions.len(), 40);
+/// assert!(solutions.iter().all(|solution| solution.cost() == 31));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
+/// # Errors
+///
+/// As for a search, so the iterator is never empty.
+pub fn optimal_solutions<P: Problem>(
+    problem: &P,
+    heuristic: impl Heuristic<P>,
+    limits: Limits,
+) -> Result<SolutionsOf<P>, SearchError> {
+    if problem.is_known_unsolvable() {
+        return Err(SearchError::NoSolution);
+    }
+    Progress::new(&limits, P::Cost::INFINITY).run(|monitor| search(problem, &heuristic, monitor))
+}
+
+/// A* that keeps every tie, and goes on until `g + h` passes the cheapest goal.
+fn search<P: Problem>(
+    problem: &P,
+    heuristic: &impl Heuristic<P>,
+    monitor: &mut Monitor<'_, P>,
+) -> Result<SolutionsOf<P>, SearchError> {
+    let (mut space, mut open) = (SearchSpace::default(), DefaultOpenList::new());
+    let mut edges = Edges { all: Block::new(), newest: Block::new() };
+    space.show_duplicates();
+    space.start_from(problem.starts(), problem, heuristic, monitor, |start| {
+        edges.add(start, &mut open)
+    })?;
+
+    let (mut goals, mut lowest) = (Vec::new(), None::<P::Cost>);
+    while let Some(next) = space.next_open(&mut open, monitor)? {
+        let g = space.g(next.node);
+        if lowest.is_some_and(|lowest| lowest.improves_on(saturating_add(g, next.h))) {
+            break;
+        }
+        if problem.is_goal(space.state(next.node)) {
+            // Only a heuristic that overestimates lets a cheaper goal come later.
+            if lowest.is_none_or(|lowest| g.improves_on(lowest)) {
+                lowest = Some(g);
+                goals.clear();
+            }
+            goals.push(next.node);
+            continue;
+        }
+        space.expand(problem, heuristic, next, monitor, |child| edges.add(child, &mut open))?;
+        space.set_other_bytes(edges.bytes());
+    }
+    if goals.is_empty() {
+        return Err(monitor.exhausted());
+    }
+    // A successor function that failed has left edges out.
+    monitor.check()?;
+
+    let is_blocked = (0..space.len() as NodeId).map(|node| space.is_superseded(node)).collect();
+    goals.reverse();
+    Ok(OptimalSolutions { space, edges, goals, path: Vec::new(), is_blocked, blocked: Vec::new() })
+}
+
+type SolutionsOf<P> =
+    OptimalSolutions<<P as Problem>::State, <P as Problem>::Action, <P as Problem>::Cost>;
+
+/// The end of a list of edges.
+const NONE: u32 = u32::MAX;
+
+/// The last step of a cheapest path to a node.
+struct Edge<A, C> {
+    parent: NodeId,
+    action: A,
+    g: C,
+    /// The next edge into the same node.
+    older: u32,
+}
+
+struct Edges<A, C> {
+    all: Block<Edge<A, C>>,
+    /// By node: where the list of its edges begins.
+    newest: Block<u32>,
+}
+
+impl<A, C> Edges<A, C> {
+    fn bytes(&self) -> usize {
+        self.all.bytes() + self.newest.bytes()
+    }
+
+    /// Queues `child`, whose edge replaces the others into its node, or only adds it if it ties.
+    fn add<S>(
+        &mut self,
+        child: &Child<'_, S, A, C>,
+        open: &mut DefaultOpenList<C>,
+    ) -> Result<(), SearchError>
+    where
+        A: Clone,
+        C: Cost,
+    {
+        let (node, g, is_tie) =
+            (child.node() as usize, child.g(), child.outcome() == Outcome::Duplicate);
+        if child.known().is_some_and(|(_, known)| known.improves_on(g)) {
+            return Ok(());
+        }
+        if self.all.len() >= NONE as usize {
+            return Err(StopReason::Memory.into());
+        }
+        if node == self.newest.len() {
+            self.newest.push(NONE)?;
+        }
+        if let Some((parent, action)) = child.arrival() {
+            let older = if is_tie { self.newest[node] } else { NONE };
+            self.newest[node] = self.all.len() as u32;
+            self.all.push(Edge { parent, action: action.clone(), g, older })?;
+        }
+        if is_tie { Ok(()) } else { open.push(child.f(), child.queued()) }
+    }
+}
+
+/// The iterator of [`optimal_solutions`].
+///
+/// ```
+/// use statewalk::{Limits, heuristic, optimal_solutions, problem};
+///
+/// let steps = |&(x, y): &(u32, u32)| [('→', (x + 1, y), 1), ('↓', (x, y + 1), 1)];
+/// let grid = problem::from_fn((0, 0), steps, |&cell| cell == (2, 2));
+/// assert_eq!(optimal_solutions(&grid, heuristic::Zero, Limits::new())?.count(), 6);
+/// # Ok::<(), statewalk::SearchError>(())
+/// ```
+//
+// It walks depth first from each goal back to the starts. A node that led to no start stays
+// blocked until the path that blocked it changes, so a tangle of zero-cost cycles is walked once
+// for each solution, not once for each way through it.
+#[must_use = "iterators are lazy"]
+pub struct OptimalSolutions<S, A, C> {
+    space: SearchSpace<S, A, C>,
+    edges: Edges<A, C>,
+    /// The goals still to walk from, last first.
+    goals: Vec<NodeId>,
+    /// From a goal backwards.
+    path: Vec<Visit>,
+    /// By node: whether it is on the path, leads nowhere, or has been superseded.
+    is_blocked: Vec<bool>,
+    /// The nodes that the walk has blocked, in order.
+    blocked: Vec<NodeId>,
+}
+
+struct Visit {
+    node: NodeId,
+    /// The edge that the path goes on by, and the one to try after it.
+    edge: u32,
+    next_edge: u32,
+    /// How many nodes were blocked before this one.
+    blocked_before: usize,
+    has_led_to_start: bool,
+}
+
+impl<S: Clone + Eq + Hash, A: Clone, C: Cost> OptimalSolutions<S, A, C> {
+    /// The next node to visit, after backing out of those with no edges left.
+    fn next_node(&mut self) -> Option<NodeId> {
+        while let Some(visit) = self.path.last_mut() {
+            if let Some(edge) = self.edges.all.get(visit.next_edge as usize) {
+                (visit.edge, visit.next_edge) = (visit.next_edge, edge.older);
+                return Some(edge.parent);
+            }
+            if visit.has_led_to_start {
+                for node in self.blocked.drain(visit.blocked_before..) {
+                    self.is_blocked[node as usize] = false;
+                }
+            }
+            self.path.pop();
+        }
+        self.goals.pop()
+    }
+
+    /// The solution that the path makes, now that it has come to `start`.
+    fn solution(&self, start: NodeId) -> Solution<S, A, C> {
+        let state = |node| self.space.state(node).clone();
+        let steps = self.path.iter().rev().skip(1).map(|visit| {
+            let edge = &self.edges.all[visit.edge as usize];
+            (edge.action.clone(), state(visit.node), edge.g)
+        });
+        Solution::new(state(start), steps)
+    }
+}
+
+impl<S: Clone + Eq + Hash, A: Clone, C: Cost> Iterator for OptimalSolutions<S, A, C> {
+    type Item = Solution<S, A, C>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        loop {
+            let node = self.next_node()?;
+            if std::mem::replace(&mut self.is_blocked[node as usize], true) {
+                continue;
+            }
+            self.path.push(Visit {
+                node,
+                edge: NONE,
+                next_edge: self.edges.newest[node as usize],
+                blocked_before: self.blocked.len(),
+                has_led_to_start: false,
+            });
+            self.blocked.push(node);
+            if self.space.arrival(node).is_none() {
+                self.path.iter_mut().for_each(|visit| visit.has_led_to_start = true);
+                return Some(self.solution(node));
+            }
+        }
+    }
+}
+
+impl<S: Clone + Eq + Hash, A: Clone, C: Cost> FusedIterator for OptimalSolutions<S, A, C> {}
+
+impl<S, A, C> fmt::Debug for OptimalSolutions<S, A, C> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("OptimalSolutions").finish_non_exhaustive()
+    }
+}

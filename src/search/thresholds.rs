@@ -1,0 +1,43 @@
+//! The sizes at which a search changes from one way of working to another.
+
+/// Tests lower these, so that small problems take the paths of large ones.
+#[derive(Debug)]
+pub(crate) struct Thresholds {
+    /// The slots of a new hash index.
+    pub(crate) first_slots: usize,
+    /// The nodes from which lookups miss the cache, so that it pays to expand in batches.
+    pub(crate) batch_from: usize,
+    /// The size of a batch while estimates are falling.
+    pub(crate) least_batch: usize,
+    /// The children of a batch that may wait to be relaxed.
+    pub(crate) most_pending: usize,
+    /// Iterative deepening samples one expansion in this many.
+    pub(crate) sample_interval: u32,
+    /// The samples until it no longer compares a child with its whole path.
+    pub(crate) samples_checking_paths: usize,
+    /// The depth beyond which it keeps a table of states.
+    pub(crate) too_deep: usize,
+}
+
+impl Thresholds {
+    pub(crate) const MEASURED: &Self = &Self {
+        first_slots: 256,
+        batch_from: 1 << 15,
+        least_batch: 1,
+        most_pending: 1024,
+        sample_interval: 64,
+        samples_checking_paths: 16,
+        too_deep: 512,
+    };
+
+    #[cfg(feature = "proptest")]
+    pub(crate) const LOW: &Self = &Self {
+        first_slots: 8,
+        batch_from: 2,
+        least_batch: 4,
+        most_pending: 6,
+        sample_interval: 2,
+        samples_checking_paths: 2,
+        too_deep: 6,
+    };
+}

@@ -1,0 +1,39 @@
+//! Greedy best-first search.
+
+use super::search::{BestFirst, Order};
+use crate::heuristic::Heuristic;
+use crate::problem::Problem;
+use crate::search::{Monitor, SearchResult, SearchStrategy};
+
+/// Greedy best-first search, which expands the lowest estimate first and never reopens a state.
+///
+/// - **Not optimal**, but often quick.
+/// - **Complete** on finite spaces.
+/// - **Memory** for every state it has seen.
+///
+/// ```
+/// use statewalk::npuzzle::{Goal, Manhattan, NPuzzle};
+/// use statewalk::{Greedy, SearchStrategy};
+///
+/// let puzzle = NPuzzle::new("8 6 7/2 5 4/3 0 1".parse()?, Goal::BlankLast.board(3, 3)?)?;
+/// Greedy::new(Manhattan).solve(&puzzle)?.verify(&puzzle)?;
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[must_use]
+pub struct Greedy<H> {
+    pub(in crate::strategy) heuristic: H,
+}
+
+impl<H> Greedy<H> {
+    /// Greedy best-first search guided by `heuristic`.
+    pub fn new(heuristic: H) -> Self {
+        Self { heuristic }
+    }
+}
+
+impl<P: Problem, H: Heuristic<P>> SearchStrategy<P> for Greedy<H> {
+    fn run(&self, problem: &P, monitor: &mut Monitor<'_, P>) -> SearchResult<P> {
+        BestFirst::run(Order::Estimate, problem, &self.heuristic, monitor)
+    }
+}

@@ -1,0 +1,159 @@
+//! The hot loop of iterative deepening: telling, as a child is generated, whether to visit it.
+
+use std::hint::select_unpredictable;
+use std::mem;
+
+use super::metric::Metric;
+use super::stack::Visit;
+use crate::cost::{Cost, lower};
+use crate::error::SearchError;
+use crate::heuristic::Heuristic;
+use crate::outcome::Outcome;
+use crate::problem::Problem;
+use crate::search::Monitor;
+
+pub(super) struct Cutoff<'a, P: Problem, H, M: Metric<P>> {
+    pub(super) problem: &'a P,
+    pub(super) heuristic: &'a H,
+    pub(super) metric: M,
+    pub(super) bound: M::Bound,
+    /// The lowest total above the bound.
+    pub(super) next_bound: M::Bound,
+    /// Children with a lower estimate are kept for a closer look.
+    pub(super) least_plain_h: P::Cost,
+    /// What `successors` emitted. The heuristic may need what that holds, so it runs afterwards.
+    pub(super) children: Vec<(P::Action, P::State, P::Cost)>,
+    /// Children for which there was no place, since the stack cannot grow while a parent is on loan.
+    pub(super) overflow: Vec<Visit<P>>,
+    /// Children that were not kept, if there is an observer to tell.
+    pub(super) dropped: Vec<(Visit<P>, Outcome)>,
+}
+
+/// The children of one node, as they are written to the stack.
+struct Siblings<'a, P: Problem> {
+    parent: &'a Visit<P>,
+    depth: usize,
+    places: &'a mut [Visit<P>],
+    len: usize,
+    /// Whether none needs a closer look.
+    is_plain: bool,
+}
+
+impl<P: Problem, H: Heuristic<P>, M: Metric<P>> Cutoff<'_, P, H, M> {
+    /// Expands `parent` into `places`, dropping the step back and, usually, what is beyond the
+    /// bound. Returns how many children it kept, and whether none needs a closer look.
+    // Not `inline(always)`: that loses the knowledge that the arguments do not overlap.
+    #[inline]
+    pub(super) fn fill<const OBSERVED: bool>(
+        &mut self,
+        places: &mut [Visit<P>],
+        parent: &Visit<P>,
+        depth: usize,
+        grandparent: &P::State,
+        monitor: &mut Monitor<'_, P>,
+    ) -> Result<(usize, bool), SearchError> {
+        // Lets the compiler leave the other case out of `expand`.
+        assert!(OBSERVED == monitor.is_observed());
+        let (problem, Visit { state, g, h, .. }) = (self.problem, parent);
+        let mut siblings = Siblings { parent, depth, places, len: 0, is_plain: true };
+        if let Some(arrival) = &parent.action
+            && monitor.expand_onward(
+                problem,
+                state,
+                arrival,
+                *g,
+                #[inline(always)]
+                |action, state, g| self.place::<false>(&mut siblings, action, state, g),
+            )?
+        {
+            return Ok((siblings.len, siblings.is_plain));
+        }
+
+        let mut children = mem::take(&mut self.children);
+        monitor.expand(
+            problem,
+            state,
+            *g,
+            M::IS_INFORMED.then_some(*h),
+            #[inline(always)]
+            |action, state, g| {
+                if OBSERVED || state != *grandparent {
+                    children.push((action, state, g));
+                }
+            },
+        )?;
+        for (count, (action, state, g)) in (1_usize..).zip(children.drain(..)) {
+            // A slow heuristic must not keep a wide expansion from seeing the time limit.
+            if count.is_multiple_of(32) {
+                monitor.check()?;
+            }
+            if OBSERVED && state == *grandparent {
+                let child = self.estimated(parent, action, state, g);
+                self.dropped.push((child, Outcome::Duplicate));
+            } else {
+                self.place::<OBSERVED>(&mut siblings, action, state, g);
+            }
+        }
+        self.children = children;
+        Ok((siblings.len, siblings.is_plain))
+    }
+
+    #[inline(always)]
+    fn estimated(
+        &self,
+        parent: &Visit<P>,
+        action: P::Action,
+        state: P::State,
+        g: P::Cost,
+    ) -> Visit<P> {
+        let h =
+            self.heuristic.estimate_child(self.problem, &parent.state, parent.h, &action, &state);
+        Visit { state, action: Some(action), g, h }
+    }
+
+    #[inline(always)]
+    fn place<const OBSERVED: bool>(
+        &mut self,
+        siblings: &mut Siblings<'_, P>,
+        action: P::Action,
+        state: P::State,
+        g: P::Cost,
+    ) {
+        let Siblings { parent, depth, places, len, is_plain } = siblings;
+        let child = self.estimated(parent, action, state, g);
+        let spent = self.metric.spent(*depth + 1, g);
+        let total = self.metric.total(self.problem, &child.state, spent, child.h);
+        let is_free = !self.metric.spent(*depth, parent.g).improves_on(spent);
+        let Some(total) = total.filter(|_| !is_free && child.h >= self.least_plain_h) else {
+            write_aside(places, &mut self.overflow, *len, child);
+            (*len, *is_plain) = (*len + 1, false);
+            return;
+        };
+        // Half the children are cut, at random, so this is arithmetic and not a branch.
+        let is_cut = self.bound.improves_on(total);
+        self.next_bound =
+            lower(self.next_bound, select_unpredictable(is_cut, total, self.next_bound));
+        if OBSERVED && is_cut {
+            return self.dropped.push((child, Outcome::Dropped));
+        }
+        match places.get_mut(*len) {
+            Some(place) => *place = child,
+            None => write_aside(places, &mut self.overflow, *len, child),
+        }
+        *len += usize::from(!is_cut);
+    }
+}
+
+/// Puts `item` at `index` of `places` as continued by `overflow`, away from the hot loop. The index
+/// is at most one past the last that was written.
+#[cold]
+#[inline(never)]
+fn write_aside<T>(places: &mut [T], overflow: &mut Vec<T>, index: usize, item: T) {
+    match index.checked_sub(places.len()) {
+        None => places[index] = item,
+        Some(beyond) => {
+            overflow.truncate(beyond);
+            overflow.push(item);
+        }
+    }
+}

@@ -1,0 +1,34 @@
+//! The one way in which IDA* and iterative deepening differ.
+
+use crate::{Cost, Problem, SearchError};
+
+/// What the passes bound.
+pub(super) trait Metric<P: Problem> {
+    type Bound: Cost;
+    /// Whether the estimates are worth reporting.
+    const IS_INFORMED: bool;
+
+    /// What a path of `depth` steps that costs `g` has used up.
+    fn spent(&self, depth: usize, g: P::Cost) -> Self::Bound;
+
+    /// The least that a solution through `state` can use up. `None` if that is out of the ordinary:
+    /// invalid, infinite or too deep.
+    fn total(
+        &self,
+        problem: &P,
+        state: &P::State,
+        spent: Self::Bound,
+        h: P::Cost,
+    ) -> Option<Self::Bound>;
+
+    /// What is known of a total that overflows, if it is still below infinity.
+    fn overflowed(&self, _g: P::Cost, _h: P::Cost) -> Option<Self::Bound> {
+        None
+    }
+
+    /// Ends the search if a new state may not lie at `depth`.
+    fn check_depth(&self, depth: usize) -> Result<(), SearchError>;
+
+    /// The bound as a cost, if it is one.
+    fn as_cost(&self, bound: Self::Bound) -> Option<P::Cost>;
+}

@@ -1,0 +1,12 @@
+//! Depth-first iterations under a rising bound, on cost or on depth.
+
+mod cutoff;
+mod cycles;
+mod ida_star;
+mod iterative_deepening;
+mod metric;
+mod search;
+mod stack;
+
+pub use ida_star::IdaStar;
+pub use iterative_deepening::IterativeDeepening;

@@ -1,0 +1,276 @@
+//! Iterative deepening, by cost or by depth: depth-first passes under a rising bound, on an
+//! explicit stack.
+
+use std::mem;
+
+use super::cutoff::Cutoff;
+use super::cycles::{CycleCheck, Scope};
+use super::metric::Metric;
+use super::stack::{Closest, Frame, Place, Stack, Visit, solution};
+use crate::cost::lower;
+use crate::{Cost, Heuristic, Monitor, Outcome, Problem, SearchError, SearchResult};
+
+struct Deepening<'a, 'm, P: Problem, H, M: Metric<P>> {
+    cutoff: Cutoff<'a, P, H, M>,
+    monitor: &'a mut Monitor<'m, P>,
+    stack: Stack<P>,
+    cycles: CycleCheck<P::State, M::Bound>,
+    /// No frame at this depth or beyond has a temporary entry in the table.
+    temporary_above: usize,
+    iteration: u64,
+    /// Whether this pass met an infinite total.
+    met_infinite: bool,
+    closest: Closest<P>,
+    until_sample: u32,
+    /// The most nodes that the frames on a path have held.
+    most_held: usize,
+}
+
+/// Runs passes until one meets a goal or leaves nothing out.
+pub(super) fn deepen<P: Problem, H: Heuristic<P>, M: Metric<P>>(
+    metric: M,
+    problem: &P,
+    heuristic: &H,
+    monitor: &mut Monitor<'_, P>,
+) -> SearchResult<P> {
+    let (mut roots, mut bound) = (Vec::new(), M::Bound::INFINITY);
+    monitor.admit_starts(problem, heuristic, monitor.starts(problem)?, |monitor, state, h| {
+        monitor.report_start(&state, M::IS_INFORMED.then_some(h));
+        let total = metric.total(problem, &state, M::Bound::ZERO, h);
+        bound = lower(bound, total.or(metric.overflowed(P::Cost::ZERO, h)).unwrap_or(bound));
+        roots.push(Visit { state, action: None, g: P::Cost::ZERO, h });
+        Ok(())
+    })?;
+    if roots.is_empty() {
+        return Err(monitor.exhausted());
+    }
+    let mut search = Deepening {
+        cutoff: Cutoff {
+            problem,
+            heuristic,
+            metric,
+            bound,
+            next_bound: bound,
+            least_plain_h: P::Cost::INFINITY,
+            overflow: Vec::new(),
+            children: Vec::new(),
+            dropped: Vec::new(),
+        },
+        cycles: CycleCheck::new(monitor.memory_limit(), monitor.thresholds()),
+        monitor,
+        stack: Stack::new(roots),
+        temporary_above: 0,
+        iteration: 0,
+        met_infinite: false,
+        closest: Closest::new(M::IS_INFORMED),
+        until_sample: 1,
+        most_held: 0,
+    };
+    let result = search.run();
+    // The stack is larger than the closest path, so freeing it first keeps within the memory limit.
+    let Deepening { monitor, closest, stack, .. } = search;
+    drop(stack);
+    if result.is_err()
+        && let Some(path) = closest.into_solution()
+    {
+        monitor.report_closest(path);
+    }
+    result
+}
+
+impl<P: Problem, H: Heuristic<P>, M: Metric<P>> Deepening<'_, '_, P, H, M> {
+    fn run(&mut self) -> SearchResult<P> {
+        self.monitor.report_size(self.stack.nodes.len(), self.stack.nodes.len());
+        loop {
+            let bound = self.cutoff.metric.as_cost(self.cutoff.bound);
+            if let Some(bound) = bound {
+                let cut = self.monitor.least_dropped_cost();
+                self.monitor.report_lower_bound(cut.map_or(bound, |cut| lower(bound, cut)));
+                if !self.monitor.admit(bound, P::Cost::ZERO)? {
+                    return Err(self.monitor.exhausted());
+                }
+            }
+            self.monitor.report_iteration(bound);
+            self.iteration += 1;
+            (self.cutoff.next_bound, self.met_infinite) = (M::Bound::INFINITY, false);
+            let goal = match self.monitor.is_observed() {
+                true => self.iterate::<true>()?,
+                false => self.iterate::<false>()?,
+            };
+            if let Some(goal) = goal {
+                return Ok(solution(self.stack.path(goal).cloned()));
+            }
+            if self.cutoff.next_bound == M::Bound::INFINITY && !self.met_infinite {
+                if let (true, Some(cut)) = (M::IS_INFORMED, self.monitor.least_dropped_cost()) {
+                    self.monitor.report_lower_bound(cut);
+                }
+                return Err(self.monitor.exhausted());
+            }
+            self.cutoff.bound = self.cutoff.next_bound;
+        }
+    }
+
+    /// Returns the place of the first goal within the bound, if there is one.
+    #[inline(never)]
+    fn iterate<const OBSERVED: bool>(&mut self) -> Result<Option<Place>, SearchError> {
+        let mut place = Place::default();
+        loop {
+            if OBSERVED || !self.stack.frames[place.depth].is_plain {
+                let Some(next) = self.skip_to_new(place)? else { return Ok(None) };
+                place = next;
+            }
+            if self.cutoff.problem.is_goal(&self.stack.nodes[place.index].state) {
+                return Ok(Some(place));
+            }
+            place = self.expand::<OBSERVED>(place)?;
+        }
+    }
+
+    /// The first node from `place` on that is to be expanded.
+    #[inline(never)]
+    fn skip_to_new(&mut self, mut place: Place) -> Result<Option<Place>, SearchError> {
+        while place.index < self.stack.frames[place.depth].end {
+            if self.examine(place)? == Outcome::New {
+                return Ok(Some(place));
+            }
+            place = self.stack.frames[place.depth].after(place);
+        }
+        Ok(None)
+    }
+
+    fn examine(&mut self, place: Place) -> Result<Outcome, SearchError> {
+        self.forget_temporary(place.depth);
+        let Frame { parent, is_plain, .. } = self.stack.frames[place.depth];
+        let outcome = if is_plain { Outcome::New } else { self.judge(place)? };
+        let node = &self.stack.nodes[place.index];
+        report::<P, M>(self.monitor, &self.stack.nodes[parent], node, outcome);
+        if place.depth == 0 {
+            // A start stands in for its own parent.
+            self.stack.frames[0].parent = place.index;
+        }
+        if outcome == Outcome::New && !is_plain {
+            self.closest.offer(&self.stack, place);
+            if self.cycles.scope == Scope::Table {
+                let heap_bytes = self.cutoff.problem.heap_bytes(&node.state);
+                let spent = self.cutoff.metric.spent(place.depth, node.g);
+                if self.cycles.remember(&node.state, heap_bytes, spent, self.iteration) {
+                    self.stack.frames[place.depth].is_temporary = true;
+                    self.temporary_above = place.depth + 1;
+                }
+            }
+            self.set_least_plain_h();
+        }
+        Ok(outcome)
+    }
+
+    /// Forgets the temporary entries that leave the path as it turns to another node at `depth`.
+    fn forget_temporary(&mut self, depth: usize) {
+        while self.temporary_above > depth {
+            let node = &self.stack.nodes[self.stack.frames[self.temporary_above].parent];
+            self.temporary_above -= 1;
+            if mem::take(&mut self.stack.frames[self.temporary_above].is_temporary) {
+                self.cycles.forget(&node.state, self.cutoff.problem.heap_bytes(&node.state));
+            }
+        }
+    }
+
+    fn set_least_plain_h(&mut self) {
+        // Under a closer check, a repeat must be known for one before it may raise the bound.
+        self.cutoff.least_plain_h = match self.cycles.scope {
+            Scope::Grandparent => self.closest.h,
+            Scope::Path | Scope::Table => P::Cost::INFINITY,
+        };
+    }
+
+    fn judge(&mut self, place: Place) -> Result<Outcome, SearchError> {
+        let (node, depth) = (&self.stack.nodes[place.index], place.depth);
+        let spent = self.cutoff.metric.spent(depth, node.g);
+        let mut ancestors = self.stack.path(place).enumerate().rev().skip(1);
+        let is_cycle = match self.cycles.scope {
+            Scope::Path => ancestors.any(|(_, ancestor)| ancestor.state == node.state),
+            Scope::Grandparent => ancestors
+                .take_while(|(depth, above)| {
+                    !self.cutoff.metric.spent(*depth, above.g).improves_on(spent)
+                })
+                .any(|(_, ancestor)| ancestor.state == node.state),
+            Scope::Table => self.cycles.is_known(&node.state, spent, self.iteration),
+        };
+        if is_cycle {
+            return Ok(Outcome::Duplicate);
+        }
+        if !self.monitor.admit(node.g, node.h)? {
+            return Ok(Outcome::Dropped);
+        }
+        self.cutoff.metric.check_depth(depth)?;
+        let total = self.cutoff.metric.total(self.cutoff.problem, &node.state, spent, node.h);
+        let total = total.or_else(|| self.cutoff.metric.overflowed(node.g, node.h));
+        if self.cutoff.bound.improves_on(total.unwrap_or(M::Bound::INFINITY)) {
+            match total {
+                Some(total) => self.cutoff.next_bound = lower(self.cutoff.next_bound, total),
+                None => self.met_infinite = true,
+            }
+            return Ok(Outcome::Dropped);
+        }
+        Ok(Outcome::New)
+    }
+
+    /// Fills the next frame with a node's children, and returns the node to visit next.
+    #[inline(always)]
+    fn expand<const OBSERVED: bool>(&mut self, place: Place) -> Result<Place, SearchError> {
+        let depth = place.depth;
+        let frame = &self.stack.frames[depth];
+        let (held, places) = self.stack.nodes.split_at_mut(frame.end);
+        let (parent, grandparent) = (&held[place.index], &held[frame.parent].state);
+        let (len, is_plain) =
+            self.cutoff.fill::<OBSERVED>(places, parent, depth, grandparent, self.monitor)?;
+        if OBSERVED {
+            for (child, outcome) in self.cutoff.dropped.drain(..) {
+                report::<P, M>(self.monitor, parent, &child, outcome);
+            }
+        }
+
+        let (first, resume) = (Place { index: frame.end, depth: depth + 1 }, frame.after(place));
+        let end = first.index + len;
+        let children = Frame { parent: place.index, end, resume, is_plain, is_temporary: false };
+        self.stack.set_frame(first.depth, children);
+        self.until_sample -= 1;
+        if self.until_sample == 0 || end > self.most_held || !self.cutoff.overflow.is_empty() {
+            self.grow_and_report(place, end)?;
+        }
+        Ok(Place::choose(len > 0, first, resume))
+    }
+
+    /// Grows the stack, samples the node just expanded if that is due, and reports sizes and memory.
+    #[cold]
+    #[inline(never)]
+    fn grow_and_report(&mut self, place: Place, held: usize) -> Result<(), SearchError> {
+        self.most_held = self.most_held.max(held);
+        self.stack.nodes.append(&mut self.cutoff.overflow);
+        let state = &self.stack.nodes[place.index].state;
+        if self.until_sample == 0 {
+            self.until_sample = self.monitor.thresholds().sample_interval;
+            if self.cycles.sample(state, place.depth) {
+                // A temporary entry must go before its node is overwritten, so all are examined now.
+                self.stack.frames.iter_mut().for_each(|frame| frame.is_plain = false);
+            }
+        }
+        // Asking every state would take time in proportion to the depth, so this one stands for all.
+        let owned = (self.most_held + self.closest.len()) * self.cutoff.problem.heap_bytes(state);
+        let spare = (self.closest.len() + self.cutoff.overflow.capacity()) * size_of::<Visit<P>>();
+        self.set_least_plain_h();
+        self.monitor.report_size(held - (place.depth + 1), held);
+        self.monitor.report_memory(self.stack.bytes() + spare + owned + self.cycles.bytes())
+    }
+}
+
+fn report<P: Problem, M: Metric<P>>(
+    monitor: &mut Monitor<'_, P>,
+    parent: &Visit<P>,
+    child: &Visit<P>,
+    outcome: Outcome,
+) {
+    if let Some(action) = &child.action {
+        let h = M::IS_INFORMED.then_some(child.h);
+        monitor.report_child(&parent.state, action, &child.state, child.g, h, outcome);
+    }
+}

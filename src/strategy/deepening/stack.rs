@@ -1,0 +1,146 @@
+//! The explicit stack of a depth-first pass, and the paths read from it.
+
+use std::hint::select_unpredictable;
+
+use crate::{Cost, Problem, Solution};
+
+pub(super) struct Visit<P: Problem> {
+    pub(super) state: P::State,
+    /// `None` at a start.
+    pub(super) action: Option<P::Action>,
+    pub(super) g: P::Cost,
+    pub(super) h: P::Cost,
+}
+
+impl<P: Problem> Clone for Visit<P> {
+    fn clone(&self) -> Self {
+        Self { state: self.state.clone(), action: self.action.clone(), ..*self }
+    }
+}
+
+/// Where a node is on the stack.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Place {
+    pub(super) index: usize,
+    pub(super) depth: usize,
+}
+
+impl Place {
+    /// Which way a pass turns is as good as random, so it is chosen without a branch.
+    #[inline(always)]
+    pub(super) fn choose(is_first: bool, first: Self, second: Self) -> Self {
+        Self {
+            index: select_unpredictable(is_first, first.index, second.index),
+            depth: select_unpredictable(is_first, first.depth, second.depth),
+        }
+    }
+}
+
+/// The children of one node on the path. They lie just above the frame before.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Frame {
+    pub(super) parent: usize,
+    /// The index past the last child.
+    pub(super) end: usize,
+    /// Where the pass goes on after the last child, however many levels up that is.
+    pub(super) resume: Place,
+    /// Whether all are known to be within the bound, no repeats and no closer to a goal than before.
+    pub(super) is_plain: bool,
+    /// Whether the one on the path is in the table of repeats only for as long as it stays there.
+    pub(super) is_temporary: bool,
+}
+
+impl Frame {
+    /// The node that comes after `place` and all that is below it.
+    #[inline(always)]
+    pub(super) fn after(&self, place: Place) -> Place {
+        let sibling = Place { index: place.index + 1, ..place };
+        Place::choose(sibling.index < self.end, sibling, self.resume)
+    }
+}
+
+/// Nothing is ever popped: what lies above the current frame is left over, until it is overwritten.
+pub(super) struct Stack<P: Problem> {
+    pub(super) nodes: Vec<Visit<P>>,
+    /// By depth. The first holds the starts, and resumes just past them.
+    pub(super) frames: Vec<Frame>,
+}
+
+impl<P: Problem> Stack<P> {
+    pub(super) fn new(starts: Vec<Visit<P>>) -> Self {
+        let end = starts.len();
+        let first = Frame { end, resume: Place { index: end, depth: 0 }, ..Frame::default() };
+        Self { nodes: starts, frames: vec![first] }
+    }
+
+    /// Puts `frame` at `depth`, which is at most one below the deepest so far.
+    #[inline(always)]
+    pub(super) fn set_frame(&mut self, depth: usize, frame: Frame) {
+        match self.frames.get_mut(depth) {
+            Some(old) => *old = frame,
+            None => self.frames.push(frame),
+        }
+    }
+
+    /// The nodes from a start to `place`.
+    pub(super) fn path(
+        &self,
+        place: Place,
+    ) -> impl DoubleEndedIterator<Item = &Visit<P>> + ExactSizeIterator {
+        (0..place.depth + 1).map(move |depth| self.on_path(place, depth))
+    }
+
+    fn on_path(&self, end: Place, depth: usize) -> &Visit<P> {
+        &self.nodes[if depth == end.depth { end.index } else { self.frames[depth + 1].parent }]
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        size_of_val(&*self.nodes) + size_of_val(&*self.frames)
+    }
+}
+
+/// The path to the lowest estimate so far.
+pub(super) struct Closest<P: Problem> {
+    nodes: Vec<Visit<P>>,
+    /// The estimate to beat.
+    pub(super) h: P::Cost,
+}
+
+impl<P: Problem> Closest<P> {
+    pub(super) fn new(is_informed: bool) -> Self {
+        Self { nodes: Vec::new(), h: if is_informed { P::Cost::INFINITY } else { P::Cost::ZERO } }
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.nodes.len()
+    }
+
+    /// Keeps the path to `end` if that is closer. Only the part that differs is copied, or a long
+    /// descent would take quadratic time.
+    pub(super) fn offer(&mut self, stack: &Stack<P>, end: Place) {
+        let Some(h) = Some(stack.nodes[end.index].h).filter(|&h| h < self.h) else {
+            return;
+        };
+        let is_shared = |&depth: &usize| {
+            let (new, old) = (stack.on_path(end, depth), &self.nodes[depth]);
+            new.g == old.g && new.state == old.state
+        };
+        let shared = (0..self.len().min(end.depth + 1)).rfind(is_shared).map_or(0, |last| last + 1);
+        self.nodes.truncate(shared);
+        self.nodes.extend((shared..=end.depth).map(|depth| stack.on_path(end, depth).clone()));
+        self.h = h;
+    }
+
+    pub(super) fn into_solution(self) -> Option<Solution<P::State, P::Action, P::Cost>> {
+        (!self.nodes.is_empty()).then(|| solution(self.nodes.into_iter()))
+    }
+}
+
+/// The solution through `nodes`, of which there is at least one.
+pub(super) fn solution<P: Problem>(
+    mut nodes: impl Iterator<Item = Visit<P>>,
+) -> Solution<P::State, P::Action, P::Cost> {
+    let start = nodes.next().expect("a path has a start").state;
+    let step = |node: Visit<P>| (node.action.expect("only a start has none"), node.state, node.g);
+    Solution::new(start, nodes.map(step))
+}
