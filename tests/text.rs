@@ -5,7 +5,10 @@ mod data;
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use statewalk::npuzzle::{Board, Goal, Move, NPuzzle, Notation, read_boards, read_start_and_goal};
+use statewalk::npuzzle::{
+    Board, Goal, Grouping, Move, NPuzzle, Notation, read_boards, read_moved_tiles, read_puzzles,
+    read_start_and_goal,
+};
 
 /// Makes a board of `1 2/3 0` without the reader under test.
 fn board(rows: &str) -> Board {
@@ -53,6 +56,35 @@ fn every_form_gives_the_clean_board() {
         "=== Puzzle 1 (3x3) ===\nRow 1: 1 2 3\nRow 2: 4 0 6\nRow 3: 7 5 8\nTime: 0.5 s",
         "1. Start: 1 2 3 4 0 6 7 5 8\nGoal reached in 2 moves",
         "Pr\u{fffd}fung\n1 2 3\n4 0 6\n7 5 8",
+        // Remarks.
+        "1 2 3 top row\n4 0 6 <- the blank\n7 5 8 (2 moves to go)",
+        "{1, 2, 3}, // 1st row\n{4, 0, 6}, /* middle */\n{7, 5, 8}",
+        "1,2,3,first try\n4,,6,\n7,5,8,第三行",
+        "123406758 - an easy one",
+        "8 puzzle, part 2\n8 - puzzle\n1) 8 puzzle example\n1/5/26 my lab notes\n123406758",
+        // Everyday words that label nothing.
+        "Final exam\nSource: textbook\nSolved: no\n123406758\nEND",
+        // The number of cells as the blank.
+        "1 2 3\n4 9 6\n7 5 8",
+        "1,2,3,4,9,6,7,5,8,",
+        "3\n1\n2\n3\n4\n9\n6\n7\n5\n8",
+        // A gap.
+        "1 2 3\n4   6\n7 5 8",
+        "Start: 1  2  3\n       4     6\n       7  5  8",
+        "| 1 2 3 |\n| 4   6 |\n| 7 5 8 |",
+        // Two numbers as the size.
+        "3 3\n1 2 3\n4   6\n7 5 8",
+        "3,3,\n1,2,3\n4,,6\n7,5,8",
+        "3 3\nStart:\n1 2 3 4 0 6 7 5 8",
+        // A number after the board.
+        "1 2 3\n4 0 6\n7 5 8\n9",
+        "123406758\n\n0",
+        // Dashes.
+        "2026-01-31\nLab 2-1\n1-2-3\n4-x-6\n7-5-8 (the last row)",
+        "Start: 1–2–3–4–0–6–7–5–8",
+        "1 - 2 - 3\n4 - 0 - 6\n7 - 5 - 8",
+        "123-406-758",
+        "Date: 12-25-26\n123\n4-6\n758",
     ];
     for text in forms {
         assert_eq!(text.parse(), Ok(board(EIGHT)), "{text:?}");
@@ -78,6 +110,16 @@ fn shapes_and_batches() {
         ("2\n3\n1 2 3\n4 0 6\n7 5 8\n2\n1 0\n3 2", &[EIGHT, "1 0/3 2"]),
         ("2\n123406758\n123/456/780", &[EIGHT, SOLVED]),
         ("Goal: 123456780\nStart: 123406758", &[SOLVED, EIGHT]),
+        ("1 2 3\n4 9 6\n7 5 8\n1 2 3\n4 5 6\n7 8 9", &[EIGHT, SOLVED]),
+        ("1 2 3\n4   6\n7 5 8\n1 2 3\n4 5 6\n7 8  ", &[EIGHT, SOLVED]),
+        ("    1  2  3\n 4  5  6  7\n 8  9 10 11", &["0 1 2 3/4 5 6 7/8 9 10 11"]),
+        ("2 3\n1 2 3\n4 5 0\n3 3\n123406758", &["1 2 3/4 5 0", EIGHT]),
+        ("2 2\n1 2\n0 3", &["1 2/0 3"]),
+        ("3 2\n0 1\n4 5\n2 3", &["0 1/4 5/2 3"]),
+        ("3 2\n0 1\n4 5\n2 3\n0 1\n4 5", &["3 2/0 1/4 5", "2 3/0 1/4 5"]),
+        ("1 0\n2 3\n1 2 3\n4 5 0", &["1 0/2 3", "1 2 3/4 5 0"]),
+        ("1 2 3\n4 5 0\n21", &["1 2 3/4 5 0"]),
+        ("1-2\n3-0", &["1 2/3 0"]),
     ];
     for (text, boards) in cases {
         let expected = boards.iter().map(|rows| board(rows)).collect();
@@ -95,10 +137,90 @@ fn labels_give_the_order() {
         "目標：123456780\n初始：123406758",
         "goal([1,2,3,4,5,6,7,8,0])\nstart([1,2,3,4,0,6,7,5,8])",
         "{\"goal\": [[1,2,3],[4,5,6],[7,8,0]], \"start\": [[1,2,3],[4,0,6],[7,5,8]]}",
+        "Sg\n123456780\nS0\n123406758",
+        "S_g = 123456780\nS_0 = 123406758",
+        "endState = 123456780\nbeginState = 123406758",
+        "FINALBOARD: 123456780\nINIT_BOARD: 123406758",
+        "Solved\n123456780\nUnsolved\n123406758",
+        "The final arrangement\n123456780\nThe source arrangement\n123406758",
+        "最终状态\n123456780\n起始状态\n123406758",
+        "123456780 (goal)\n123406758 (start)",
+        "1 2 3\n4 5 6 <- target\n7 8 0\n1 2 3\n4 0 6 <- start\n7 5 8",
+        "Final exam\n123406758\n123456780",
+        "Final exam\n123406758\nGoal: 123456780",
+        "Legend: 123406758\nResource: 123456780",
         "Goal:\n3\n1 2 3\n4 5 6\n7 8 0\nStart:\n3\n1 2 3\n4 0 6\n7 5 8",
     ];
     for text in texts {
         assert_eq!(read_start_and_goal(text), Ok((board(EIGHT), Some(board(SOLVED)))), "{text:?}");
+    }
+}
+
+/// Reads a text in which `A`, `B` and `G` stand for boards, and writes the puzzles and notes so too.
+fn puzzles(text: &str, grouping: Grouping) -> String {
+    let boards = [("A", "123406758"), ("B", "123450786"), ("G", "123456780")];
+    let text = boards.iter().fold(text.to_owned(), |text, (name, tiles)| text.replace(name, tiles));
+    let name = |found: &Board| {
+        boards.iter().find(|(_, tiles)| tiles.parse().as_ref() == Ok(found)).unwrap().0
+    };
+    match read_puzzles(&text, grouping) {
+        Ok(reading) => {
+            let puzzles = reading.puzzles.iter();
+            let puzzles =
+                puzzles.map(|(start, goal)| [name(start), goal.as_ref().map_or("", name)].concat());
+            let notes = reading.notes.iter().map(|note| format!("({note})"));
+            puzzles.chain(notes).collect::<Vec<_>>().join(" ")
+        }
+        Err(error) => error.to_string(),
+    }
+}
+
+#[test]
+fn starts_get_their_goals_and_each_guess_gets_a_note() {
+    use Grouping::{Batch, Pairs, Single};
+    let in_order =
+        "(the first board (line 2) is taken as the start, and the second (line 3) as the goal)";
+    let cases = [
+        (Single, "start: A\nG", "AG"),
+        (Single, "mine\nA\nyours: G", &format!("AG {in_order}")),
+        (Single, "2\nA\nB", &format!("AB {in_order} (the 2 on line 1 may count two cases)")),
+        (Single, "A\n4", "A (the number on line 2 follows the last board, and is skipped)"),
+        (Batch, "2\nA\nB", "A B"),
+        (Batch, "A\nB", "A B (every board is taken as a start)"),
+        (Batch, "start: A\nstart: B", "A B"),
+        (Batch, "begin\nA\nend\nbegin\nB\nend\nbegin\nA\nend", "A B A"),
+        (Batch, "A\nend: G", "AG"),
+        (Batch, "start 1\nA\ngoal 1\nG\ngoal 2\nA\nstart 2\nB", "AG BA"),
+        (Batch, "2\nA\nG\nB\nA", "AG BA"),
+        (Batch, "1\nA\nG", "AG"),
+        (Batch, "3\nA\nG\nB\nG\nA\nB", "A G B G A B (every board is taken as a start)"),
+        (Pairs, "3\nA\nG\nB\nG\nA\nB", "AG BG AB"),
+        (
+            Batch,
+            "A\nB\ngoal: G",
+            "AG BG (the board on line 3 is taken as the goal of all the others)",
+        ),
+        (
+            Batch,
+            "goal: G\nstarts:\nA\nB",
+            "AG BG (the board on line 1 is taken as the goal of all the others)",
+        ),
+    ];
+    for (grouping, text, expected) in cases {
+        assert_eq!(puzzles(text, grouping), expected, "{text:?}");
+    }
+    let doubts = [
+        (Batch, "A\ngoal reached in 2 moves\nB\nA", "A B A (line 2 may label a goal"),
+        (Batch, "starts:\nA\nB\ngoals:\nG\nG", "line 4: it is not clear whose goal"),
+        (Batch, "A\ngoal: G\nB\nB\nA\ngoal: G", "line 3: the boards are starts and goals in turn"),
+        (Batch, "goal: G\nA", "line 1: the goal seems to come first"),
+        (Batch, "goal: G", "line 1: the only board is labelled as the goal"),
+        (Pairs, "A\nG\nB", "line 3: the boards are starts and goals in turn"),
+        (Pairs, "A\n1 2/3 0", "line 2: the goal is 2x2"),
+    ];
+    for (grouping, text, expected) in doubts {
+        let found = puzzles(text, grouping);
+        assert!(found.starts_with(expected), "{text:?}: {found}");
     }
 }
 
@@ -116,7 +238,19 @@ fn errors_name_the_line_and_the_cause() {
         ("1 2 3\n4 5 0\n7 8 6 9", 3, "long row"),
         ("3\n1 2 3\n4 5 0", 1, "neither the size nor the number"),
         ("1 2 3\r\n4 6\r\n7 5 8", 2, "blank is left out, write 0"),
-        ("1 2 3\r4 9 6\r7 5 8", 2, "if 9 stands for it, write 0"),
+        ("1 2 3\r4  6\r7 5 8", 2, "short row"),
+        ("1 2 3\n4   6\n7 0 8", 2, "short row"),
+        ("1 2 3\n4 5 0\n7 8 and six", 3, "short row"),
+        ("1 2 3\n4 5 0\n7 8 6x is wrong", 3, "stray word"),
+        ("123406758 becomes 123456780", 1, "stray word"),
+        ("1 2\n3 0\n5", 3, "short row"),
+        ("123406758\n12345678", 2, "short row"),
+        ("1 2 3\n4 9 6\n7 5 5", 3, "tile 5 is repeated"),
+        ("1 1 2\n2 3 3\n4 4 0", 1, "tile 1 is repeated"),
+        ("1-2-3\n4-0-6\n7-5-5", 3, "tile 5 is repeated"),
+        ("1 2 3\n4 5 5\n7 - 8", 2, "tile 5 is repeated"),
+        ("final: 123456780\n123406758", 1, "goal seems to come first"),
+        ("final_state = 123456780", 1, "only board is labelled as the goal"),
         ("1 2 3 4 5 6 7 8", 1, "no blank; write 0"),
         ("1,2,3\n4,5,6\n7,8", 3, "short row"),
         ("|1|2|3|\n|4|5|6|\n|7|8|", 3, "short row"),
@@ -130,7 +264,7 @@ fn errors_name_the_line_and_the_cause() {
         ("1. 123406758\n2. 123456780", 1, "end it with a colon"),
         ("1230", 1, "put spaces between the tiles"),
         ("1\x002\0 \0", 1, "UTF-8"),
-        ("2 2\n1 2\n0 3", 1, "write 2x2"),
+        ("4 4\n1 2 3\n4 0 6\n7 5 8", 2, "the size says 4x4"),
         ("1 2\n3 3\n5 0", 2, "tile 3 is repeated"),
         ("2 3\n1 1\n5 0", 2, "tile 1 is repeated"),
         ("300x300\n1 0", 1, "at most 255"),
@@ -192,7 +326,14 @@ fn a_judges_tile_moves_solve_their_board() {
 #[test]
 fn move_strings() {
     use Move::{Down, Left, Right, Up};
-    for text in ["ULLRD", "ul2rd", "['U', 'L', 'L', 'R', 'D']", "U L2 # then\r\nＲ D01\n"] {
+    for text in [
+        "Up, left2 -> RIGHT down",
+        "上左左右下",
+        "ULLRD",
+        "ul2rd",
+        "['U', 'L', 'L', 'R', 'D']",
+        "U L2 # then\r\nＲ D01\n",
+    ] {
         assert_eq!(Notation::Blank.parse(text), Ok(vec![Up, Left, Left, Right, Down]), "{text:?}");
     }
     assert_eq!(Notation::Blank.parse(""), Ok(vec![]));
@@ -229,7 +370,7 @@ fn batch() -> impl Strategy<Value = Vec<Board>> {
 
 /// Pieces that the reader treats specially, so that random texts get past its first checks.
 fn any_text() -> impl Strategy<Value = String> {
-    let pieces = "0|1|2|3|4|-1|x|120|2x3|2x2|7.|123456780|65536|1 2|3 0| |\t|\n|\n\n|\r|,|;|/|[|]|(|:|#|goal|start|é|１|R|u2";
+    let pieces = "0|1|2|3|4|-1|x|120|2x3|2x2|7.|123456780|65536|1 2|3 0| |\t|\n|\n\n|\r|,|;|/|[|]|(|:|#|goal|start|end|-|3 3|//|é|１|R|u2";
     let pieces: Vec<&str> = pieces.split('|').chain(["|"]).collect();
     prop::collection::vec(prop::sample::select(pieces), 0..24).prop_map(|pieces| pieces.concat())
 }
@@ -282,14 +423,20 @@ proptest! {
     #[test]
     fn moves_round_trip(moves in prop::collection::vec(prop::sample::select(Move::ALL.to_vec()), 0..30)) {
         for notation in [Notation::Blank, Notation::Tile] {
-            prop_assert_eq!(notation.parse(&notation.format(&moves)), Ok(moves.clone()));
+            for write in [Notation::format, Notation::format_counts, Notation::format_words] {
+                prop_assert_eq!(notation.parse(&write(notation, &moves)), Ok(moves.clone()));
+            }
+        }
+        let start = Goal::Snail.board(9, 9).unwrap();
+        if let Ok(tiles) = start.moved_tiles(&moves) {
+            prop_assert_eq!(read_moved_tiles(&start, &format!("{tiles:?}")), Ok(moves));
         }
     }
 
     #[test]
     fn any_text_gets_boards_or_a_line_that_exists(text in prop_oneof![9 => any_text(), 1 => any::<String>()]) {
         let lines = text.split(['\n', '\r']).count();
-        let errors = [read_boards(&text).err(), read_start_and_goal(&text).err(), Notation::Blank.parse(&text).err()];
+        let errors = [read_boards(&text).err(), read_start_and_goal(&text).err(), read_puzzles(&text, Grouping::Batch).err(), Notation::Blank.parse(&text).err()];
         for line in errors.iter().flatten().filter_map(|error| error.line()) {
             prop_assert!((1..=lines).contains(&line));
         }
@@ -305,6 +452,11 @@ fn forms_give_their_boards_or_name_their_fault() {
         let form: serde_json::Value = serde_json::from_str(form).unwrap();
         let (name, text) = (&form["name"], form["text"].as_str().unwrap());
         let pair = read_start_and_goal(text);
+        // The file calls these two errors, and `puzzle_files.jsonl` overrules it.
+        if name == "9 as the blank" || name == "size as two numbers" {
+            assert_eq!(pair, Ok((board(EIGHT), None)));
+            continue;
+        }
         let Some(boards) = form["boards"].as_array() else {
             let error = pair.expect_err(text).to_string();
             assert!(error.contains(form["error"].as_str().unwrap()), "{name}: {error}");

@@ -1,7 +1,9 @@
 //! No text makes the board reader panic, its entry points agree, and what it reads round-trips.
 #![no_main]
 
-use statewalk::npuzzle::{Board, read_boards, read_start_and_goal};
+use std::collections::HashSet;
+
+use statewalk::npuzzle::{Board, Grouping, read_boards, read_puzzles, read_start_and_goal};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let text = String::from_utf8_lossy(bytes);
@@ -13,6 +15,12 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
             pair.reverse();
         }
         assert_eq!(pair, boards);
+    }
+    for grouping in [Grouping::Batch, Grouping::Pairs] {
+        // No board is lost, and none is made up.
+        let Ok(reading) = read_puzzles(&text, grouping) else { continue };
+        let used = reading.puzzles.iter().flat_map(|(start, goal)| [start].into_iter().chain(goal));
+        assert_eq!(used.collect::<HashSet<_>>(), boards.iter().collect());
     }
     for board in &boards {
         assert_eq!(format!("{board}").parse().as_ref(), Ok(board));

@@ -126,11 +126,35 @@ impl Board {
     ///
     /// The first move that would take the blank off the edge.
     pub fn apply_all(&self, moves: &[Move]) -> Result<Self, IllegalMove> {
+        self.replay(moves, drop)
+    }
+
+    /// The number of the tile that each of `moves` slides.
+    ///
+    /// ```
+    /// use statewalk::npuzzle::{Board, Move};
+    ///
+    /// let board: Board = "1 2/3 0".parse()?;
+    /// assert_eq!(board.moved_tiles(&[Move::Up, Move::Left])?, [2, 1]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// The first move that would take the blank off the edge.
+    pub fn moved_tiles(&self, moves: &[Move]) -> Result<Vec<u16>, IllegalMove> {
+        let mut moved = Vec::with_capacity(moves.len());
+        self.replay(moves, |tile| moved.push(tile))?;
+        Ok(moved)
+    }
+
+    fn replay(&self, moves: &[Move], mut slid: impl FnMut(u16)) -> Result<Self, IllegalMove> {
         let (rows, cols) = self.shape();
         let mut tiles: Vec<u16> = self.tiles().collect();
         let mut blank = self.blank();
         for (index, &step) in moves.iter().enumerate() {
             let target = step.target(blank, rows, cols).ok_or(IllegalMove { index, step })?;
+            slid(tiles[target]);
             tiles.swap(mem::replace(&mut blank, target), target);
         }
         Ok(Self::from_permutation(rows, cols, tiles))

@@ -13,7 +13,8 @@
 //! | To | See |
 //! |---|---|
 //! | Make a puzzle | [`NPuzzle`], [`Board`], [`Goal`], [`RandomBoards`] |
-//! | Read and write text | [`read_boards`], [`read_start_and_goal`], and [`Notation`] for moves |
+//! | Read and write text | [`read_puzzles`], [`read_boards`], and [`Notation`] for moves |
+//! | Choose the order of moves, or explain an unsolvable board | [`OrderedPuzzle`], [`Parity`] |
 //! | Guide any strategy | [`Misplaced`], [`Manhattan`], [`LinearConflict`], and with the feature `tables`, `PatternDatabase` |
 //! | Find a shortest solution fastest | `Optimal`, with the feature `tables` |
 //! | Solve a board too large for that | [`Shortener`], or [`construct_solution`] for a first answer at once |
@@ -27,6 +28,7 @@ mod layout;
 mod moves;
 #[cfg(feature = "tables")]
 mod optimal;
+mod ordered;
 mod puzzle;
 mod random;
 #[cfg(feature = "serde")]
@@ -46,11 +48,16 @@ pub use large::{Shortened, Shortener, construct_solution};
 pub use moves::Move;
 #[cfg(feature = "tables")]
 pub use optimal::Optimal;
+pub use ordered::OrderedPuzzle;
 pub use puzzle::NPuzzle;
 pub use random::RandomBoards;
+pub use solvability::Parity;
 #[cfg(feature = "tables")]
 pub use tables::{
     Partition, PatternDatabase, PatternDatabaseBuilder, TableCache, TableError, TableFile,
     TableProgress,
 };
-pub use text::{Notation, ParseError, read_boards, read_start_and_goal};
+pub use text::{
+    Grouping, Notation, Note, ParseError, Reading, read_boards, read_moved_tiles, read_puzzles,
+    read_start_and_goal,
+};

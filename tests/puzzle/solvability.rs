@@ -1,6 +1,6 @@
 //! Which boards can reach a goal.
 
-use statewalk::npuzzle::{Board, Goal, Manhattan};
+use statewalk::npuzzle::{Board, Goal, Manhattan, Parity};
 use statewalk::{AStar, Search, SearchError, SearchStrategy};
 
 use crate::{board, distances, puzzle};
@@ -27,6 +27,8 @@ fn solvability_is_reachability_on_every_small_board() {
         for start in every_board(&goal) {
             let is_solvable = puzzle(&start, &goal).is_solvable();
             assert_eq!(is_solvable, reachable.contains_key(&start), "{start:?} to {goal:?}");
+            let agree = Parity::of(&start).sum() % 2 == Parity::of(&goal).sum() % 2;
+            assert!(agree == is_solvable || goal.rows().min(goal.cols()) == 1, "{start:?}");
         }
     }
 }

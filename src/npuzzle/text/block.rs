@@ -1,9 +1,13 @@
 //! Cuts a block of equally wide rows into boards.
 
+use std::collections::HashSet;
+
+use super::error::ParseError;
 use super::scan::Row;
 use super::token::Cell;
-use super::{MAX_SIDE, ParseError};
-use crate::npuzzle::Board;
+use crate::npuzzle::board::Board;
+
+const MAX_SIDE: usize = Board::MAX_SIDE;
 
 /// Rows and columns.
 pub(super) type Shape = (usize, usize);
@@ -13,9 +17,16 @@ pub(super) type Shape = (usize, usize);
 pub(super) struct Block<'a> {
     pub(super) cells: &'a [Cell],
     pub(super) rows: &'a [Row],
+    /// Whether the number of cells may stand for the blank, as no neighbouring board writes one.
+    highest_is_blank: bool,
 }
 
 impl<'a> Block<'a> {
+    pub(super) fn new(cells: &'a [Cell], rows: &'a [Row]) -> Self {
+        let block = Self { cells, rows, highest_is_blank: false };
+        Self { highest_is_blank: !block.has_blank(), ..block }
+    }
+
     pub(super) fn line(self) -> u32 {
         self.rows[0].line
     }
@@ -96,6 +107,10 @@ impl<'a> Block<'a> {
                     );
                     return Err(ParseError::at(self.line(), cause));
                 }
+                // A square with one blank at most is one board, however often its tiles repeat.
+                _ if block.line() == self.line() && self.is_one_square() => {
+                    return self.board(size).map(|board| boards.push((board, self.line())));
+                }
                 Err(error) if is_even => return Err(error),
                 _ => return Err(self.uneven(count, block.line())),
             }
@@ -111,6 +126,10 @@ impl<'a> Block<'a> {
             self.line()
         );
         ParseError::at(line, cause)
+    }
+
+    fn is_one_square(self) -> bool {
+        self.rows.len() == self.width() && self.numbers().filter(|&tile| tile == 0).count() <= 1
     }
 
     fn is_side_by_side(self, count: usize) -> bool {
@@ -131,12 +150,20 @@ impl<'a> Block<'a> {
     /// The block as exactly one board.
     fn board(self, size: Option<Shape>) -> Result<Board, ParseError> {
         let fault = |cause| ParseError::at(self.line(), cause);
-        if !self.has_blank() {
-            return Err(self.no_blank());
-        }
+        let cells = (self.rows.len() * self.width()) as u32;
+        let blank = match self.has_blank() {
+            true => 0,
+            false
+                if self.highest_is_blank && self.lacks_only_blank() && self.shape(size).is_ok() =>
+            {
+                cells
+            }
+            false => return Err(self.no_blank()),
+        };
         let (rows, cols) = self.shape(size).map_err(fault)?;
         check_shape((rows, cols)).map_err(fault)?;
-        let tiles = self.numbers().map(|number| u16::try_from(number).unwrap_or(u16::MAX));
+        let tiles = self.numbers().map(|number| if number == blank { 0 } else { number });
+        let tiles = tiles.map(|tile| u16::try_from(tile).unwrap_or(u16::MAX));
         Board::new(rows, cols, tiles).map_err(|error| {
             self.wrong_tile((rows, cols)).unwrap_or_else(|| fault(error.to_string()))
         })
@@ -166,8 +193,17 @@ impl<'a> Block<'a> {
         }
     }
 
+    /// Whether the tiles run from 1 to the number of cells.
+    fn lacks_only_blank(self) -> bool {
+        is_permutation(self.numbers().map(|tile| tile.wrapping_sub(1)))
+    }
+
     fn no_blank(self) -> ParseError {
         let cells = self.rows.len() * self.width();
+        let mut seen = HashSet::new();
+        if let Some((tile, line)) = self.placed().find(|&(tile, _)| !seen.insert(tile)) {
+            return ParseError::at(line, format!("tile {tile} is repeated, and there is no blank"));
+        }
         match self.placed().max() {
             Some((largest, line))
                 if largest as usize == cells && square_side(cells + 1).is_none() =>

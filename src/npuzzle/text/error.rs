@@ -27,6 +27,11 @@ impl ParseError {
         Self { line: None, cause: cause.into() }
     }
 
+    /// Whether the word that the message quotes has `character` in it.
+    pub(super) fn quotes(&self, character: char) -> bool {
+        self.cause.split('"').nth(1).is_some_and(|word| word.contains(character))
+    }
+
     /// The line at fault, counted from 1, unless the fault lies with the text as a whole.
     pub fn line(&self) -> Option<usize> {
         self.line.map(|line| line as usize)

@@ -1,11 +1,27 @@
 //! Groups rows into boards, and checks the size lines against them.
 
-use super::ParseError;
 use super::block::{Block, Shape, check_shape, square_side};
+use super::error::ParseError;
 use super::label::Label;
+use super::note::Note;
 use super::scan::{Row, Sheet};
-use super::token::Cell;
-use crate::npuzzle::Board;
+use super::token::{Cell, different_digits};
+use crate::npuzzle::board::Board;
+
+pub(super) struct Grouped {
+    /// At least one.
+    pub(super) found: Vec<Found>,
+    pub(super) count: Option<Count>,
+    pub(super) notes: Vec<Note>,
+}
+
+/// A number at the top that may count the boards, or pairs of them.
+#[derive(Clone, Copy)]
+pub(super) struct Count {
+    pub(super) number: usize,
+    pub(super) line: u32,
+    pub(super) may_be_side: bool,
+}
 
 /// A board and where it stood.
 pub(super) struct Found {
@@ -28,16 +44,43 @@ struct Heading {
     first_board: usize,
 }
 
-/// The boards of a settled sheet: at least one.
-pub(super) fn group(sheet: &Sheet) -> Result<Vec<Found>, ParseError> {
-    let cells = &sheet.cells[..];
+/// The boards of a settled sheet.
+pub(super) fn group(Sheet { cells, rows, remarks }: &Sheet) -> Result<Grouped, ParseError> {
+    let mut grouped =
+        group_rows(cells, rows).or_else(|error| without_last_number(cells, rows).ok_or(error))?;
+    for remark in remarks {
+        let boards_begun = grouped.found.partition_point(|found| found.line <= remark.line);
+        if let Some(found) = grouped.found[..boards_begun].last_mut() {
+            found.label.get_or_insert(*remark);
+        }
+    }
+    Ok(grouped)
+}
+
+/// The boards before a lone number, unless that may be a mistyped board or what is left of a row.
+fn without_last_number(cells: &[Cell], rows: &[Row]) -> Option<Grouped> {
+    let (last, rest) = rows.split_last().filter(|(last, _)| last.label.is_none())?;
+    let [Cell::Number(number)] = cells[last.range()] else { return None };
+    let mut grouped = group_rows(cells, rest).ok()?;
+    let (height, width) = grouped.found.last()?.board.shape();
+    let digits = number.to_string();
+    let is_further_tile =
+        |tile: u32| (height * width..=(height + 1) * width).contains(&(tile as usize));
+    let may_be_row = (height != width || width == 2)
+        && (is_further_tile(number)
+            || digits.bytes().all(|digit| is_further_tile((digit - b'0').into())));
+    grouped.notes.push(Note::SkippedNumber { line: last.line as usize });
+    (!may_be_row && different_digits(&digits) < 7).then_some(grouped)
+}
+
+fn group_rows(cells: &[Cell], all_rows: &[Row]) -> Result<Grouped, ParseError> {
     let is_plain = |row: &Row| size_line(&cells[row.range()]).is_none();
     let alike = |above: &Row, row: &Row| {
         above.width() == row.width() && row.label.is_none() && is_plain(above) && is_plain(row)
     };
-    let mut blocks = sheet.rows.chunk_by(alike).map(|rows| Block { cells, rows });
+    let mut blocks = all_rows.chunk_by(alike).map(|rows| Block::new(cells, rows));
     let (mut found, mut headings) = (Vec::new(), Vec::<Heading>::new());
-    let (mut label, mut above) = (None, None);
+    let (mut label, mut above, mut note) = (None, None, None);
     while let Some(mut block) = blocks.next() {
         let heading = |size, line| Heading { size, line, first_board: found.len() };
         label = block.rows[0].label.or(label);
@@ -49,7 +92,7 @@ pub(super) fn group(sheet: &Sheet) -> Result<Vec<Found>, ParseError> {
         }
         refuse_sizes(block)?;
 
-        let is_last = std::ptr::eq(block.rows.as_ptr_range().end, sheet.rows.as_ptr_range().end);
+        let is_last = std::ptr::eq(block.rows.as_ptr_range().end, all_rows.as_ptr_range().end);
         let (lone, rows) = block.rows.split_at(leading_numbers(block, shape(&headings), is_last));
         for (row, number) in lone.iter().zip(block.numbers()) {
             headings.push(heading(Size::Number(number as usize), row.line));
@@ -64,6 +107,9 @@ pub(super) fn group(sheet: &Sheet) -> Result<Vec<Found>, ParseError> {
             let below = blocks.next().filter(|below| is_plain(&below.rows[0]));
             misfit(above, block, below, blocks.next()).unwrap_or(error)
         })?;
+        if !block.has_blank() {
+            note.get_or_insert(Note::HighestIsBlank { tile: boards[0].0.tiles().len() });
+        }
         found.extend(boards.into_iter().map(|(board, line)| Found {
             board,
             line,
@@ -74,8 +120,8 @@ pub(super) fn group(sheet: &Sheet) -> Result<Vec<Found>, ParseError> {
     if found.is_empty() {
         return Err(ParseError::of_text("no board found; write one like 1 2 3/4 0 6/7 5 8"));
     }
-    check_headings(&headings, &found)?;
-    Ok(found)
+    let count = check_headings(&headings, &found)?;
+    Ok(Grouped { found, count, notes: Vec::from_iter(note) })
 }
 
 /// The shape that a row gives, if it is `RxC`, or `N x N`, which no board can have as a row.
@@ -136,9 +182,6 @@ fn misfit(
     further: Option<Block<'_>>,
 ) -> Option<ParseError> {
     let below = below.filter(|below| below.rows[0].label.is_none());
-    if let Some(error) = two_number_size(block, below) {
-        return Some(error);
-    }
     let is_size_of_further = |lone: Block<'_>| {
         let side = further.map(|further| further.width() as u32);
         lone.width() == 1 && lone.numbers().next() == side
@@ -173,29 +216,20 @@ fn misfit(
     Some(ParseError::at(odd.line(), cause))
 }
 
-/// Recognises `3 3` above a board. It is refused because `2 3` could as well be a row.
-fn two_number_size(block: Block<'_>, below: Option<Block<'_>>) -> Option<ParseError> {
-    let mut numbers = block.numbers().map(u64::from);
-    let (rows, cols) = (numbers.next()?, numbers.next()?);
-    let rest = match numbers.count() {
-        0 => below?.numbers().count(),
-        rest => rest,
-    };
-    let is_size =
-        block.width() == 2 && rows * cols > 0 && (rest as u64).is_multiple_of(rows * cols);
-    let cause = format!(
-        "two numbers are no size line; write {rows}x{cols} or, if they are a row, mend its tiles"
-    );
-    (is_size && rows.min(cols) > 1).then(|| ParseError::at(block.line(), cause))
-}
-
-fn check_headings(headings: &[Heading], found: &[Found]) -> Result<(), ParseError> {
+/// Checks each size line against its boards, and returns the first if it may be a count.
+fn check_headings(headings: &[Heading], found: &[Found]) -> Result<Option<Count>, ParseError> {
+    let mut count = None;
     for (index, heading) in headings.iter().enumerate() {
         let end = headings.get(index + 1).map_or(found.len(), |next| next.first_board);
         let boards = &found[heading.first_board..end];
         let may_count = index == 0 && heading.first_board == 0;
         let cause = match heading.size {
-            Size::Number(number) if may_count && number == found.len() => continue,
+            Size::Number(number) if may_count && [number, 2 * number].contains(&found.len()) => {
+                let is_side = |found: &Found| found.board.shape() == (number, number);
+                let may_be_side = !boards.is_empty() && boards.iter().all(is_side);
+                count = Some(Count { number, line: heading.line, may_be_side });
+                continue;
+            }
             Size::Number(side) => {
                 let mut shapes =
                     boards.iter().map(|found| (found.board.rows(), found.board.cols()));
@@ -219,5 +253,5 @@ fn check_headings(headings: &[Heading], found: &[Found]) -> Result<(), ParseErro
         };
         return Err(ParseError::at(heading.line, cause));
     }
-    Ok(())
+    Ok(count)
 }

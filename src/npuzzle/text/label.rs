@@ -1,6 +1,23 @@
-//! Tells titles and labels from tiles, and the start's label from the goal's.
+//! Tells the start's label from the goal's.
 
-use super::token::{Cell, Token, different_digits, number_or_size, tokens};
+/// For the start and for the goal: words that mean nothing else, wherever they stand.
+const PLAIN_WORDS: [&[&str]; 2] = [
+    &["start", "initial", "初始", "初态", "初態", "起始"],
+    &["goal", "target", "目标", "目標", "终态", "終態"],
+];
+
+/// Words that titles have too, as in `Final exam` and `Source: textbook`.
+const EVERYDAY_WORDS: [&[&str]; 2] = [
+    &["init", "begin", "beginning", "source", "scramble", "scrambled", "unsolved", "s0"],
+    &["final", "end", "ending", "solved", "sg", "最终", "最終"],
+];
+
+/// What makes an everyday word plain, as in `final_state`.
+const NOUNS: [&str; 8] =
+    ["state", "position", "configuration", "config", "node", "matrix", "状态", "狀態"];
+
+/// What a name may have beside its word, and is no plainer for.
+const FILLERS: [&str; 5] = ["the", "board", "grid", "puzzle", "pos"];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Role {
@@ -10,100 +27,89 @@ pub(super) enum Role {
     Illegible,
 }
 
-/// Words that say what the next board is.
+/// Words that say what a board is.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Label {
     pub(super) role: Role,
     pub(super) line: u32,
-    /// `Goal:` and `Goal state` promise a board; `Goal reached in 4 moves` does not.
-    pub(super) promises_board: bool,
+    /// `Goal:` and `Goal state` name a board; `Goal reached in 4 moves` only mentions one.
+    pub(super) is_name: bool,
+    /// Whether its word can mean nothing else.
+    pub(super) is_plain: bool,
+}
+
+/// Where words stand.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Setting {
+    BeforeColon,
+    ShortTitle,
+    Sentence,
 }
 
 impl Label {
+    pub(super) fn read(text: &str, line: u32, setting: Setting) -> Option<Self> {
+        let label = |role, is_name, is_plain| Some(Self { role, line, is_name, is_plain });
+        let lower = text.to_lowercase();
+        if let Some(role) = role(PLAIN_WORDS, |known| lower.contains(known)) {
+            return label(role, setting != Setting::Sentence, true);
+        }
+        let stems = stems(text);
+        let has = |known: &str| match known.is_ascii() {
+            true => stems.iter().any(|stem| stem == known),
+            false => lower.contains(known),
+        };
+        if let Some(role) = role(EVERYDAY_WORDS, has) {
+            let is_alone = stems.len() == 1;
+            let is_plain = is_alone && NOUNS.iter().any(|noun| lower.contains(noun));
+            return label(role, is_plain || is_alone && setting == Setting::BeforeColon, is_plain);
+        }
+        label(Role::Illegible, setting != Setting::Sentence, true)
+            .filter(|_| text.contains('\u{fffd}'))
+    }
+
+    /// Whether a board must follow.
+    pub(super) fn promises_board(&self) -> bool {
+        self.is_name && self.is_plain
+    }
+
     pub(super) fn promises_goal(&self) -> bool {
-        self.promises_board && self.role == Role::Goal
+        self.promises_board() && self.role == Role::Goal
     }
 
     /// Whether this label replaces an earlier one that still waits for its board.
     pub(super) fn outranks(&self, earlier: Option<Self>) -> bool {
         earlier.is_none_or(|earlier| {
-            self.role != Role::Illegible && (self.promises_board || !earlier.promises_board)
+            let is_as_sure = (self.is_name, self.is_plain) >= (earlier.is_name, earlier.is_plain);
+            self.role != Role::Illegible
+                && (is_as_sure || earlier.role == Role::Illegible && self.is_name)
         })
     }
 }
 
-pub(super) fn role(text: &str) -> Option<Role> {
-    let text = text.to_lowercase();
-    let names = |words: &[&str]| words.iter().any(|word| text.contains(word));
-    match (names(&["start", "initial", "初始"]), names(&["goal", "target", "目标", "目標"])) {
-        (true, false) => Some(Role::Start),
-        (false, true) => Some(Role::Goal),
-        _ => text.contains('\u{fffd}').then_some(Role::Illegible),
+/// The role whose words a text has, unless it has both's.
+fn role(words: [&[&str]; 2], has: impl Fn(&str) -> bool) -> Option<Role> {
+    match words.map(|words| words.iter().any(|word| has(word))) {
+        [true, false] => Some(Role::Start),
+        [false, true] => Some(Role::Goal),
+        _ => None,
     }
 }
 
-/// What part of a line holds.
-#[derive(Debug, Default)]
-pub(super) struct Census {
-    pub(super) cells: usize,
-    pub(super) words: usize,
-    /// Words and everything else that is no cell.
-    pub(super) strays: usize,
-    /// Tokens with digits that could be meant as tiles.
-    pub(super) numbers: usize,
-    /// Whether skipping this text could lose a whole board.
-    pub(super) hides_board: bool,
-    /// Whether some cell can be read as `RxC`.
-    pub(super) has_size: bool,
-}
-
-impl Census {
-    pub(super) fn of(text: &str) -> Self {
-        let mut census = Self::default();
-        // Tiles since the last word; the smallest square board has three and a blank.
-        let mut streak = 0;
-        for (token, _, word) in tokens(text).filter(|(token, ..)| !token.is_separator()) {
-            let has_digit = word.contains(|c: char| c.is_ascii_digit());
-            let is_size = word.len() > 2 && matches!(number_or_size(word), Some(Cell::Size(..)));
-            census.has_size |= is_size;
-            if token.is_stray() {
-                census.strays += 1;
-                census.words += usize::from(token == Token::Word);
-                census.numbers += usize::from(token == Token::Garbled);
-                streak = 0;
-            } else {
-                census.cells += 1;
-                census.numbers += usize::from(has_digit && !is_size);
-                streak += match token {
-                    Token::Cell(Cell::Triple(_)) if !is_size => 2,
-                    _ => usize::from(has_digit || streak > 0),
-                };
-            }
-            let is_mistyped_run = word.len() <= 10 && different_digits(word) >= 8;
-            census.hides_board |= streak >= 4 || token == Token::Run || is_mistyped_run;
+/// The words of a text or of a name such as `finalState2`, in lower case and without the nouns.
+fn stems(text: &str) -> Vec<String> {
+    let mut spaced = String::new();
+    let mut last = ' ';
+    for letter in text.replace("S_", "S").replace('₀', "0").chars() {
+        if last.is_lowercase() && letter.is_uppercase() {
+            spaced.push(' ');
         }
-        census
+        let is_kept = letter.is_alphabetic() || matches!((last, letter), ('S' | 's', '0'));
+        spaced.push(if is_kept { letter } else { ' ' });
+        last = letter;
     }
-}
-
-/// Parts what stands before a `:` or `=` into the value of an earlier label and the label itself,
-/// as in `start: [1, 0, 3, 2], goal:`.
-pub(super) fn split_label(text: &str) -> (&str, &str) {
-    let first_word = tokens(text).find(|(token, ..)| token.is_stray());
-    text.split_at(first_word.map_or(text.len(), |(_, offset, _)| offset))
-}
-
-/// Parts code such as `np.array([1, 0, 3, 2])` into the name, which is a label, and the rest.
-pub(super) fn split_call(text: &str) -> (&str, &str) {
-    let after_name = tokens(text).find(|(token, ..)| !matches!(token, Token::Word | Token::Other));
-    match after_name {
-        // With one number, `Puzzle(2)` is a title.
-        Some((Token::Open, offset, _))
-            if text[..offset].ends_with(|c: char| c.is_ascii_alphanumeric() || c == '!')
-                && Census::of(&text[offset..]).cells != 1 =>
-        {
-            text.split_at(offset)
-        }
-        _ => ("", text),
-    }
+    let stem = |word: &str| {
+        let stem = NOUNS.iter().chain(&FILLERS).find_map(|noun| word.strip_suffix(noun));
+        stem.unwrap_or(word).to_owned()
+    };
+    spaced.to_lowercase().split(' ').map(stem).filter(|stem| !stem.is_empty()).collect()
 }

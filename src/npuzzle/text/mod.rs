@@ -1,13 +1,17 @@
 //! Boards and moves as text.
 //!
-//! Reading takes three linear passes: `scan` splits the text into rows of cells, `settle` decides
-//! the cells that depend on their neighbours, and `group` makes boards of the rows.
+//! Reading takes four linear passes: `scan` splits the text into rows of cells, `settle` decides
+//! the cells that depend on their neighbours, `group` makes boards of the rows, and `pair` tells
+//! starts from goals.
 
 mod block;
 mod error;
 mod group;
 mod label;
+mod line;
 mod notation;
+mod note;
+mod pair;
 mod scan;
 mod settle;
 mod token;
@@ -16,17 +20,83 @@ use std::fmt;
 use std::str::FromStr;
 
 pub use error::ParseError;
-use group::Found;
-use label::Role;
-pub use notation::Notation;
+use group::Grouped;
+pub use notation::{Notation, read_moved_tiles};
+pub use note::Note;
+use scan::Dashes;
 
-use super::Board;
+use super::board::Board;
 
-const MAX_SIDE: usize = Board::MAX_SIDE;
+/// How [`read_puzzles`] takes boards that have no labels.
+///
+/// ```
+/// use statewalk::npuzzle::{Grouping, read_puzzles};
+///
+/// let text = "283104765\n123804765";
+/// assert_eq!(read_puzzles(text, Grouping::Batch)?.puzzles.len(), 2);
+/// assert_eq!(read_puzzles(text, Grouping::Pairs)?.puzzles.len(), 1);
+/// # Ok::<(), statewalk::npuzzle::ParseError>(())
+/// ```
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Grouping {
+    /// There is one puzzle: a start, and perhaps a goal.
+    Single,
+    /// Each board is a start, unless a count at the top is half their number.
+    Batch,
+    /// Starts and goals come in turn.
+    Pairs,
+}
 
-const MAX_TEXT_BYTES: usize = 64 << 20;
+/// What [`read_puzzles`] found.
+///
+/// ```
+/// use statewalk::npuzzle::{Grouping, Reading, read_puzzles};
+///
+/// let Reading { puzzles, notes, .. } = read_puzzles("1 2/4 3", Grouping::Single)?;
+/// assert_eq!(puzzles, [("1 2/0 3".parse()?, None)]);
+/// assert_eq!(notes[0].to_string(), "4 is taken as the blank");
+/// # Ok::<(), statewalk::npuzzle::ParseError>(())
+/// ```
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Reading {
+    /// Each start, with its goal if the text gives one. There is at least one.
+    pub puzzles: Vec<(Board, Option<Board>)>,
+    /// What was assumed or skipped.
+    pub notes: Vec<Note>,
+}
 
-/// Reads every board of a text, in the order written.
+/// Reads starts and their goals, as the `npuzzle` command does.
+///
+/// Labels such as `start`, `init_state`, `S0`, `goal`, `final` and `目标` are honoured in either
+/// order, and one goal may serve many starts.
+///
+/// ```
+/// use statewalk::npuzzle::{Grouping, read_puzzles};
+///
+/// let text = "Sg: 123804765\nS0: 283104765\nS0: 283164705";
+/// let puzzles = read_puzzles(text, Grouping::Batch)?.puzzles;
+/// assert_eq!(puzzles[1], ("283164705".parse()?, Some("123804765".parse()?)));
+/// # Ok::<(), statewalk::npuzzle::ParseError>(())
+/// ```
+///
+/// # Errors
+///
+/// As [`read_boards`]; also boards that do not fit `grouping`, a goal whose shape is not its
+/// start's, or labels that leave a start in doubt.
+pub fn read_puzzles(text: &str, grouping: Grouping) -> Result<Reading, ParseError> {
+    let mut grouped = read(text)?;
+    let puzzles = match grouping {
+        Grouping::Single => vec![pair::single(&mut grouped)?],
+        Grouping::Batch | Grouping::Pairs => {
+            pair::batch(&mut grouped, grouping == Grouping::Pairs)?
+        }
+    };
+    Ok(Reading { puzzles, notes: grouped.notes })
+}
+
+/// Reads every board of a text, in the order written and whatever its label.
 ///
 /// Boards may be written in any form that [`Board::from_str`] reads, one after another, with or
 /// without empty lines between them.
@@ -43,13 +113,13 @@ const MAX_TEXT_BYTES: usize = 64 << 20;
 ///
 /// The text holds no board, holds a faulty one, could mean two things, or is over 64 MiB.
 pub fn read_boards(text: &str) -> Result<Vec<Board>, ParseError> {
-    Ok(read(text)?.into_iter().map(|found| found.board).collect())
+    Ok(read(text)?.found.into_iter().map(|found| found.board).collect())
 }
 
 /// Reads a start and, if the text has a second board, the goal.
 ///
-/// The start comes first, unless both boards have labels that say otherwise: `start`, `initial` or
-/// `初始`, and `goal`, `target`, `目标` or `目標`.
+/// The start comes first, unless both boards have labels that say otherwise. This is
+/// [`read_puzzles`] for [`Grouping::Single`], without the notes.
 ///
 /// ```
 /// use statewalk::npuzzle::read_start_and_goal;
@@ -64,65 +134,21 @@ pub fn read_boards(text: &str) -> Result<Vec<Board>, ParseError> {
 ///
 /// As [`read_boards`]; also more than two boards, two shapes, or labels that leave the start in doubt.
 pub fn read_start_and_goal(text: &str) -> Result<(Board, Option<Board>), ParseError> {
-    let role = |found: &Found| found.label.map(|label| label.role);
-    let fault = |found: &Found, cause: &str| {
-        Err(ParseError::at(found.label.map_or(found.line, |label| label.line), cause))
+    pair::single(&mut read(text)?)
+}
+
+/// At least one board. Dashes part tiles only if they cannot be read as blanks and signs.
+fn read(text: &str) -> Result<Grouped, ParseError> {
+    let read_with = |dashes| {
+        let mut sheet = scan::scan(text, dashes)?;
+        settle::settle(&mut sheet)?;
+        group::group(&sheet)
     };
-    let found = read(text)?;
-    let (start, goal) = match &found[..] {
-        [only] if only.label.is_some_and(|label| label.promises_goal()) => {
-            return fault(only, "the only board is labelled as the goal; add the start");
-        }
-        [start] => return Ok((start.board.clone(), None)),
-        [first, second] => match (role(first), role(second)) {
-            (Some(Role::Goal), Some(Role::Start)) => (second, first),
-            (Some(Role::Goal), Some(Role::Goal)) | (Some(Role::Start), Some(Role::Start)) => {
-                return fault(
-                    second,
-                    "both boards have the same label; label one start and one goal",
-                );
-            }
-            (Some(Role::Goal), _) | (_, Some(Role::Start)) => {
-                return fault(
-                    first,
-                    "the goal seems to come first; label both boards, or swap them",
-                );
-            }
-            (None | Some(Role::Illegible), Some(Role::Illegible)) => {
-                return fault(second, "the label cannot be read; save the file as UTF-8 text");
-            }
-            _ => (first, second),
-        },
-        _ => return Err(too_many(&found, 2, "a start and a goal at most")),
-    };
-    let [start_shape, goal_shape] =
-        [start, goal].map(|found| format!("{}x{}", found.board.rows(), found.board.cols()));
-    if start_shape != goal_shape {
-        return fault(goal, &format!("the goal is {goal_shape}, but the start is {start_shape}"));
-    }
-    Ok((start.board.clone(), Some(goal.board.clone())))
-}
-
-/// At least one board.
-fn read(text: &str) -> Result<Vec<Found>, ParseError> {
-    check_length(text)?;
-    let mut sheet = scan::scan(text)?;
-    settle::settle(&mut sheet)?;
-    group::group(&sheet)
-}
-
-fn check_length(text: &str) -> Result<(), ParseError> {
-    if text.len() > MAX_TEXT_BYTES {
-        return Err(ParseError::of_text("the text is longer than the limit of 64 MiB"));
-    }
-    Ok(())
-}
-
-fn too_many(found: &[Found], allowed: usize, expected: &str) -> ParseError {
-    ParseError::at(
-        found[allowed].line,
-        format!("expected {expected}, but found {} boards", found.len()),
-    )
+    read_with(Dashes::Blanks).or_else(|error| match text.contains(token::is_dash) {
+        true => read_with(Dashes::Separators)
+            .map_err(|second| if error.quotes('-') { second } else { error }),
+        false => Err(error),
+    })
 }
 
 /// Reads exactly one board, as people write them: rows on lines or between slashes, CSV, drawn
@@ -142,9 +168,9 @@ impl FromStr for Board {
     type Err = ParseError;
 
     fn from_str(text: &str) -> Result<Self, ParseError> {
-        let mut found = read(text)?;
+        let mut found = read(text)?.found;
         if found.len() > 1 {
-            return Err(too_many(&found, 1, "one board"));
+            return Err(pair::too_many(&found, 1, "one board"));
         }
         Ok(found.swap_remove(0).board)
     }

@@ -3,10 +3,23 @@
 use std::mem::take;
 use std::ops::Range;
 
-use super::error::quote;
-use super::label::{Census, Label, role, split_call, split_label};
+use super::error::{ParseError, quote};
+use super::label::{Label, Setting};
+use super::line::{
+    Census, begins_with_row, is_rule, split_call, split_label, split_remark, without_dashes,
+};
 use super::token::{Cell, Token, digit, for_each_line, tokens};
-use super::{MAX_SIDE, ParseError};
+use crate::npuzzle::board::Board;
+
+const MAX_SIDE: usize = Board::MAX_SIDE;
+
+/// What a dash between two tiles is.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) enum Dashes {
+    #[default]
+    Blanks,
+    Separators,
+}
 
 #[derive(Debug)]
 pub(super) struct Row {
@@ -16,6 +29,10 @@ pub(super) struct Row {
     /// Whether an empty line or a title stands between this row and the last.
     pub(super) after_gap: bool,
     pub(super) label: Option<Label>,
+    /// A bit for each of the line's first 64 columns that holds part of a tile.
+    pub(super) ink: u64,
+    /// The length of its line, up to 255.
+    pub(super) length: u8,
 }
 
 impl Row {
@@ -33,10 +50,12 @@ impl Row {
 pub(super) struct Sheet {
     pub(super) cells: Vec<Cell>,
     pub(super) rows: Vec<Row>,
+    /// The labels that stand after a row, and so belong to a board that has begun.
+    pub(super) remarks: Vec<Label>,
 }
 
-pub(super) fn scan(text: &str) -> Result<Sheet, ParseError> {
-    let mut scanner = Scanner::default();
+pub(super) fn scan(text: &str, dashes: Dashes) -> Result<Sheet, ParseError> {
+    let mut scanner = Scanner { dashes, ..Scanner::default() };
     for_each_line(text, |number, line| scanner.line(number, line))?;
     scanner.end_row();
     scanner.drop_label()?;
@@ -46,7 +65,11 @@ pub(super) fn scan(text: &str) -> Result<Sheet, ParseError> {
 #[derive(Default)]
 struct Scanner {
     sheet: Sheet,
+    dashes: Dashes,
     line: u32,
+    /// The line's length, and where in it the text being read begins.
+    length: usize,
+    column: usize,
     /// The label that waits for its board.
     label: Option<Label>,
     after_gap: bool,
@@ -67,11 +90,12 @@ struct OpenRow {
     last: Option<Token>,
     /// Whether it is an inner list, which numpy and JSON printers may spread over several lines.
     is_nested: bool,
+    ink: u64,
 }
 
 impl Scanner {
     fn line(&mut self, number: u32, line: &str) -> Result<(), ParseError> {
-        self.line = number;
+        (self.line, self.length, self.column) = (number, line.len(), 0);
         if is_rule(line) {
             return Ok(());
         }
@@ -89,6 +113,7 @@ impl Scanner {
         }
         let (name, value) = split_call(last);
         self.label(name)?;
+        self.column = line.len() - value.len();
         self.value(value, is_labelled)?;
         if !self.row.is_nested {
             self.end_row();
@@ -104,11 +129,13 @@ impl Scanner {
         if Census::of(text).hides_board {
             return Err(self.stray_word(text));
         }
-        self.note_role(text, true)
+        self.note_role(text, Setting::BeforeColon)
     }
 
     /// Reads text that is no label: tiles, a title, or a labelled value such as the 2 of `Moves: 2`.
     fn value(&mut self, text: &str, is_labelled: bool) -> Result<(), ParseError> {
+        let undashed = (self.dashes == Dashes::Separators).then(|| without_dashes(text)).flatten();
+        let text = undashed.as_deref().unwrap_or(text);
         // Most lines of a long file need no closer look.
         if !is_labelled && !tokens(text).any(|(token, ..)| token.is_stray()) {
             return self.cells(text);
@@ -118,24 +145,28 @@ impl Scanner {
             // One number, or a date or a score.
             let is_value =
                 census.cells == 1 || text.trim().split('/').all(|part| part.parse::<u16>().is_ok());
-            let is_skipped = is_value && !census.has_size && !census.hides_board;
-            return if is_skipped { Ok(()) } else { self.cells(text) };
-        }
-        if census.hides_board || census.numbers > census.words + usize::from(is_labelled) {
+            if !is_value || census.has_size || census.hides_board {
+                return self.cells(text);
+            }
+        } else if begins_with_row(text) {
+            let (row, remark) = split_remark(text).ok_or_else(|| self.stray_word(text))?;
+            self.sheet.remarks.extend(Label::read(remark, self.line, title(&Census::of(remark))));
+            return self.cells(row);
+        } else if census.hides_board || census.numbers > census.words + usize::from(is_labelled) {
             return Err(self.stray_word(text));
+        } else if !is_labelled {
+            return self.note_role(text, title(&census));
         }
-        if is_labelled {
-            return Ok(());
-        }
-        self.note_role(text, census.words <= 2 && census.numbers == 0)
+        // `Solved: yes` has had its value, and labels no board.
+        self.label.take_if(|label| label.line == self.line && !label.is_plain);
+        Ok(())
     }
 
-    fn note_role(&mut self, text: &str, promises_board: bool) -> Result<(), ParseError> {
-        let Some(role) = role(text) else { return Ok(()) };
+    fn note_role(&mut self, text: &str, setting: Setting) -> Result<(), ParseError> {
+        let Some(label) = Label::read(text, self.line, setting) else { return Ok(()) };
         self.end_row();
-        let label = Label { role, line: self.line, promises_board };
         if label.outranks(self.label) {
-            if self.label.is_some_and(|waiting| waiting.role != role) {
+            if self.label.is_some_and(|waiting| waiting.role != label.role) {
                 self.drop_label()?;
             }
             self.label = Some(label);
@@ -155,9 +186,13 @@ impl Scanner {
     }
 
     fn cells(&mut self, text: &str) -> Result<(), ParseError> {
-        for (token, _, word) in tokens(text) {
+        for (token, offset, word) in tokens(text) {
             match token {
-                Token::Cell(cell) => self.push(cell),
+                Token::Cell(cell) => {
+                    self.push(cell);
+                    let columns = (self.column + offset..64).take(word.len());
+                    self.row.ink |= columns.map(|column| 1 << column).sum::<u64>();
+                }
                 Token::Run => {
                     word.bytes().filter_map(digit).for_each(|tile| self.push(Cell::Number(tile)));
                 }
@@ -221,6 +256,8 @@ impl Scanner {
                 span: start..self.sheet.cells.len() as u32,
                 after_gap: take(&mut self.after_gap),
                 label: self.label.take(),
+                ink: self.row.ink,
+                length: self.length.try_into().unwrap_or(u8::MAX),
             });
         }
         cells.clear();
@@ -248,11 +285,6 @@ pub(super) fn stray_word(line: u32, word: &str) -> ParseError {
     ParseError::at(line, format!("stray word {} among the tiles; {cure}", quote(word)))
 }
 
-/// Whether a line only draws, like `+---+`, `|:-:|` or `- - -`. One mark alone is a blank.
-fn is_rule(line: &str) -> bool {
-    if line.contains(char::is_alphanumeric) || line.contains('\u{fffd}') {
-        return false;
-    }
-    let census = Census::of(line);
-    census.strays > 0 || census.cells > 1
+fn title(census: &Census) -> Setting {
+    if census.is_name() { Setting::ShortTitle } else { Setting::Sentence }
 }

@@ -1,19 +1,26 @@
 //! Settles the cells whose meaning depends on their neighbours, so that only numbers and sizes remain.
 
-use super::ParseError;
+use super::block::square_side;
+use super::error::ParseError;
 use super::scan::{Row, Sheet, stray_word};
 use super::token::{Cell, digit, number_or_size};
 
 pub(super) fn settle(sheet: &mut Sheet) -> Result<(), ParseError> {
-    let Sheet { cells, rows } = sheet;
+    let Sheet { cells, rows, .. } = sheet;
     spread_triples(cells, rows)?;
     let mut rest = &mut rows[..];
     while !rest.is_empty() {
         let table;
         (table, rest) = rest.split_at_mut(table_height(rest));
-        fill_blanks(cells, table);
+        if lacks_blanks(cells, table) {
+            fill_empty_cells(cells, table);
+        }
         table.iter_mut().for_each(|row| drop_margins(cells, row));
+        if lacks_blanks(cells, table) {
+            fill_gaps(cells, table);
+        }
     }
+    mark_sizes(cells, rows);
     Ok(())
 }
 
@@ -88,11 +95,12 @@ fn table_height(rows: &[Row]) -> usize {
     (1..rows.len()).find(starts_table).unwrap_or(rows.len())
 }
 
-/// Where a table lacks blanks, writes one into each row that has just one empty cell between the margins.
-fn fill_blanks(cells: &mut [Cell], table: &[Row]) {
-    if count(cells, table, 0) >= count(cells, table, 1).max(1) {
-        return;
-    }
+fn lacks_blanks(cells: &[Cell], table: &[Row]) -> bool {
+    count(cells, table, 0) < count(cells, table, 1).max(1)
+}
+
+/// Writes a blank into each row that has just one empty cell between the margins.
+fn fill_empty_cells(cells: &mut [Cell], table: &[Row]) {
     let tiles = |row: &Row| filled(cells, row).count();
     let most = table.iter().map(tiles).max().unwrap_or(0);
     let (mut left, mut right, mut fields) = (usize::MAX, 0, 0);
@@ -103,10 +111,12 @@ fn fill_blanks(cells: &mut [Cell], table: &[Row]) {
         right = right.max(row.iter().rposition(is_tile).unwrap_or(0));
         fields = fields.max(row.len());
     }
-    if table.len() == 1 && fields == most + 1 {
+    if table.len() == 1 && fields == most + 1 && square_side(most).is_none() {
         (left, right) = (0, most);
     }
-    for row in table {
+    // A spreadsheet pads the size line `3,3` to the width of its board.
+    let is_size = tiles(&table[0]) == 2 && count(cells, &table[..1], 3) == 2;
+    for row in &table[usize::from(is_size)..] {
         let Some(inside) = cells[row.range()].get_mut(left..=right) else { continue };
         let mut empty = (0..inside.len()).filter(|&index| inside[index] == Cell::Empty);
         if let (Some(index), None) = (empty.next(), empty.next()) {
@@ -114,6 +124,62 @@ fn fill_blanks(cells: &mut [Cell], table: &[Row]) {
             if index + 1 < inside.len() || row.width() == fields {
                 inside[index] = Cell::Number(0);
             }
+        }
+    }
+}
+
+/// Writes a blank into each row that leaves just one of the table's aligned columns empty.
+fn fill_gaps(cells: &mut Vec<Cell>, table: &mut [Row]) {
+    let Some(widest) = table.iter().max_by_key(|row| row.width()) else { return };
+    let (width, length) = (widest.width(), widest.length);
+    let full = table.iter().filter(|row| row.width() == width);
+    let mut shared = full.fold(u64::MAX, |shared, row| shared & row.ink);
+    let mut columns = Vec::new();
+    while shared != 0 {
+        // Adding the lowest bit clears the run of bits that it begins.
+        let rest = shared & shared.wrapping_add(1 << shared.trailing_zeros());
+        columns.push(shared ^ rest);
+        shared = rest;
+    }
+    for row in table.iter_mut().filter(|row| columns.len() == width && row.width() + 1 == width) {
+        let mut empty = (0..width).filter(|&index| row.ink & columns[index] == 0);
+        let (Some(gap), None) = (empty.next(), empty.next()) else { continue };
+        // A row that only ends early may have had its gap closed up.
+        if gap + 1 < width || row.length == length {
+            let start = cells.len();
+            cells.extend_from_within(row.range());
+            cells.insert(start + gap, Cell::Number(0));
+            row.span = start as u32..cells.len() as u32;
+        }
+    }
+}
+
+/// Reads `3 3` as a size where it cannot be a row, since the board below has its tiles too.
+fn mark_sizes(cells: &mut [Cell], rows: &mut [Row]) {
+    let alike = |above: &Row, row: &Row| above.width() == row.width() && row.label.is_none();
+    let mut stretches = rows.chunk_by_mut(alike).enumerate().peekable();
+    while let Some((index, stretch)) = stretches.next() {
+        let [Cell::Number(height @ 1..=255), Cell::Number(width @ 1..=255)] =
+            cells[stretch[0].range()]
+        else {
+            continue;
+        };
+        let is_size = match (stretch.len() - 1, stretches.peek()) {
+            (0, Some((_, below))) => {
+                let fits = [width, height * width, 1].contains(&(below[0].width() as u32));
+                // At the top, a size that does not fit is reported as such.
+                (fits || index == 0) && (height == width || count(cells, below, height) > 0)
+            }
+            (below, _) => {
+                let has_extra_two = count(cells, stretch, 2) > count(cells, stretch, 1);
+                let fits = width == 2 && height > 1 && below.is_multiple_of(height as usize);
+fits && below > 0 && has_extra_two
+            }
+        };
+        if is_size {
+            let span = &mut stretch[0].span;
+            cells[span.start as usize] = Cell::Size(height as u16, width as u16);
+            span.end -= 1;
         }
     }
 }

@@ -1,6 +1,8 @@
 //! Characters to lines and tokens.
 
-use super::ParseError;
+use super::error::ParseError;
+
+const MAX_TEXT_BYTES: usize = 64 << 20;
 
 /// What may stand for the blank besides 0.
 const BLANK_MARKS: &[u8] = b"xX_*.-";
@@ -57,6 +59,9 @@ pub(super) fn for_each_line(
     text: &str,
     mut visit: impl FnMut(u32, &str) -> Result<(), ParseError>,
 ) -> Result<(), ParseError> {
+    if text.len() > MAX_TEXT_BYTES {
+        return Err(ParseError::of_text("the text is longer than the limit of 64 MiB"));
+    }
     let lines = text.split('\n').flat_map(|line| line.trim_end_matches('\r').split('\r'));
     let mut plain = String::new();
     for (number, line) in (1..).zip(lines) {
@@ -72,6 +77,10 @@ pub(super) fn for_each_line(
         visit(number, &plain)?;
     }
     Ok(())
+}
+
+pub(super) fn is_dash(character: char) -> bool {
+    ascii_twin(character) == '-'
 }
 
 /// What a character means here. Quotes and invisible characters mean a space.
