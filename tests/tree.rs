@@ -165,16 +165,19 @@ fn only_the_last_pass_is_kept_and_what_it_dropped_is_dashed() {
 }
 
 #[test]
-fn the_tree_stops_at_its_limit_and_says_so() {
+fn the_tree_stops_at_its_limit_but_for_the_solution_and_says_so() {
     let whole = draw(&puzzle(), Bfs::new(), 1000).0;
     assert!(!whole.contains("went on"));
     for limit in [0, 1, 20] {
-        let dot = draw(&puzzle(), Bfs::new(), limit).0;
+        let (dot, path, _) = draw(&puzzle(), Bfs::new(), limit);
         let nodes = read(&dot);
+        let (marked, others): (Vec<_>, Vec<_>) = nodes.iter().partition(|node| node.is_marked);
+        assert!(marked.iter().map(|node| &node.state).eq(&path));
         assert!(
-            dot.contains("went on") && (limit.saturating_sub(2)..=limit).contains(&nodes.len())
+            marked.windows(2).all(|pair| nodes[pair[1].parent.unwrap()].state == pair[0].state)
         );
-        for (node, same) in nodes.iter().zip(read(&whole)) {
+        assert!(dot.contains("went on") && others.len() <= limit && nodes.len() >= limit);
+        for (node, same) in nodes.iter().zip(read(&whole)).take(limit.saturating_sub(2)) {
             assert_eq!((&node.state, node.order), (&same.state, same.order));
         }
     }

@@ -8,8 +8,8 @@ use crate::{Cost, Event, Outcome, Solution};
 
 /// Records the tree that any strategy explores, and writes it for Graphviz.
 ///
-/// It holds the first nodes up to a limit, and leaves out duplicates. Of a strategy that makes
-/// several passes it keeps the last; of a bidirectional one, the forward half.
+/// It holds the first nodes up to a limit and the whole solution, and leaves out duplicates. Of a
+/// strategy that makes several passes it keeps the last; of a bidirectional one, the forward half.
 ///
 /// ```
 /// use statewalk::{Search, SearchTree, UniformCost, problem};
@@ -54,7 +54,7 @@ pub(super) struct Node<S, A, C> {
 }
 
 impl<S, A, C> SearchTree<S, A, C> {
-    /// An empty tree that will hold at most `max_nodes` nodes. A few hundred make a legible
+    /// An empty tree that will record at most `max_nodes` nodes. A few hundred make a legible
     /// picture.
     pub fn new(max_nodes: usize) -> Self {
         Self {
@@ -114,8 +114,7 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchTree<S, A, C> {
         }
     }
 
-    /// Highlights the path of `solution`, and adds any of it that the tree lacks while there is
-    /// room.
+    /// Highlights the path of `solution`, and adds any of it that the tree lacks, whatever the limit.
     pub fn mark(&mut self, solution: &Solution<S, A, C>) {
         let steps = solution.steps().map(|(action, state, g)| (Some(action), state, g));
         let mut parent = None;
@@ -125,25 +124,43 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchTree<S, A, C> {
             let known = children.filter(|&id| self.nodes[id].outcome != Some(Outcome::Duplicate));
             let known = known.min_by_key(|&id| self.nodes[id].order.is_none());
             let arrival = parent.zip(action.cloned());
-            let Some(id) = known.or_else(|| self.add(state, arrival.clone(), g)) else { return };
+            let id = known.unwrap_or_else(|| self.push(state, None, g));
             let node = &mut self.nodes[id];
             (node.arrival, node.outcome, node.is_marked) = (arrival, Some(Outcome::New), true);
             parent = Some(id);
         }
     }
 
+    /// Asks `estimate` for the `h` of each marked node that the search gave none, as it does not
+    /// for those beyond the limit.
+    ///
+    /// ```
+    /// use statewalk::{SearchTree, Solution};
+    ///
+    /// let mut tree = SearchTree::new(0);
+    /// tree.mark(&Solution::new(0, [('+', 1, 1)]));
+    /// tree.estimate_marked(|&number| 1 - number);
+    /// assert!(tree.to_dot(u32::to_string, char::to_string).contains("g=0 h=1"));
+    /// ```
+    pub fn estimate_marked(&mut self, mut estimate: impl FnMut(&S) -> C) {
+        for node in self.nodes.iter_mut().filter(|node| node.is_marked) {
+            node.h.get_or_insert_with(|| estimate(&node.state));
+        }
+    }
+
     fn add(&mut self, state: &S, arrival: Option<(usize, A)>, g: C) -> Option<usize> {
         // Once one node is missing, later ones could be taken for it.
         self.is_truncated |= self.count >= self.max_nodes;
-        if self.is_truncated {
-            return None;
-        }
+        (!self.is_truncated).then(|| self.push(state, arrival, g))
+    }
+
+    fn push(&mut self, state: &S, arrival: Option<(usize, A)>, g: C) -> usize {
         let (id, state) = (self.nodes.len(), state.clone());
         self.by_state.entry(state.clone()).or_default().push(id);
         let (h, outcome, order) = (None, None, None);
         self.nodes.push(Node { state, arrival, g, h, outcome, order, is_marked: false });
         self.count += 1;
-        Some(id)
+        id
     }
 
     /// The nodes that reach `state` at cost `g`, oldest first.
