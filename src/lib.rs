@@ -67,7 +67,8 @@
 //! | `tables` | `npuzzle::Optimal`, a threaded solver, and `npuzzle::PatternDatabase` with its cache |
 //! | `proptest` | The module `testing`: generators and checks for your own problems, heuristics and strategies |
 //! | `serde` | `Serialize` and `Deserialize` for boards, moves, [`Solution`] and [`Stats`]; `Serialize` for [`compare::Results`] |
-//! | `cli` | The program `npuzzle`. It turns on `tables` and `serde` |
+//! | `plot` | `compare::Results::plot`, which draws a comparison as SVG |
+//! | `cli` | The program `npuzzle`. It turns on `tables`, `serde` and `plot` |
 
 // On docs.rs, this labels each item with the feature it needs.
 #![cfg_attr(docsrs, feature(doc_cfg))]

@@ -89,7 +89,7 @@ fn a_stopped_run_shows_and_leaves_its_row_without_means() {
     {
         assert_eq!(row.get(mean), Some(&Value::Null), "{mean}");
     }
-    assert!(results.summary_table(Format::Csv).contains("\nUCS,tight,2,1,0,1,0,,,,,,,\n"));
+    assert!(results.summary_table(Format::Csv).contains("\nUCS,tight,2,1,0,1,0,,,,,,,,,\n"));
     let text = results.summary_table(Format::Text);
     let words: Vec<_> = text.lines().nth(3).unwrap().split_whitespace().take(8).collect();
     assert_eq!(words[..7], ["UCS", "tight", "2", "1", "1", "-", "-"]);
@@ -171,7 +171,7 @@ fn labels_stay_text() {
         results.summary_table(Format::Csv).contains("\n\"'=A*, \"\"b\"\"|<i>\\\n\u{1b}é\",,1,")
     );
     assert!(results.summary_table(Format::Markdown).contains(r#"| =A\*, "b"\|\<i\>\\  é |"#));
-    for formula in ["+1", "-1", "@sum", " =1"] {
+    for formula in ["+1", "-1", "@sum", " =1", "＝1", "＋1", "－1", "\u{3000}＠sum"] {
         assert!(labelled(formula).run_table(Format::Csv).contains(&format!("p,'{formula},")));
     }
     for results in [results, labelled(&"long".repeat(20_000))] {
@@ -191,6 +191,25 @@ fn markdown_has_a_rule_that_aligns_the_numbers() {
         "| BFS      |        1 |      1 | 10.00 |   1.000 |",
     ];
     assert_eq!(starts, expected);
+}
+
+#[cfg(feature = "plot")]
+#[test]
+fn plots_take_any_costs_and_labels() {
+    let bars = labelled("<b>&\u{1b}").plot().unwrap();
+    for text in ["&lt;b&gt;&amp; \n", "Solution cost", "\n10.00\n", "Peak nodes stored"] {
+        assert!(bars.contains(text), "{text}");
+    }
+    for step in [0.0, 1e-300, 0.25, 1e300] {
+        let count_to =
+            |end| statewalk::problem::from_fn(0, move |&n| [((), n + 1, step)], move |&n| n == end);
+        let problems = [count_to(2), count_to(5)];
+        for problems in [&problems[..1], &problems] {
+            let svg = Comparison::new().strategy("BFS", Bfs::new()).problems(problems).run().plot();
+            assert!(svg.is_some_and(|svg| svg.contains("ost") && !svg.contains("NaN")), "{step}");
+        }
+    }
+    assert_eq!(two_strategies(&[]).run().plot(), None);
 }
 
 #[cfg(feature = "serde")]

@@ -61,9 +61,10 @@ impl Cell {
             Self::Empty | Self::Floor(..) => String::new(),
             Self::Number(number, _) => number.to_string(),
             Self::Text(text) => {
-                // A spreadsheet would run these as formulas, quoted or not.
+                // A spreadsheet would run these as formulas, quoted or not, and some take the
+                // full-width signs for the plain ones.
                 let is_formula = text.starts_with(['\t', '\r'])
-                    || text.trim_start().starts_with(['=', '+', '-', '@']);
+                    || text.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
                 let text = if is_formula { format!("'{text}") } else { text.clone() };
                 let needs_quotes = text.contains([',', ';', '\t', '"', '\r', '\n']);
                 if needs_quotes { format!("\"{}\"", text.replace('"', "\"\"")) } else { text }

@@ -22,6 +22,8 @@
 
 mod cell;
 mod comparison;
+#[cfg(feature = "plot")]
+mod plot;
 mod results;
 mod run;
 mod summary;

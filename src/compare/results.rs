@@ -31,6 +31,10 @@ impl Results {
     ///
     /// Where a figure of work is missing, text and Markdown show what was spent, as in `>1,000`.
     pub fn summary_table(&self, format: Format) -> String {
+        fn peak(whole: Option<u64>, spent: Option<u64>, unit: Unit) -> Cell {
+            let [whole, spent] = [whole, spent].map(|peak| peak.map(|peak| peak as f64));
+            Cell::number(whole, unit).or_floor(spent, unit)
+        }
         let has_limits = self.has_several_limits();
         let has = |count: fn(&Summary) -> usize| self.summaries.iter().any(|row| count(row) > 0);
         let columns = [
@@ -54,9 +58,7 @@ impl Results {
                 Cell::number(row.generated, Unit::Count).or_floor(row.spent.generated, Unit::Count)
             }),
             Column::new("peak_bytes", |row: &Summary| {
-                let [whole, spent] = [row.peak_bytes, row.spent.peak_bytes]
-                    .map(|bytes| bytes.map(|bytes| bytes as f64));
-                Cell::number(whole, Unit::Bytes).or_floor(spent, Unit::Bytes)
+                peak(row.peak_bytes, row.spent.peak_bytes, Unit::Bytes)
             })
             .titled("peak memory"),
             Column::new("seconds", |row: &Summary| {
@@ -64,6 +66,14 @@ impl Results {
             })
             .titled("time"),
             Column::new("branching", |row: &Summary| Cell::number(row.branching, Unit::Ratio)),
+            Column::new("peak_open", |row: &Summary| {
+                peak(row.peak_open, row.spent.peak_open, Unit::Count)
+            })
+            .titled("peak open"),
+            Column::new("peak_stored", |row: &Summary| {
+                peak(row.peak_stored, row.spent.peak_stored, Unit::Count)
+            })
+            .titled("peak stored"),
         ];
         Table::new(&columns, &self.summaries).write(format)
     }
@@ -93,11 +103,15 @@ impl Results {
             Column::new("seconds", |run: &Run| Cell::number(Some(run.seconds), Unit::Seconds))
                 .titled("time"),
             Column::new("branching", |run: &Run| Cell::number(run.branching, Unit::Ratio)),
+            Column::new("peak_open", |run: &Run| whole(run.peak_open, Unit::Count))
+                .titled("peak open"),
+            Column::new("peak_stored", |run: &Run| whole(run.peak_stored, Unit::Count))
+                .titled("peak stored"),
         ];
         Table::new(&columns, &self.runs).write(format)
     }
 
-    fn has_several_limits(&self) -> bool {
+    pub(super) fn has_several_limits(&self) -> bool {
         self.summaries.windows(2).any(|pair| pair[0].limits != pair[1].limits)
     }
 }

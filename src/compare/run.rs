@@ -46,6 +46,10 @@ pub struct Run {
     pub seconds: f64,
     /// The effective branching factor: the `b` for which `b + b² + … + b^length` is `generated`.
     pub branching: Option<f64>,
+    /// As in `Stats`.
+    pub peak_open: u64,
+    /// As in `Stats`.
+    pub peak_stored: u64,
 }
 
 /// How a [`Run`] ended.
@@ -99,6 +103,8 @@ impl Run {
             peak_bytes: stats.peak_bytes,
             seconds: stats.elapsed.saturating_sub(stats.setup).as_secs_f64(),
             branching: length.and_then(|length| branching(stats.generated, length)),
+            peak_open: stats.peak_open,
+            peak_stored: stats.peak_stored,
         }
     }
 

@@ -55,6 +55,10 @@ pub struct Summary {
     pub seconds: Option<f64>,
     /// The mean [effective branching factor](Run::branching) of the runs that have one.
     pub branching: Option<f64>,
+    /// The most states that waited to be expanded at once, in any run.
+    pub peak_open: Option<u64>,
+    /// The most nodes that any run held at once.
+    pub peak_stored: Option<u64>,
     #[cfg_attr(feature = "serde", serde(skip))]
     pub(super) spent: Work,
 }
@@ -66,6 +70,8 @@ pub(super) struct Work {
     pub(super) generated: Option<f64>,
     pub(super) peak_bytes: Option<u64>,
     pub(super) seconds: Option<f64>,
+    pub(super) peak_open: Option<u64>,
+    pub(super) peak_stored: Option<u64>,
 }
 
 impl Summary {
@@ -90,6 +96,8 @@ impl Summary {
             generated: mean(|run| Some(run.generated as f64)),
             peak_bytes: runs.iter().map(|run| run.peak_bytes).max(),
             seconds: mean(|run| Some(run.seconds)),
+            peak_open: runs.iter().map(|run| run.peak_open).max(),
+            peak_stored: runs.iter().map(|run| run.peak_stored).max(),
         };
         Self {
             strategy: strategy.to_owned(),
@@ -106,6 +114,8 @@ impl Summary {
             peak_bytes: spent.peak_bytes.filter(|_| is_whole),
             seconds: spent.seconds.filter(|_| is_whole),
             branching: mean(|run| run.branching).filter(|_| is_whole),
+            peak_open: spent.peak_open.filter(|_| is_whole),
+            peak_stored: spent.peak_stored.filter(|_| is_whole),
             spent,
         }
     }

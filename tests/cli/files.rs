@@ -79,6 +79,8 @@ fn a_bad_output_path_is_refused_before_the_search() {
         run("missing/").refuses("cannot write missing/");
         run(".").refuses("cannot write .");
         run("./in.txt").refuses("would overwrite the input");
+        #[cfg(unix)]
+        folder.pipe("in.txt", &format!("{command} -o in.txt")).refuses("would overwrite the input");
     }
 }
 
@@ -97,9 +99,45 @@ fn links_permissions_and_devices_are_kept() {
     assert_eq!(folder.read("real.txt"), "RDRD\n");
     assert_eq!(fs::metadata(folder.path("real.txt")).unwrap().permissions().mode() & 0o777, 0o640);
 
-    let log = fs::File::options().append(true).open(folder.path("real.txt")).unwrap();
-    let line = "solve --board 123456708 --format moves -o /dev/stdout";
-    assert!(folder.command(line).stdout(log).status().unwrap().success());
-    assert_eq!(folder.read("real.txt"), "RDRD\nR\n");
+    symlink("new.txt", folder.path("dangling.txt")).unwrap();
+    solve("dangling.txt").exits(0);
+    assert!(folder.path("dangling.txt").is_symlink() && folder.read("new.txt") == "RDRD\n");
+    symlink("loop", folder.path("loop")).unwrap();
+    solve("loop").refuses("symbolic links");
     solve("/dev/full").refuses("No space left");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_log_that_a_stream_appends_to_is_kept() {
+    let cases = [
+        ("-o /dev/stdout >>log", "R\n"),
+        ("-o /dev/fd/1 >>log", "R\n"),
+        ("-o /dev/stderr 2>>log", "R\n"),
+        ("-o /dev/fd/7 7>>log", "R\n"),
+        ("-o /proc/self/fd/7 7>>log", "R\n"),
+        ("-o log >>log", "R\n"),
+        ("--svg /dev/stdout >>log", "R\n<svg"),
+        ("--tree /dev/stdout >>log", "R\ndigraph"),
+    ];
+    let folder = Folder::new();
+    for (options, added) in cases {
+        folder.write("log", "old\n");
+        folder.shell(&format!("npuzzle solve --board 123456708 --format moves {options}")).exits(0);
+        assert!(folder.read("log").starts_with(&format!("old\n{added}")), "{options}");
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_file_that_cannot_be_renamed_over_is_written_in_place() {
+    let folder = Folder::new();
+    if folder.shell("unshare -rm true").code != Some(0) {
+        return eprintln!("skipped: this system allows no mount namespace");
+    }
+    folder.write("host.txt", "old and longer").write("out.txt", "");
+    let script = "mount --bind host.txt out.txt && npuzzle solve --board 123456708 --format moves -o out.txt";
+    folder.shell(&format!("unshare -rm sh -c '{script}'")).exits(0);
+    assert_eq!(folder.read("host.txt"), "R\n");
+    assert_eq!(fs::read_dir(folder.path("")).unwrap().count(), 2, "a temporary file is left");
 }

@@ -7,6 +7,8 @@ mod batch;
 mod compare;
 mod files;
 mod generate;
+mod input;
+mod report;
 #[cfg(unix)]
 mod signals;
 mod solve;
@@ -73,6 +75,14 @@ impl Folder {
 
     fn run(&self, line: &str) -> Run {
         self.command(line).output().unwrap().into()
+    }
+
+    /// Runs a shell script that has `npuzzle` on its path.
+    #[cfg(unix)]
+    fn shell(&self, script: &str) -> Run {
+        let programs = PathBuf::from(env!("CARGO_BIN_EXE_npuzzle")).with_file_name("");
+        let script = format!("PATH=\"$0:$PATH\"; {script}");
+        self.program("sh").args(["-c", &script]).arg(programs).output().unwrap().into()
     }
 
     /// Runs with the file `name` as standard input.

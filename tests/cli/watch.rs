@@ -57,7 +57,10 @@ fn the_trace_and_the_tree_stop_at_their_size_and_the_search_goes_on() {
     );
     let run = folder.run(&line).exits(0).prints("expansion 3:").prints("the trace stops here");
     assert!(!run.prints("length: 31").says("stops at 30 nodes").out.contains("expansion 4:"));
-    assert!((27..30).contains(&folder.read("t.dot").matches(" -> ").count()));
+    let tree = folder.read("t.dot");
+    assert!((31..30 + 31).contains(&tree.matches(" -> ").count()));
+    assert_eq!(tree.matches("penwidth=2.5").count(), 31, "the solution is whole");
+    assert!(tree.contains(r"7 8 0\ng=31 h=0"));
 }
 
 #[test]
@@ -130,7 +133,7 @@ fn what_cannot_be_shown_is_refused() {
     let folder = Folder::new();
     folder.write("board", EASY_EIGHT).run("generate --size 11 -o large").exits(0);
     let cases = [
-        ("board --trace --strategy idastar", "--trace needs --strategy bfs"),
+        ("board --trace --strategy beam", "--trace needs --strategy bfs"),
         ("board --trace --format json", "--format text"),
         ("board --trace-steps 5", "--trace"),
         ("board --tree t.dot --strategy optimal", "cannot follow optimal"),

@@ -30,6 +30,10 @@ pub fn advice(status: &Status, puzzle: &NPuzzle, options: &Options) -> Option<St
         _ => return None,
     };
     let other = match (options.recipe.strategy, reason) {
+        _ if options.solutions.is_some() && !options.recipe.needs_tables() => {
+            ", or use --strategy idastar --heuristic pattern-database"
+        }
+        _ if options.solutions.is_some() => "",
         (StrategyName::Auto, _) => "",
         (StrategyName::Optimal, _) => {
             ", or use --strategy auto, which settles for a longer solution"

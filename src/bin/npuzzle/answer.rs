@@ -6,6 +6,7 @@ use statewalk::npuzzle::Move;
 use statewalk::{Stats, StopReason};
 
 use crate::Exit;
+use crate::shortest::Shortest;
 
 pub enum Status {
     Solved(Vec<Move>),
@@ -18,12 +19,18 @@ pub struct Answer {
     /// No solution is shorter. It equals the length when the solution is proven optimal.
     pub lower_bound: Option<usize>,
     pub stats: Stats,
+    /// If `--solutions` asks for more than one.
+    pub shortest: Option<Shortest>,
 }
 
 impl Answer {
     /// An answer that took no search.
     pub fn at_once(status: Status) -> Self {
-        Self { status, lower_bound: None, stats: Stats::default() }
+        Self::new(status, None, Stats::default())
+    }
+
+    pub fn new(status: Status, lower_bound: Option<usize>, stats: Stats) -> Self {
+        Self { status, lower_bound, stats, shortest: None }
     }
 
     /// Adds the work and the bound of an earlier attempt on the same board.
@@ -31,6 +38,8 @@ impl Answer {
         let (stats, before) = (&mut self.stats, &earlier.stats);
         stats.expanded += before.expanded;
         stats.generated += before.generated;
+        stats.peak_open = stats.peak_open.max(before.peak_open);
+        stats.peak_stored = stats.peak_stored.max(before.peak_stored);
         stats.peak_bytes = stats.peak_bytes.max(before.peak_bytes);
         stats.elapsed += before.elapsed;
         stats.setup += before.setup;

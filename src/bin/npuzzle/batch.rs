@@ -1,10 +1,8 @@
 //! `npuzzle batch`.
 
-use std::collections::hash_map::Entry;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::str::FromStr;
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::mpsc;
+use std::sync::{Mutex, PoisonError, mpsc};
 use std::thread;
 
 use anyhow::{Context, Result};
@@ -14,12 +12,15 @@ use statewalk::npuzzle::{Board, NPuzzle};
 use crate::Exit;
 use crate::advice::advice;
 use crate::format::Format;
-use crate::goal::Size;
+use crate::input::PairsOption;
 use crate::options::Options;
 use crate::output::tell;
 use crate::progress::Display;
-use crate::resources::cancel_on_interrupt;
+use crate::signals::cancel_on_signal;
 use crate::solver::Solver;
+
+/// How many results may wait for a hard board before them, or for a slow reader.
+const MAX_WAITING: usize = 1024;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -29,6 +30,8 @@ pub struct Arguments {
     /// Take every Nth board, starting with the Kth; K runs from 1 to N
     #[arg(long, value_name = "K/N", default_value = "1/1")]
     shard: Shard,
+    #[command(flatten)]
+    pairs: PairsOption,
     #[command(flatten)]
     options: Options,
 }
@@ -50,26 +53,21 @@ impl FromStr for Shard {
     }
 }
 
-pub fn run(Arguments { format, shard, options }: &Arguments) -> Result<Exit> {
-    options.check()?;
-    let numbered = (1..).zip(options.source.boards()?);
-    let boards: Vec<(usize, Board)> = numbered.skip(shard.first - 1).step_by(shard.step).collect();
-    let mut goals = HashMap::new();
-    for (index, board) in &boards {
-        if let Entry::Vacant(entry) = goals.entry(Size::of(board)) {
-            let goal =
-                options.goal.board(*entry.key()).with_context(|| format!("board {index}"))?;
-            entry.insert(goal);
-        }
-    }
+pub fn run(Arguments { format, shard, pairs, mut options }: Arguments) -> Result<Exit> {
+    options.settle(&[])?;
+    let options @ Options { source, goal, resources, .. } = &options;
+    let numbered = (1..).zip(source.starts_and_goals(goal, &pairs, resources.memory())?);
+    let boards: Vec<(usize, (Board, Board))> =
+        numbered.skip(shard.first - 1).step_by(shard.step).collect();
 
-    let cancel = cancel_on_interrupt();
+    let cancel = cancel_on_signal();
     let display = Display::batch(boards.len());
-    let solver =
-        Solver::new(options, goals.values().cloned().collect(), boards.len(), &cancel, &display)?;
-    let solve = |(index, board): &(usize, Board)| -> Result<_> {
-        let puzzle = NPuzzle::new(board.clone(), goals[&Size::of(board)].clone())?;
-        Ok((*index, solver.solve(&puzzle)?, puzzle))
+    let goals = boards.iter().map(|(_, (_, goal))| goal);
+    let held = goals.clone().map(bytes_held).sum();
+    let solver = Solver::new(options, goals, held, &cancel, &display)?;
+    let solve = |(index, (start, goal)): &(usize, (Board, Board))| -> Result<_> {
+        let puzzle = NPuzzle::new(start.clone(), goal.clone())?;
+        Ok((*index, solver.solve(&puzzle, None)?, puzzle))
     };
 
     let mut output = options.output.open()?;
@@ -79,7 +77,7 @@ pub fn run(Arguments { format, shard, options }: &Arguments) -> Result<Exit> {
     map_in_order(&boards, solver.boards_at_once(), &cancel, solve, |result| {
         let (index, answer, puzzle) = result?;
         let record = solver.record(Some(index), &puzzle, &answer);
-        display.count_board(|| output.write(|out| record.write(*format, out)))?;
+        display.count_board(|| output.write(|out| record.write(format, out)))?;
         written += 1;
         exit = exit.max(answer.exit());
         if answer.exit() != Exit::Success {
@@ -106,6 +104,11 @@ pub fn run(Arguments { format, shard, options }: &Arguments) -> Result<Exit> {
     Ok(exit)
 }
 
+/// About the memory that a numbered start and its `goal` take.
+fn bytes_held(goal: &Board) -> usize {
+    size_of::<(usize, Board, Board)>() + 2 * goal.tiles().len() * size_of::<u16>()
+}
+
 /// Maps `items` on `threads` threads and hands each result to `take` as soon as those before it
 /// are in. Once `cancel` is cancelled, no more are begun; `take` cancels it by failing or by
 /// returning false.
@@ -116,19 +119,21 @@ fn map_in_order<T: Sync, R: Send>(
     map: impl Fn(&T) -> R + Sync,
     mut take: impl FnMut(R) -> Result<bool>,
 ) -> Result<()> {
-    let next = AtomicUsize::new(0);
+    let items = Mutex::new(items.iter());
     thread::scope(|scope| {
-        // Bounded, so that a slow reader holds the threads back.
-        let (sender, receiver) = mpsc::sync_channel(64);
+        // Each item is given a channel for its result, and those queue up in order.
+        let (queue, queued) = mpsc::sync_channel(MAX_WAITING);
         for started in 0..threads {
-            let (sender, next, map) = (sender.clone(), &next, &map);
+            let (queue, items, map) = (queue.clone(), &items, &map);
+            let next = move || {
+                let mut items = items.lock().unwrap_or_else(PoisonError::into_inner);
+                let item = items.next().filter(|_| !cancel.is_cancelled())?;
+                let (sender, receiver) = mpsc::sync_channel(1);
+                queue.send(receiver).ok().map(|()| (item, sender))
+            };
             let work = move || {
-                while !cancel.is_cancelled() {
-                    let place = next.fetch_add(1, Ordering::Relaxed);
-                    if items.get(place).is_none_or(|item| sender.send((place, map(item))).is_err())
-                    {
-                        break;
-                    }
+                while let Some((item, sender)) = next() {
+                    let _ = sender.send(map(item));
                 }
             };
             match thread::Builder::new().spawn_scoped(scope, work) {
@@ -137,18 +142,13 @@ fn map_in_order<T: Sync, R: Send>(
                 Ok(_) => {}
             }
         }
-        drop(sender);
+        drop(queue);
 
-        let (mut early, mut due) = (BTreeMap::new(), 0);
-        for (place, result) in receiver {
-            early.insert(place, result);
-            while let Some(result) = early.remove(&due) {
-                due += 1;
-                let taken = take(result);
-                if !matches!(taken, Ok(true)) {
-                    cancel.cancel();
-                    return taken.map(drop);
-                }
+        for result in queued.into_iter().map_while(|receiver| receiver.recv().ok()) {
+            let taken = take(result);
+            if !matches!(taken, Ok(true)) {
+                cancel.cancel();
+                return taken.map(drop);
             }
         }
         Ok(())

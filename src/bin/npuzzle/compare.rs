@@ -8,17 +8,18 @@ use anyhow::{Context, Result, anyhow, ensure};
 use clap::{Parser, ValueEnum, value_parser};
 use statewalk::CancelToken;
 use statewalk::compare::{self, Comparison};
-use statewalk::npuzzle::{Board, NPuzzle, Optimal, PatternDatabase, RandomBoards, TableError};
+use statewalk::npuzzle::{NPuzzle, Optimal, PatternDatabase, RandomBoards, TableError};
 
+use crate::Exit;
 use crate::format::name;
 use crate::goal::{GoalOption, Size};
-use crate::input::Source;
-use crate::output::{OutputOption, tell};
+use crate::input::{PairsOption, Source};
+use crate::output::{OutputOption, save, tell};
 use crate::progress::Display;
-use crate::resources::{Resources, cancel_on_interrupt};
+use crate::resources::Resources;
+use crate::signals::cancel_on_signal;
 use crate::solver::{make_tables, optimal_solver};
 use crate::strategies::{Recipe, Strategy, StrategyName};
-use crate::{Exit, picture, plot};
 
 const DEFAULT_STRATEGIES: &str = "bfs,dfs,greedy,astar:misplaced,astar:manhattan,\
     astar:linear-conflict,idastar,bidirectional-astar";
@@ -35,6 +36,8 @@ pub struct Arguments {
     #[command(flatten)]
     source: Source,
     #[command(flatten)]
+    pairs: PairsOption,
+    #[command(flatten)]
     goal: GoalOption,
     /// Each is STRATEGY[:HEURISTIC][:OPTION=VALUE], named as for solve, such as
     /// bfs,astar:misplaced,astar:weight=2
@@ -47,7 +50,7 @@ pub struct Arguments {
     /// Write a row for each run, instead of one for each strategy
     #[arg(long)]
     runs: bool,
-    /// Draw expansions and time against solution length
+    /// Draw bar charts for one board, or work against solution length for several
     #[arg(long, value_name = "FILE.svg")]
     plot: Option<PathBuf>,
     #[command(flatten)]
@@ -60,7 +63,7 @@ pub struct Arguments {
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Random boards, instead of a file")]
-#[group(conflicts_with_all = ["file", "board"])]
+#[group(conflicts_with_all = ["file", "board", "pairs"])]
 struct Random {
     /// The side, such as 4, or rows and columns, such as 3x5
     #[arg(long)]
@@ -132,12 +135,12 @@ fn parse_range(text: &str) -> Result<(usize, usize)> {
 }
 
 pub fn run(arguments: &Arguments) -> Result<Exit> {
-    let Arguments { source, output, resources, .. } = arguments;
-    output.check(source.path())?;
-    picture::check(&[("--plot", arguments.plot.as_deref(), &["svg"])], source, output)?;
+    let Arguments { source, goal, output, resources, .. } = arguments;
+    output
+        .check(&[source.path(), goal.path()], &[("--plot", arguments.plot.as_deref(), &["svg"])])?;
     let puzzles = puzzles(arguments)?;
 
-    let cancel = cancel_on_interrupt();
+    let cancel = cancel_on_signal();
     let display = Display::batch(puzzles.len() * arguments.strategies.len());
     let time = resources.time_limit.unwrap_or(DEFAULT_TIME_LIMIT);
     let mut comparison = Comparison::new()
@@ -173,8 +176,8 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
         return Ok(Exit::Stopped);
     }
     if let Some(path) = &arguments.plot {
-        match plot::draw(&results)? {
-            Some(svg) => picture::save(path, &svg)?,
+        match results.plot() {
+            Some(svg) => save(path, &svg)?,
             None => tell("note: no board was solved, so there is nothing to plot"),
         }
     }
@@ -185,7 +188,9 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     Ok(Exit::Success)
 }
 
-fn puzzles(Arguments { source, goal, random, .. }: &Arguments) -> Result<Vec<NPuzzle>> {
+fn puzzles(
+    Arguments { source, pairs, goal, random, resources, .. }: &Arguments,
+) -> Result<Vec<NPuzzle>> {
     let check_size = |boards: usize, tiles: usize| {
         ensure!(
             boards <= MAX_BOARDS && tiles <= MAX_TILES,
@@ -194,26 +199,22 @@ fn puzzles(Arguments { source, goal, random, .. }: &Arguments) -> Result<Vec<NPu
         Ok(())
     };
     let boards = if let Random { size: None, count: None, seed: None, scramble: None } = random {
-        let boards = source.boards()?;
-        check_size(boards.len(), boards.iter().map(|board| board.tiles().len()).sum())?;
+        let boards = source.starts_and_goals(goal, pairs, resources.memory())?;
+        check_size(boards.len(), boards.iter().map(|(start, _)| start.tiles().len()).sum())?;
         boards
     } else {
         let (goal, count) = (goal.board_sized(random.size)?, random.count.unwrap_or(20) as usize);
         check_size(count, count.saturating_mul(goal.tiles().len()))?;
-        let mut boards = RandomBoards::new(goal, random.seed.unwrap_or(1));
+        let mut boards = RandomBoards::new(goal.clone(), random.seed.unwrap_or(1));
         let board = |index: usize| match random.scramble {
             Some((least, most)) => {
                 boards.scrambled(least + (most - least) * index / (count - 1).max(1))
             }
             None => boards.solvable(),
         };
-        (0..count).map(board).collect()
+        (0..count).map(board).map(|start| (start, goal.clone())).collect()
     };
-    let numbered = (1..).zip(boards);
-    let puzzle = |(index, board): (usize, Board)| {
-        goal.puzzle(board).with_context(|| format!("board {index}"))
-    };
-    numbered.map(puzzle).collect()
+    boards.into_iter().map(|(start, goal)| Ok(NPuzzle::new(start, goal)?)).collect()
 }
 
 /// Makes each strategy, with its tables if it needs any.
@@ -232,8 +233,10 @@ fn strategies(
             (Some((_, tables)), _) => Some(tables.clone()),
             (None, goal) => {
                 let goal = goal.filter(|&goal| puzzles.iter().all(|other| other.goal() == goal));
-                let goal = goal.with_context(|| format!("{label} needs boards of one size"))?;
-                let tables = make_tables(goal, recipe, resources, cancel, display)?;
+                let goal = goal
+                    .with_context(|| format!("{label} needs boards of one size, with one goal"))?;
+                let tables =
+                    make_tables(goal, recipe, resources, resources.limits(cancel), display)?;
                 made.push((recipe, tables.clone()));
                 Some(tables)
             }

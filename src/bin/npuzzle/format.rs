@@ -6,11 +6,13 @@ use bytesize::ByteSize;
 use clap::ValueEnum;
 use indicatif::HumanCount;
 use serde::Serialize;
-use statewalk::npuzzle::{Move, NPuzzle, Notation};
+use statewalk::npuzzle::{Move, NPuzzle, Parity};
 use statewalk::{Heuristic, StopReason};
 
 use crate::answer::{Answer, Status};
 use crate::goal::reachable_goals;
+use crate::spelling::{Mover, Style};
+use crate::unsolvable;
 
 /// Text shows the board after each move up to this many moves, and this many tiles in all.
 const MAX_SHOWN_MOVES: usize = 500;
@@ -20,32 +22,10 @@ const MAX_SHOWN_TILES: usize = 20_000;
 pub enum Format {
     /// Each step with its board, then a summary
     Text,
-    /// Only the letters U, L, R and D
+    /// Only the moves
     Moves,
     /// One object on one line
     Json,
-}
-
-#[derive(clap::Args)]
-pub struct NotationOption {
-    /// What the letters of a move name: where the blank goes, or where the tile goes
-    #[arg(long = "moves", id = "notation", value_name = "MOVER", default_value = "blank")]
-    pub mover: Mover,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-pub enum Mover {
-    Blank,
-    Tile,
-}
-
-impl Mover {
-    pub fn notation(self) -> Notation {
-        match self {
-            Self::Blank => Notation::Blank,
-            Self::Tile => Notation::Tile,
-        }
-    }
 }
 
 /// The name by which the command line knows a value.
@@ -60,6 +40,7 @@ pub struct Record<'a> {
     pub puzzle: &'a NPuzzle,
     pub answer: &'a Answer,
     pub mover: Mover,
+    pub style: Style,
     /// Gives the h of each step.
     pub heuristic: &'a dyn Heuristic<NPuzzle>,
     /// What searched, for people to read.
@@ -79,25 +60,58 @@ struct Json {
     reason: Option<&'static str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     solvable_for: Option<Vec<&'static str>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    inversions: Option<StartAndGoal>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    blank_row: Option<StartAndGoal>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    solution_count: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    solutions: Option<Vec<String>>,
     expanded: u64,
     generated: u64,
+    peak_open: u64,
+    peak_stored: u64,
     peak_bytes: u64,
     seconds: f64,
 }
 
+#[derive(Serialize)]
+struct StartAndGoal {
+    start: usize,
+    goal: usize,
+}
+
 impl Record<'_> {
     pub fn write(&self, format: Format, out: &mut dyn Write) -> io::Result<()> {
-        match (format, self.letters()) {
-            (Format::Text, _) => self.write_text(out),
-            (Format::Moves, Some(letters)) => writeln!(out, "{letters}"),
-            // An empty line would claim that no move is needed.
-            (Format::Moves, None) => writeln!(out, "{}", self.status()),
-            (Format::Json, _) => writeln!(out, "{}", serde_json::to_string(&self.json())?),
+        match format {
+            Format::Text => self.write_text(out),
+            Format::Moves => self.write_moves(out),
+            Format::Json => writeln!(out, "{}", serde_json::to_string(&self.json())?),
         }
     }
 
-    fn letters(&self) -> Option<String> {
-        self.answer.moves().map(|moves| self.mover.notation().format(moves))
+    fn write_moves(&self, out: &mut dyn Write) -> io::Result<()> {
+        // A batch has one line for each board.
+        let between = if self.index.is_some() { ", " } else { "\n" };
+        let line = match (self.solutions(), &self.answer.shortest, self.answer.moves()) {
+            (Some(all), ..) => all.join(between),
+            (_, Some(shortest), _) => shortest.count.to_string(),
+            (.., Some(moves)) => self.spell(moves),
+            // An empty line would claim that no move is needed.
+            _ => self.status().to_owned(),
+        };
+        writeln!(out, "{line}")
+    }
+
+    fn spell(&self, moves: &[Move]) -> String {
+        self.style.spell(self.mover, self.puzzle.start(), moves)
+    }
+
+    /// Every shortest solution, if they were asked for.
+    fn solutions(&self) -> Option<Vec<String>> {
+        let all = self.answer.shortest.as_ref()?.all.as_ref()?;
+        Some(all.iter().map(|moves| self.spell(moves)).collect())
     }
 
     fn status(&self) -> &'static str {
@@ -115,17 +129,31 @@ impl Record<'_> {
             Status::Unsolvable => (None, Some(reachable_goals(self.puzzle.start()))),
             Status::Stopped(reason) => (Some(reason_key(reason)), None),
         };
+        let parities = solvable_for
+            .as_ref()
+            .map(|_| [self.puzzle.start(), self.puzzle.goal()].map(Parity::of));
+        let of_both = |count: fn(&Parity) -> usize| {
+            parities
+                .as_ref()
+                .map(|[start, goal]| StartAndGoal { start: count(start), goal: count(goal) })
+        };
         Json {
             index: self.index,
             status: self.status(),
             length: answer.moves().map(<[Move]>::len),
-            moves: self.letters(),
+            moves: answer.moves().map(|moves| self.spell(moves)),
             optimal: answer.is_optimal(),
             lower_bound: answer.lower_bound,
             reason,
             solvable_for,
+            inversions: of_both(Parity::inversions),
+            blank_row: of_both(Parity::blank_row),
+            solution_count: answer.shortest.as_ref().map(|shortest| shortest.count),
+            solutions: self.solutions(),
             expanded: answer.stats.expanded,
             generated: answer.stats.generated,
+            peak_open: answer.stats.peak_open,
+            peak_stored: answer.stats.peak_stored,
             peak_bytes: answer.stats.peak_bytes,
             seconds: answer.search_time().as_micros() as f64 / 1e6,
         }
@@ -138,24 +166,36 @@ impl Record<'_> {
         let answer = self.answer;
         let mut summary = Vec::new();
         match &answer.status {
-            Status::Unsolvable => {
-                return writeln!(out, "unsolvable: no moves lead from the start to the goal");
-            }
+            Status::Unsolvable => return unsolvable::explain(self.puzzle, out),
             Status::Stopped(reason) => summary.push(("stopped", reason.to_string())),
             Status::Solved(moves) => {
                 self.write_steps(moves, out)?;
                 let proof = if answer.is_optimal() { "optimal" } else { "not proven optimal" };
-                summary.push(("moves", self.mover.notation().format(moves)));
+                summary.push(("moves", self.spell(moves)));
                 summary.push(("length", format!("{} ({proof})", moves.len())));
             }
         }
         if let Some(bound) = answer.lower_bound.filter(|_| !answer.is_optimal()) {
             summary.push(("lower bound", bound.to_string()));
         }
+        if let Some(shortest) = &answer.shortest {
+            let listed: String = self
+                .solutions()
+                .into_iter()
+                .flatten()
+                .map(|moves| format!("\n  {moves}"))
+                .collect();
+            summary.push(("shortest solutions", format!("{}{listed}", HumanCount(shortest.count))));
+        }
         let stats = &answer.stats;
         summary.push(("strategy", self.method.to_owned()));
         summary.push(("expanded", HumanCount(stats.expanded).to_string()));
         summary.push(("generated", HumanCount(stats.generated).to_string()));
+        // The solvers behind `auto` and `optimal` keep no such lists.
+        if stats.peak_stored > 0 {
+            summary.push(("peak open", HumanCount(stats.peak_open).to_string()));
+            summary.push(("peak stored", HumanCount(stats.peak_stored).to_string()));
+        }
         summary.push(("memory", ByteSize(stats.peak_bytes).to_string()));
         summary.push(("time", format!("{:.1?}", answer.search_time())));
         if stats.setup.as_millis() > 0 {
@@ -174,15 +214,8 @@ impl Record<'_> {
         for (g, step) in (0..).zip([None].into_iter().chain(moves.iter().copied().map(Some))) {
             let mut what = "start".to_owned();
             if let Some(step) = step {
-                let child = board.apply(step).expect("a solution's moves are legal");
-                let tile = board.tiles().zip(child.tiles()).find(|&(_, after)| after == 0);
-                what = match (self.mover, tile) {
-                    (Mover::Tile, Some((tile, _))) => {
-                        format!("tile {tile} {}", step.opposite())
-                    }
-                    _ => format!("blank {step}"),
-                };
-                board = child;
+                what = self.mover.describe(&board, step);
+                board = board.apply(step).expect("a solution's moves are legal");
             }
             let h = self.heuristic.estimate(self.puzzle, &board);
             writeln!(out, "step {g}: {what}, g={g} h={h} f={}\n{board}\n", g + h)?;

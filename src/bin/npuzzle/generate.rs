@@ -9,6 +9,7 @@ use statewalk::npuzzle::RandomBoards;
 use crate::Exit;
 use crate::goal::{GoalOption, Size};
 use crate::output::{OutputOption, tell};
+use crate::signals::cancel_on_signal;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -39,6 +40,8 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
         !arguments.unsolvable || goal.tiles().len() > 2,
         "every board of two cells is solvable"
     );
+    arguments.output.check(&[arguments.goal.path()], &[])?;
+    let cancel = cancel_on_signal();
     let mut output = arguments.output.open()?;
     let seed = arguments.seed.unwrap_or_else(|| {
         // Short enough to type.
@@ -48,11 +51,16 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     });
     let mut random = RandomBoards::new(goal, seed);
     let mut boards = (0..arguments.count).map_while(|_| match arguments.scramble {
+        _ if cancel.is_cancelled() => None,
         Some(moves) => Some(random.scrambled(moves as usize)),
         None if arguments.unsolvable => random.unsolvable(),
         None => Some(random.solvable()),
     });
     output.write(|out| boards.try_for_each(|board| writeln!(out, "{board:#}")))?;
+    if cancel.is_cancelled() {
+        output.abandon();
+        return Ok(Exit::Stopped);
+    }
     output.finish(true)?;
     Ok(Exit::Success)
 }

@@ -1,16 +1,21 @@
 //! The `--goal` and `--size` options.
 
+use std::fs::File;
+use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use anyhow::{Result, anyhow, ensure};
-use statewalk::npuzzle::{Board, Goal, NPuzzle};
+use statewalk::npuzzle::{Board, Goal, Grouping, NPuzzle, Reading, read_boards, read_puzzles};
+
+use crate::output::tell;
+use crate::text::read_text;
 
 const NAMES: [(&str, Goal); 3] =
     [("blank-last", Goal::BlankLast), ("blank-first", Goal::BlankFirst), ("snail", Goal::Snail)];
 
 #[derive(clap::Args)]
 pub struct GoalOption {
-    /// blank-last, blank-first, snail, or a board [default: blank-last]
+    /// blank-last, blank-first, snail, a board, or a file that holds one [default: blank-last]
     #[arg(long, value_name = "GOAL", allow_hyphen_values = true)]
     goal: Option<Choice>,
 }
@@ -18,7 +23,8 @@ pub struct GoalOption {
 #[derive(Clone)]
 enum Choice {
     Named(Goal),
-    Board(Board),
+    /// With its file, if it came from one.
+    Board(Board, Option<PathBuf>),
 }
 
 impl FromStr for Choice {
@@ -28,28 +34,52 @@ impl FromStr for Choice {
         if let Some(&(_, goal)) = NAMES.iter().find(|(name, _)| name.eq_ignore_ascii_case(text)) {
             return Ok(Self::Named(goal));
         }
+        let (board, path) = (text.parse::<Board>(), Path::new(text));
+        if board.is_err() && path.exists() {
+            return Ok(Self::Board(read_goal(path)?, Some(path.to_owned())));
+        }
+        let is_file_name = path
+            .extension()
+            .is_some_and(|end| end.to_string_lossy().chars().all(char::is_alphabetic));
         ensure!(
-            text.contains(char::is_numeric),
-            "write blank-last, blank-first, snail, or a board such as '1 2 3/8 0 4/7 6 5'"
+            board.is_ok() || text.contains(char::is_numeric) && !is_file_name,
+            "there is no such file; write blank-last, blank-first, snail, a file's name, \
+             or a board such as '1 2 3/8 0 4/7 6 5'"
         );
-        Ok(Self::Board(text.parse()?))
+        Ok(Self::Board(board?, None))
     }
 }
 
+/// A file's only board, or the goal of its start and goal.
+fn read_goal(path: &Path) -> Result<Board> {
+    let text = read_text(File::open(path)?)?;
+    if let [only] = &read_boards(&text)?[..] {
+        return Ok(only.clone());
+    }
+    let Reading { mut puzzles, notes, .. } = read_puzzles(&text, Grouping::Single)?;
+    notes.iter().for_each(|note| tell(format_args!("note: in {}, {note}", path.display())));
+    let (start, goal) = puzzles.swap_remove(0);
+    Ok(goal.unwrap_or(start))
+}
+
 impl GoalOption {
-    pub fn is_given(&self) -> bool {
-        self.goal.is_some()
+    /// The file that the goal came from.
+    pub fn path(&self) -> Option<&Path> {
+        match &self.goal {
+            Some(Choice::Board(_, path)) => path.as_deref(),
+            _ => None,
+        }
     }
 
     /// The goal for boards of this size.
-    pub fn board(&self, Size { rows, cols }: Size) -> Result<Board> {
+    fn board(&self, Size { rows, cols }: Size) -> Result<Board> {
         match &self.goal {
             None => Ok(Goal::default().board(rows, cols)?),
             Some(Choice::Named(goal)) => Ok(goal.board(rows, cols)?),
-            Some(Choice::Board(goal)) if (goal.rows(), goal.cols()) == (rows, cols) => {
+            Some(Choice::Board(goal, _)) if (goal.rows(), goal.cols()) == (rows, cols) => {
                 Ok(goal.clone())
             }
-            Some(Choice::Board(goal)) => Err(anyhow!(
+            Some(Choice::Board(goal, _)) => Err(anyhow!(
                 "--goal is {}x{}, but the board is {rows}x{cols}",
                 goal.rows(),
                 goal.cols()
@@ -61,14 +91,20 @@ impl GoalOption {
     pub fn board_sized(&self, size: Option<Size>) -> Result<Board> {
         match (size, &self.goal) {
             (Some(size), _) => self.board(size),
-            (None, Some(Choice::Board(goal))) => Ok(goal.clone()),
+            (None, Some(Choice::Board(goal, _))) => Ok(goal.clone()),
             (None, _) => Err(anyhow!("give the boards' size, as in --size 4 or --size 3x5")),
         }
     }
 
-    pub fn puzzle(&self, start: Board) -> Result<NPuzzle> {
-        let goal = self.board(Size::of(&start))?;
-        Ok(NPuzzle::new(start, goal)?)
+    /// The goal of `start`: the one `written` beside it, or else this option's.
+    pub fn goal_of(&self, start: &Board, written: Option<Board>) -> Result<Board> {
+        let size = Size { rows: start.rows(), cols: start.cols() };
+        let Some(written) = written else { return self.board(size) };
+        ensure!(
+            self.goal.is_none() || self.board(size)? == written,
+            "the input has a goal, but --goal names another; leave one of them out"
+        );
+        Ok(written)
     }
 }
 
@@ -83,16 +119,10 @@ pub fn reachable_goals(start: &Board) -> Vec<&'static str> {
 }
 
 /// `N` or `RxC`.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy)]
 pub struct Size {
     rows: usize,
     cols: usize,
-}
-
-impl Size {
-    pub fn of(board: &Board) -> Self {
-        Self { rows: board.rows(), cols: board.cols() }
-    }
 }
 
 impl FromStr for Size {

@@ -1,15 +1,21 @@
-//! Where boards and moves come from.
+//! Where puzzles come from.
 
 use std::fs::File;
 use std::io::{self, IsTerminal, Read};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
-use statewalk::npuzzle::{Board, NPuzzle, read_boards, read_start_and_goal};
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use bytesize::ByteSize;
+use statewalk::npuzzle::{Board, Grouping, NPuzzle, Note, Reading, read_boards, read_puzzles};
 
 use crate::goal::GoalOption;
+use crate::output::tell;
+use crate::text::read_text;
 
-const MAX_BYTES: u64 = 64 << 20;
+/// The most memory that reading boards takes for each byte of their text.
+const MEMORY_PER_BYTE: usize = 48;
+/// A text this short is read under any memory limit.
+const SMALL_TEXT: usize = 64 << 10;
 
 #[derive(Clone, clap::Args)]
 pub struct Source {
@@ -21,41 +27,68 @@ pub struct Source {
     pub board: Option<String>,
 }
 
+#[derive(clap::Args)]
+pub struct PairsOption {
+    /// Take the boards as starts and goals in turn, though no label or count says so
+    #[arg(long)]
+    pairs: bool,
+}
+
 impl Source {
     /// The file, unless the text comes from elsewhere.
     pub fn path(&self) -> Option<&Path> {
         self.file.as_deref().filter(|&path| path != Path::new("-"))
     }
 
-    pub fn boards(&self) -> Result<Vec<Board>> {
-        self.parse(read_boards)
-    }
-
-    /// The start, with the goal that follows it or else the one that `option` names.
+    /// The one start, with the goal that the text gives or else the one that `option` names.
     pub fn puzzle(&self, option: &GoalOption) -> Result<NPuzzle> {
-        let (start, goal) = self.parse(|text| {
-            read_start_and_goal(text).map_err(|error| match read_boards(text) {
-                Ok(boards) if boards.len() > 2 => {
-                    anyhow::anyhow!("{error}; `npuzzle batch` solves many")
-                }
-                _ => error.into(),
-            })
-        })?;
-        let Some(goal) = goal else { return option.puzzle(start) };
-        let puzzle = NPuzzle::new(start.clone(), goal)?;
-        ensure!(
-            !option.is_given() || option.puzzle(start)? == puzzle,
-            "the second board is the goal, but --goal names another; leave one of them out"
-        );
-        Ok(puzzle)
+        let (start, goal) = self.read(Grouping::Single, usize::MAX)?.swap_remove(0);
+        let goal = option.goal_of(&start, goal)?;
+        Ok(NPuzzle::new(start, goal)?)
     }
 
-    fn parse<T, E: Into<anyhow::Error>>(
+    /// Every start with its goal, if they can be read within `memory`.
+    pub fn starts_and_goals(
         &self,
-        parse: impl FnOnce(&str) -> Result<T, E>,
-    ) -> Result<T> {
+        option: &GoalOption,
+        &PairsOption { pairs }: &PairsOption,
+        memory: usize,
+    ) -> Result<Vec<(Board, Board)>> {
+        let puzzles = self.read(if pairs { Grouping::Pairs } else { Grouping::Batch }, memory)?;
+        let with_goals = puzzles.into_iter().enumerate().map(|(place, (start, goal))| {
+            let goal =
+                option.goal_of(&start, goal).with_context(|| format!("board {}", place + 1))?;
+            Ok((start, goal))
+        });
+        with_goals.collect()
+    }
+
+    /// Reads the puzzles, and tells the user what was assumed.
+    fn read(&self, grouping: Grouping, memory: usize) -> Result<Vec<(Board, Option<Board>)>> {
+        let (name, text) = self.text(memory)?;
+        let reading = read_puzzles(&text, grouping).map_err(|error| {
+            let are_many = || read_boards(&text).is_ok_and(|boards| boards.len() > 2);
+            match grouping == Grouping::Single && are_many() {
+                true => anyhow!("{error}; `npuzzle batch` solves many"),
+                false => error.into(),
+            }
+        });
+        let Reading { puzzles, notes, .. } = reading.context(name)?;
+        for note in notes {
+            let hint = match note {
+                Note::MayBeTwoPuzzles { .. } => ", which is how `npuzzle batch` would take them",
+                Note::MayBePairs { .. } => "; --pairs takes them as starts and goals in turn",
+                _ => "",
+            };
+            tell(format_args!("note: {note}{hint}"));
+        }
+        Ok(puzzles)
+    }
+
+    /// What to call the text, and the text.
+    fn text(&self, memory: usize) -> Result<(String, String)> {
         if let Some(text) = &self.board {
-            return parse(text).map_err(E::into).context("--board");
+            return Ok(("--board".to_owned(), text.clone()));
         }
         if self.file.is_none() && io::stdin().is_terminal() {
             bail!(
@@ -64,19 +97,25 @@ impl Source {
         }
         let name = self.path().map_or("standard input".into(), Path::to_string_lossy);
         let text = match self.path() {
-            Some(path) => File::open(path).map_err(Into::into).and_then(read_text),
-            None => read_text(io::stdin()),
+            Some(path) => {
+                File::open(path).map_err(Into::into).and_then(|file| read_within(file, memory))
+            }
+            None => read_within(io::stdin(), memory),
         };
         let text = text.with_context(|| format!("cannot read {name}"))?;
-        parse(&text).map_err(E::into).context(name.into_owned())
+        Ok((name.into_owned(), text))
     }
 }
 
-/// Bytes that are not UTF-8 become replacement characters, which are harmless in a title or a
-/// comment and reported anywhere else.
-pub fn read_text(source: impl Read) -> Result<String> {
-    let mut bytes = Vec::new();
-    source.take(MAX_BYTES + 1).read_to_end(&mut bytes)?;
-    ensure!(bytes.len() as u64 <= MAX_BYTES, "it is larger than the limit of 64 MiB");
-    Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+fn read_within(source: impl Read, memory: usize) -> Result<String> {
+    let most = (memory / MEMORY_PER_BYTE).max(SMALL_TEXT) as u64;
+    let mut source = source.take(most + 1);
+    let text = read_text(&mut source)?;
+    ensure!(
+        source.limit() > 0,
+        "a memory limit of {} has room for {} of boards; raise --memory-limit, or split the file",
+        ByteSize(memory as u64),
+        ByteSize(most)
+    );
+    Ok(text)
 }

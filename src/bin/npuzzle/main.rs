@@ -5,21 +5,28 @@ mod animation;
 mod answer;
 mod batch;
 mod compare;
+mod destination;
 mod format;
 mod generate;
 mod goal;
 mod input;
+mod iterations;
+mod machine;
 mod options;
 mod output;
-mod picture;
-mod plot;
 mod progress;
 mod resources;
+mod shortest;
+mod signals;
 mod solve;
 mod solver;
+mod spelling;
 mod strategies;
+mod strip;
 mod tables;
+mod text;
 mod trace;
+mod unsolvable;
 mod verify;
 mod watch;
 
@@ -71,7 +78,7 @@ fn main() -> ExitCode {
     let result = match Arguments::parse().command {
         Command::Solve(arguments) => solve::run(arguments),
         Command::Compare(arguments) => compare::run(&arguments),
-        Command::Batch(arguments) => batch::run(&arguments),
+        Command::Batch(arguments) => batch::run(arguments),
         Command::Generate(arguments) => generate::run(&arguments),
         Command::Verify(arguments) => verify::run(&arguments),
         Command::Tables(arguments) => tables::run(&arguments),

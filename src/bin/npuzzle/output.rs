@@ -1,12 +1,13 @@
 //! Where results and messages go.
 
 use std::fmt::Display;
-use std::fs::{self, File};
-use std::io::{self, BufWriter, ErrorKind, Write};
+use std::fs::File;
+use std::io::{self, BufWriter, ErrorKind, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use tempfile::TempPath;
+
+use crate::destination::{Destination, is_open_as, replace};
 
 /// Writes a line to standard error. Unlike `eprintln!`, it survives a closed pipe.
 pub fn tell(message: impl Display) {
@@ -20,85 +21,102 @@ pub struct OutputOption {
     output: Option<PathBuf>,
 }
 
+/// An option, the file that it names, and the extensions of the format it writes.
+pub type Picture<'a> = (&'static str, Option<&'a Path>, &'static [&'static str]);
+
 impl OutputOption {
-    /// Finds out before a long search whether its result could be written.
-    pub fn check(&self, input: Option<&Path>) -> Result<()> {
-        let Some(path) = self.path() else { return Ok(()) };
-        let [output, input] = [Some(path), input].map(|path| path?.canonicalize().ok());
-        ensure!(output.is_none() || output != input, "--output would overwrite the input file");
-        check_writable(path)
+    /// Finds out before a long search whether the result and `pictures` could be written, and
+    /// would harm neither `inputs` nor each other.
+    pub fn check(&self, inputs: &[Option<&Path>], pictures: &[Picture]) -> Result<()> {
+        let inputs = inputs.iter().filter_map(|&path| path?.canonicalize().ok());
+        let mut taken: Vec<_> = inputs.map(|path| ("the input file", path)).collect();
+        for &(option, path, extensions) in
+            [("--output", self.path(), &[][..])].iter().chain(pictures)
+        {
+            let Some(path) = path else { continue };
+            let unwritable = || format!("cannot write {}", path.display());
+            let Destination::File(file) = Destination::of(path).with_context(unwritable)? else {
+                continue;
+            };
+            ensure!(!is_open_as(&file, io::stdin()), "{option} would overwrite the input file");
+            for (what, other) in &taken {
+                ensure!(file != *other, "{option} would overwrite {what}");
+            }
+            if let Some((found, usual)) = path.extension().zip(extensions.first()) {
+                let fits = extensions.iter().any(|known| found.eq_ignore_ascii_case(known));
+                ensure!(fits, "{option} writes a .{usual} file, so name one");
+            }
+            draft_for(&file).with_context(unwritable)?;
+            let what =
+                if extensions.is_empty() { "the file of --output" } else { "another picture" };
+            taken.push((what, file));
+        }
+        Ok(())
     }
 
     pub fn open(&self) -> Result<Output> {
-        self.path().map_or_else(|| Ok(Output::standard()), Output::file)
+        self.path().map_or_else(|| Ok(Output::standard()), Output::to)
     }
 
-    pub fn path(&self) -> Option<&Path> {
-        // `/dev/stdout` may lead to a log that the shell appends to, which must not be replaced.
-        self.output.as_deref().filter(|&path| !["-", "/dev/stdout"].map(Path::new).contains(&path))
+    fn path(&self) -> Option<&Path> {
+        self.output.as_deref()
     }
 }
 
-pub fn check_writable(path: &Path) -> Result<()> {
-    // Opening a named pipe twice would end its reader.
-    if is_replaceable(path) || path.is_dir() {
-        Output::file(path)?;
+pub fn save(path: &Path, text: &str) -> Result<()> {
+    let mut file = Output::to(path)?;
+    file.write(|out| out.write_all(text.as_bytes()))?;
+    file.finish(true)
+}
+
+/// A file to hold what is meant for `target` until it is whole. It has no name, so nothing is left
+/// however the process ends.
+fn draft_for(target: &Path) -> io::Result<File> {
+    let beside = tempfile::tempfile_in(target.parent().unwrap_or(target));
+    // A read-only file stays as it is, and a writable one needs no writable folder.
+    match File::options().append(true).open(target) {
+        Ok(_) => beside.or_else(|_| tempfile::tempfile()),
+        Err(error) if error.kind() == ErrorKind::NotFound => beside,
+        Err(error) => Err(error),
     }
-    Ok(())
 }
 
-/// Whether `path` is a regular file or nothing, as opposed to a device or a pipe.
-fn is_replaceable(path: &Path) -> bool {
-    fs::metadata(path).map_or(true, |found| found.is_file())
-}
-
-/// Standard output, or a file that appears whole when finished. A reader that goes away is no
-/// error: the rest is dropped.
+/// A stream, or a file that appears whole when finished. A reader that goes away is no error: the
+/// rest is dropped.
 pub struct Output {
     writer: BufWriter<Box<dyn Write>>,
     name: String,
     /// The file being written, and the one it is to become.
-    replacement: Option<(TempPath, PathBuf)>,
+    draft: Option<(File, PathBuf)>,
     is_closed: bool,
 }
 
 impl Output {
     pub fn standard() -> Self {
-        Self::new(io::stdout(), "to standard output".to_owned())
+        Self::new(io::stdout(), "to standard output")
     }
 
-    pub fn file(path: &Path) -> Result<Self> {
-        let name = path.display().to_string();
-        let output = if is_replaceable(path) {
-            Self::replacing(path, name.clone())
-        } else {
-            File::create(path).map(|file| Self::new(file, name.clone()))
-        };
+    fn to(path: &Path) -> Result<Self> {
+        let name = &path.display().to_string();
+        let output = Destination::of(path).and_then(|destination| {
+            Ok(match destination {
+                Destination::Stdout => Self::standard(),
+                Destination::Stderr => Self::new(io::stderr(), "to standard error"),
+                Destination::Stream(path) => {
+                    Self::new(File::options().append(true).open(path)?, name)
+                }
+                Destination::File(target) => {
+                    let draft = draft_for(&target)?;
+                    Self { draft: Some((draft.try_clone()?, target)), ..Self::new(draft, name) }
+                }
+            })
+        });
         output.with_context(|| format!("cannot write {name}"))
     }
 
-    fn new(writer: impl Write + 'static, name: String) -> Self {
-        Self { writer: BufWriter::new(Box::new(writer)), name, replacement: None, is_closed: false }
-    }
-
-    fn replacing(path: &Path, name: String) -> io::Result<Self> {
-        if path.as_os_str().to_string_lossy().ends_with(std::path::is_separator) {
-            return Err(ErrorKind::IsADirectory.into());
-        }
-        // A link stays a link, and a read-only file stays as it is.
-        let target = path.canonicalize().or_else(|_| std::path::absolute(path))?;
-        let permissions = match File::options().append(true).open(&target) {
-            Err(error) if error.kind() == ErrorKind::NotFound => None,
-            old => Some(old?.metadata()?.permissions()),
-        };
-        let folder = target.parent().unwrap_or(&target);
-        let mut names = tempfile::Builder::new();
-        let unfinished = names.prefix(".npuzzle").make_in(folder, |path| File::create_new(path))?;
-        let (file, unfinished) = unfinished.into_parts();
-        if let Some(permissions) = permissions {
-            file.set_permissions(permissions)?;
-        }
-        Ok(Self { replacement: Some((unfinished, target)), ..Self::new(file, name) })
+    fn new(writer: impl Write + 'static, name: &str) -> Self {
+        let writer = BufWriter::new(Box::new(writer) as Box<dyn Write>);
+        Self { writer, name: name.to_owned(), draft: None, is_closed: false }
     }
 
     /// Runs `write` and passes on what it wrote.
@@ -115,17 +133,28 @@ impl Output {
         self.is_closed
     }
 
-    /// Puts the file in place. The result of a failed run never replaces an existing file, and
-    /// goes to standard output instead.
+    /// Puts the file in place. The result goes to standard output instead if that fails, or if the
+    /// run did and the file exists.
     pub fn finish(self, has_succeeded: bool) -> Result<()> {
-        drop(self.writer);
-        let Some((unfinished, target)) = self.replacement else { return Ok(()) };
-        if has_succeeded || !target.exists() {
-            let persisted = unfinished.persist(target).map_err(|failure| failure.error);
-            return persisted.with_context(|| format!("cannot write {}", self.name));
+        let Some((mut draft, target)) = self.draft else { return Ok(()) };
+        let replaced = (has_succeeded || !target.exists()).then(|| replace(&target, &mut draft));
+        if !matches!(replaced, Some(Ok(()))) {
+            Self::standard()
+                .write(|out| draft.rewind().and_then(|()| io::copy(&mut draft, out)).map(drop))?;
         }
-        Self::standard().write(|out| io::copy(&mut File::open(&unfinished)?, out).map(drop))?;
-        tell(format_args!("note: {} is left as it was", self.name));
-        Ok(())
+        let Some(replaced) = replaced else {
+            tell(format_args!("note: {} is left as it was", self.name));
+            return Ok(());
+        };
+        replaced.with_context(|| {
+            format!("cannot write {}, so the result went to standard output", self.name)
+        })
+    }
+
+    /// Gives up on a file. A stream keeps what it has got.
+    pub fn abandon(self) {
+        if self.draft.is_some() {
+            tell(format_args!("note: nothing was written to {}", self.name));
+        }
     }
 }

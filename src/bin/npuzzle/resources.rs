@@ -1,16 +1,18 @@
 //! The time, memory, threads and disk that a command may use.
 
 use std::num::NonZero;
-use std::path::PathBuf;
-use std::sync::LazyLock;
+use std::path::{Path, PathBuf};
+use std::sync::{LazyLock, Once};
+use std::thread;
 use std::time::Duration;
-use std::{process, thread};
 
 use anyhow::{Context, Result, ensure};
 use bytesize::ByteSize;
 use statewalk::npuzzle::TableCache;
 use statewalk::{CancelToken, Limits};
-use sysinfo::System;
+
+use crate::machine;
+use crate::output::tell;
 
 const MAX_DEFAULT_MEMORY: u64 = 8 << 30;
 
@@ -33,11 +35,19 @@ pub struct Resources {
 impl Resources {
     pub fn threads(&self) -> usize {
         let cores = || thread::available_parallelism().map_or(1, NonZero::get);
-        self.threads.map_or_else(cores, usize::from)
+        let most = machine::max_threads();
+        if self.threads.is_some_and(|threads| usize::from(threads) > most) {
+            static NOTE: Once = Once::new();
+            NOTE.call_once(|| {
+                tell(format_args!("note: ulimit -v leaves room for --threads {most}"))
+            });
+        }
+        self.threads.map_or_else(cores, usize::from).min(most)
     }
 
     pub fn memory(&self) -> usize {
-        static DEFAULT: LazyLock<u64> = LazyLock::new(default_memory);
+        static DEFAULT: LazyLock<u64> =
+            LazyLock::new(|| (machine::memory().unwrap_or(u64::MAX) / 2).min(MAX_DEFAULT_MEMORY));
         usize::try_from(self.memory_limit.unwrap_or_else(|| *DEFAULT)).unwrap_or(usize::MAX)
     }
 
@@ -56,44 +66,29 @@ pub struct CacheOption {
 
 impl CacheOption {
     pub fn cache(&self) -> Result<TableCache> {
-        let folder = self.cache_dir.clone().or_else(|| Some(dirs::cache_dir()?.join("statewalk")));
-        folder.map(TableCache::new).context("this user has no cache folder; give --cache-dir")
+        if let Some(folder) = &self.cache_dir {
+            return Ok(TableCache::new(folder));
+        }
+        let caches =
+            dirs::cache_dir().context("this user has no cache folder; give --cache-dir")?;
+        let cache = TableCache::private(caches.join("statewalk"));
+        close_to_others(cache.folder());
+        Ok(cache)
     }
 }
 
-/// A token that the first Ctrl-C cancels; the second ends the process. Call it once, after reading
-/// the input, so that Ctrl-C still ends a wait for standard input.
-pub fn cancel_on_interrupt() -> CancelToken {
-    let token = CancelToken::new();
-    let handler = token.clone();
-    // Without the handler, Ctrl-C ends the process as usual, which is no reason to refuse to run.
-    let _ = ctrlc::set_handler(move || {
-        if handler.is_cancelled() {
-            process::exit(crate::Exit::Stopped as i32);
+/// Version 0.1.0 left the default folder open. A link leads to one that the user chose.
+fn close_to_others(folder: &Path) {
+    #[cfg(unix)]
+    if let Ok(found) = folder.symlink_metadata() {
+        use std::os::unix::fs::PermissionsExt;
+
+        let mode = found.permissions().mode();
+        if found.is_dir() && mode & 0o077 != 0 {
+            let _ = std::fs::set_permissions(folder, PermissionsExt::from_mode(mode & !0o077));
         }
-        handler.cancel();
-    });
-    token
-}
-
-/// Half of the least that the machine, a container and `ulimit -v` allow.
-fn default_memory() -> u64 {
-    let mut system = System::new();
-    system.refresh_memory();
-    let machine = Some(system.total_memory()).filter(|&bytes| bytes > 0);
-    let container = machine.and_then(|_| system.cgroup_limits()).map(|limits| limits.total_memory);
-    let bounds = [machine, container, address_space()].into_iter().flatten();
-    bounds.map(|bytes| bytes / 2).fold(MAX_DEFAULT_MEMORY, u64::min)
-}
-
-#[cfg(target_os = "linux")]
-fn address_space() -> Option<u64> {
-    rlimit::Resource::AS.get_soft().ok()
-}
-
-#[cfg(not(target_os = "linux"))]
-fn address_space() -> Option<u64> {
-    None
+    }
+    let _ = folder;
 }
 
 /// A bare number is seconds.

@@ -8,7 +8,7 @@ use crate::format::Format;
 use crate::options::Options;
 use crate::output::tell;
 use crate::progress::Display;
-use crate::resources::cancel_on_interrupt;
+use crate::signals::cancel_on_signal;
 use crate::solver::Solver;
 use crate::watch::Watch;
 
@@ -24,29 +24,26 @@ pub struct Arguments {
 }
 
 pub fn run(Arguments { format, mut options, watch }: Arguments) -> Result<Exit> {
-    watch.choose_strategy(&mut options.recipe);
+    watch.choose_strategy(&mut options);
+    options.settle(&watch.pictures())?;
     let options = &options;
-    options.check()?;
     let puzzle = options.source.puzzle(&options.goal)?;
     watch.check(options, format, &puzzle)?;
 
-    let cancel = cancel_on_interrupt();
+    let cancel = cancel_on_signal();
     let display = Display::search();
-    let goals = Vec::from_iter(puzzle.is_solvable().then(|| puzzle.goal().clone()));
-    let solver = Solver::new(options, goals, 1, &cancel, &display)?;
-    let mut tree = watch.tree();
-    let answer = match &mut tree {
-        Some(tree) => solver.solve_recording(&puzzle, tree)?,
-        None => solver.solve(&puzzle)?,
-    };
+    let goal = puzzle.is_solvable().then(|| puzzle.goal());
+    let solver = Solver::new(options, goal.into_iter(), 0, &cancel, &display)?;
+    let mut recorder = watch.recorder(&options.recipe);
+    let answer = solver.solve(&puzzle, recorder.as_mut())?;
     drop(display);
 
     let mut output = options.output.open()?;
     let record = solver.record(None, &puzzle, &answer);
-    output.write(|out| watch.write_trace(&record, &options.recipe, out))?;
+    output.write(|out| watch.write_trace(&record, &options.recipe, recorder.as_ref(), out))?;
     output.write(|out| record.write(format, out))?;
     output.finish(answer.exit() == Exit::Success)?;
-    watch.save_pictures(&record, tree)?;
+    watch.save_pictures(&record, &options.recipe, recorder)?;
     if let Some(advice) = advice(&answer.status, &puzzle, options) {
         tell(format_args!("note: {advice}"));
     }

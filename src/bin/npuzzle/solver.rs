@@ -1,6 +1,7 @@
 //! Runs the chosen strategy on one board after another, sharing its tables.
 
 use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 use std::time::Duration;
 
 use anyhow::Result;
@@ -15,8 +16,9 @@ use crate::format::Record;
 use crate::options::Options;
 use crate::progress::{Display, News};
 use crate::resources::Resources;
+use crate::shortest::{Shortest, Wanted};
 use crate::strategies::{AnyHeuristic, Recipe, Strategy, StrategyName};
-use crate::watch::Tree;
+use crate::watch::Recorder;
 
 /// Up to this many cells, a shortest solution is usually a matter of seconds.
 const MAX_EASY_CELLS: usize = 16;
@@ -30,9 +32,12 @@ const MAX_PROVABLE_DISTANCE: u32 = 60;
 pub struct Solver<'a> {
     options: &'a Options,
     description: String,
-    /// For each goal, or why its tables were not finished.
-    engines: HashMap<Board, Result<Engine, StopReason>>,
+    /// Each engine, or why its tables were not finished, by the goal that those are for.
+    engines: HashMap<Option<Board>, Result<Engine, StopReason>>,
     limits: Limits,
+    cancel: CancelToken,
+    /// What the memory limit leaves for searching.
+    memory: usize,
     boards_at_once: usize,
     threads_per_board: usize,
     news: News,
@@ -45,11 +50,11 @@ struct Engine {
 }
 
 impl<'a> Solver<'a> {
-    /// Prepares to solve `boards` boards, each for one of `goals`.
-    pub fn new(
+    /// Prepares to solve a board for each of `goals`, while the caller holds `held` bytes.
+    pub fn new<'g>(
         options: &'a Options,
-        goals: Vec<Board>,
-        boards: usize,
+        goals: impl ExactSizeIterator<Item = &'g Board> + Clone,
+        held: usize,
         cancel: &CancelToken,
         display: &Display,
     ) -> Result<Self> {
@@ -57,36 +62,43 @@ impl<'a> Solver<'a> {
         let threads = resources.threads();
         let is_threaded = !recipe.strategy.is_generic();
         // One large board keeps every thread busy, and would hold up a batch on one alone.
-        let boards_at_once = match is_threaded && !goals.iter().all(is_easy) {
+        let boards_at_once = match is_threaded && !goals.clone().all(is_easy) {
             true => 1,
-            false => boards.clamp(1, threads),
+            false => goals.len().clamp(1, threads),
         };
         let threads_per_board = threads / boards_at_once;
+        let (limits, memory) = (resources.limits(cancel), resources.memory().saturating_sub(held));
         // The optimal solver's memory is its tables, which all boards share.
-        let memory = resources.memory() / if is_threaded { 1 } else { boards_at_once };
+        let memory_per_board = memory / if is_threaded { 1 } else { boards_at_once };
 
         let optimal = optimal_solver(resources, threads_per_board, display);
 
-        let mut engines = HashMap::new();
+        let (mut engines, mut room) = (HashMap::new(), memory);
         for goal in goals {
-            let build = || make_tables(&goal, recipe, resources, cancel, display);
+            let Entry::Vacant(entry) = engines.entry(tables_goal(recipe, goal)) else { continue };
+            let build =
+                || make_tables(goal, recipe, resources, limits.clone().memory(room), display);
             let engine = match recipe.needs_tables().then(build).transpose() {
                 Err(TableError::Stopped(reason)) => Err(reason),
                 tables => {
                     let tables = tables?;
+                    room = room
+                        .saturating_sub(tables.as_ref().map_or(0, PatternDatabase::bytes) as usize);
                     let strategy = recipe.generic(tables.as_ref()).unwrap_or_else(|| {
                         Box::new(tables.iter().cloned().fold(optimal.clone(), Optimal::tables))
                     });
                     Ok(Engine { strategy, heuristic: recipe.heuristic(tables.as_ref()) })
                 }
             };
-            engines.insert(goal, engine);
+            entry.insert(engine);
         }
         Ok(Self {
             options,
             description: recipe.description(),
             engines,
-            limits: resources.limits(cancel).memory(memory),
+            limits: limits.memory(memory_per_board),
+            cancel: cancel.clone(),
+            memory,
             boards_at_once,
             threads_per_board,
             news: display.news(),
@@ -98,26 +110,58 @@ impl<'a> Solver<'a> {
         self.boards_at_once
     }
 
-    pub fn solve(&self, puzzle: &NPuzzle) -> Result<Answer> {
+    /// Solves `puzzle`, and shows the search of a generic strategy to `recorder`.
+    pub fn solve(&self, puzzle: &NPuzzle, recorder: Option<&mut Recorder>) -> Result<Answer> {
         if !puzzle.is_solvable() {
             return Ok(Answer::at_once(Status::Unsolvable));
         }
-        match &self.engines[puzzle.goal()] {
-            Err(reason) => Ok(Answer::at_once(Status::Stopped(*reason))),
-            Ok(engine) if self.options.recipe.strategy == StrategyName::Auto => {
-                self.auto(puzzle, engine)
+        let answer = match (self.engine(puzzle), recorder) {
+            (Err(reason), _) => Answer::at_once(Status::Stopped(reason)),
+            (Ok(engine), Some(recorder)) => {
+                let search = Search::new(puzzle).limits(self.limits.clone());
+                let report = search.observer(|event| recorder.record(event)).run(&engine.strategy);
+                report.result.iter().for_each(|solution| recorder.mark(solution));
+                self.answer(report)?
             }
-            Ok(engine) => self.search(puzzle, engine, self.limits.clone()),
+            (Ok(engine), None) if self.options.recipe.strategy == StrategyName::Auto => {
+                self.auto(puzzle, engine)?
+            }
+            (Ok(engine), None) => self.search(puzzle, engine, self.limits.clone())?,
+        };
+        match self.options.solutions {
+            Some(wanted @ (Wanted::All | Wanted::Count)) if answer.moves().is_some() => {
+                self.add_shortest(puzzle, answer, wanted)
+            }
+            _ => Ok(answer),
         }
     }
 
-    /// As [`solve`](Self::solve), for a generic strategy whose search goes into `tree`.
-    pub fn solve_recording(&self, puzzle: &NPuzzle, tree: &mut Tree) -> Result<Answer> {
-        let Some(Ok(engine)) = self.engines.get(puzzle.goal()) else { return self.solve(puzzle) };
-        let search = Search::new(puzzle).limits(self.limits.clone());
-        let report = search.observer(|event| tree.record(event)).run(&engine.strategy);
-        report.result.iter().for_each(|solution| tree.mark(solution));
-        self.answer(report)
+    fn engine(&self, puzzle: &NPuzzle) -> Result<&Engine, StopReason> {
+        self.engines[&tables_goal(&self.options.recipe, puzzle.goal())]
+            .as_ref()
+            .map_err(|&reason| reason)
+    }
+
+    fn heuristic(&self, puzzle: &NPuzzle) -> &dyn Heuristic<NPuzzle> {
+        match puzzle.is_solvable().then(|| self.engine(puzzle)) {
+            Some(Ok(engine)) => &*engine.heuristic,
+            _ => &Manhattan,
+        }
+    }
+
+    /// Finds the other shortest solutions, in the time that finding the first has left.
+    fn add_shortest(&self, puzzle: &NPuzzle, first: Answer, wanted: Wanted) -> Result<Answer> {
+        let Options { recipe, resources, .. } = self.options;
+        let time = resources.time_limit.map(|time| time.saturating_sub(first.stats.elapsed));
+        let limits = time.into_iter().fold(self.limits.clone(), Limits::time);
+        let order = recipe.order.as_ref().filter(|_| wanted == Wanted::All).map(|order| &order[..]);
+        match Shortest::find(puzzle, self.heuristic(puzzle), limits, &self.cancel, order) {
+            Ok(shortest) => Ok(Answer { shortest: Some(shortest), ..first }),
+            Err(SearchError::Stopped(reason)) => {
+                Ok(Answer { status: Status::Stopped(reason), ..first })
+            }
+            Err(error) => Err(error.into()),
+        }
     }
 
     pub fn record<'r>(
@@ -126,12 +170,9 @@ impl<'a> Solver<'a> {
         puzzle: &'r NPuzzle,
         answer: &'r Answer,
     ) -> Record<'r> {
-        let heuristic: &dyn Heuristic<NPuzzle> = match self.engines.get(puzzle.goal()) {
-            Some(Ok(engine)) => &*engine.heuristic,
-            _ => &Manhattan,
-        };
-        let mover = self.options.notation.mover;
-        Record { index, puzzle, answer, mover, heuristic, method: &self.description }
+        let (mover, style) = (self.options.notation.mover, self.options.style);
+        let (heuristic, method) = (self.heuristic(puzzle), &self.description);
+        Record { index, puzzle, answer, mover, style, heuristic, method }
     }
 
     fn search(&self, puzzle: &NPuzzle, engine: &Engine, limits: Limits) -> Result<Answer> {
@@ -163,7 +204,7 @@ impl<'a> Solver<'a> {
             Err(SearchError::Stopped(reason)) => Status::Stopped(reason),
             Err(error) => return Err(error.into()),
         };
-        Ok(Answer { status, lower_bound, stats: report.stats })
+        Ok(Answer::new(status, lower_bound, report.stats))
     }
 
     /// A shortest solution if there is time to find one, and otherwise a short one.
@@ -188,7 +229,7 @@ impl<'a> Solver<'a> {
     }
 
     fn shorten(&self, puzzle: &NPuzzle, time: Duration) -> Result<Answer> {
-        let memory = self.options.resources.memory() / self.boards_at_once;
+        let memory = self.memory / self.boards_at_once;
         let news = self.news.clone();
         let best = Shortener::new()
             .threads(self.threads_per_board)
@@ -197,8 +238,13 @@ impl<'a> Solver<'a> {
             .solve(puzzle)?;
         self.news.clear();
         let lower_bound = Some(best.lower_bound as usize);
-        Ok(Answer { status: Status::Solved(best.moves), lower_bound, stats: best.stats })
+        Ok(Answer::new(Status::Solved(best.moves), lower_bound, best.stats))
     }
+}
+
+/// An engine without tables of its own serves every goal.
+fn tables_goal(recipe: &Recipe, goal: &Board) -> Option<Board> {
+    recipe.needs_tables().then(|| goal.clone())
 }
 
 fn is_easy(goal: &Board) -> bool {
@@ -222,10 +268,11 @@ pub fn make_tables(
     goal: &Board,
     recipe: &Recipe,
     resources: &Resources,
-    cancel: &CancelToken,
+    limits: Limits,
     display: &Display,
 ) -> Result<PatternDatabase, TableError> {
-    let builder = || table_builder(goal, recipe.partition.as_ref(), resources, cancel, display);
+    let builder =
+        || table_builder(goal, recipe.partition.as_ref(), resources, limits.clone(), display);
     match resources.cache.cache().ok().map(|cache| builder().cache(cache).build()) {
         // A cache that cannot be written should cost only time.
         None | Some(Err(TableError::Io { .. })) => builder().build(),
@@ -238,13 +285,11 @@ pub fn table_builder<'a>(
     goal: &'a Board,
     partition: Option<&Partition>,
     resources: &Resources,
-    cancel: &CancelToken,
+    limits: Limits,
     display: &Display,
 ) -> PatternDatabaseBuilder<'a> {
     let news = display.news();
-    let builder = PatternDatabase::builder(goal)
-        .threads(resources.threads())
-        .limits(resources.limits(cancel));
+    let builder = PatternDatabase::builder(goal).threads(resources.threads()).limits(limits);
     let builder = builder.progress(move |progress| news.tables(progress));
     partition.cloned().into_iter().fold(builder, PatternDatabaseBuilder::partition)
 }

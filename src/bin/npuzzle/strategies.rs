@@ -2,14 +2,15 @@
 
 use std::sync::Arc;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
 use statewalk::npuzzle::{
-    LinearConflict, Manhattan, Misplaced, NPuzzle, Partition, PatternDatabase,
+    Board, LinearConflict, Manhattan, Misplaced, Move, NPuzzle, Notation, OrderedPuzzle, Partition,
+    PatternDatabase,
 };
 use statewalk::{
     AStar, AnytimeAStar, Beam, Bfs, BidirectionalAStar, BidirectionalBfs, Dfs, Greedy, Heuristic,
-    IdaStar, IterativeDeepening, SearchStrategy, UniformCost,
+    IdaStar, IterativeDeepening, Monitor, Reversible, SearchResult, SearchStrategy, UniformCost,
 };
 
 use crate::format::name;
@@ -17,7 +18,7 @@ use crate::format::name;
 const DEFAULT_BEAM_WIDTH: usize = 1000;
 
 /// Coerces to `Box<dyn SearchStrategy<NPuzzle>>`, and can be shared between threads.
-pub type Strategy = Box<dyn SearchStrategy<NPuzzle> + Send + Sync>;
+pub type Strategy<P = NPuzzle> = Box<dyn SearchStrategy<P> + Send + Sync>;
 pub type AnyHeuristic = Arc<dyn Heuristic<NPuzzle> + Send + Sync>;
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -94,9 +95,19 @@ pub struct Recipe {
     /// For bfs, dfs, iterative-deepening and bidirectional-bfs, the most moves to try
     #[arg(long, value_name = "MOVES")]
     pub max_depth: Option<usize>,
+    /// The order in which moves are tried [default: ULRD]
+    #[arg(long, value_name = "LETTERS", value_parser = parse_order)]
+    pub order: Option<[Move; 4]>,
     /// For optimal and pattern-database, which tiles share a table, such as 1-7/8-15
     #[arg(long, value_name = "GROUPS")]
     pub partition: Option<Partition>,
+}
+
+fn parse_order(text: &str) -> Result<[Move; 4]> {
+    let order =
+        Notation::Blank.parse(text).ok().and_then(|moves| <[Move; 4]>::try_from(moves).ok());
+    let order = order.filter(|order| Move::ALL.iter().all(|step| order.contains(step)));
+    order.context("write each of U, L, R and D once, as in RDLU")
 }
 
 impl Recipe {
@@ -120,6 +131,11 @@ impl Recipe {
         ensure!(
             self.partition.is_none() || self.needs_tables(),
             "--partition needs --strategy optimal or --heuristic pattern-database"
+        );
+        ensure!(
+            self.order.is_none() || self.strategy.is_generic(),
+            "{} keeps its own order of moves; try --strategy idastar",
+            name(self.strategy)
         );
         let is_weight = |weight: f64| weight.is_finite() && weight >= 0.0;
         ensure!(self.weight.is_none_or(is_weight), "--weight must be a number from 0 up");
@@ -167,8 +183,32 @@ impl Recipe {
     /// The generic strategy that it names, which `auto` and `optimal` are not. `tables` must be
     /// given if [`needs_tables`](Self::needs_tables).
     pub fn generic(&self, tables: Option<&PatternDatabase>) -> Option<Strategy> {
-        let depth = self.max_depth.into_iter();
+        let forward = self.heuristic(tables);
+        // Tables know only the way to the goal, not back to each start.
+        let backward = if self.needs_tables() { Arc::new(LinearConflict) } else { forward.clone() };
+        match self.order {
+            Some(order) => {
+                let strategy = self.build([forward, backward].map(OrderedPuzzle::heuristic))?;
+                Some(Box::new(InOrder { order, strategy }))
+            }
+            // The default is compiled into each strategy. Doing so for all makes the build slow.
+            None if self.heuristic.unwrap_or_default() == HeuristicName::Manhattan => {
+                self.build([Manhattan; 2])
+            }
+            None => self.build([forward, backward]),
+        }
+    }
+
+    fn build<P>(
+        &self,
+        [heuristic, backward]: [impl Heuristic<P> + Send + Sync + 'static; 2],
+    ) -> Option<Strategy<P>>
+    where
+        P: Reversible<Reversed = P, State = Board, Action = Move, Cost = u32> + Sync,
+    {
+        let (depth, weight) = (self.max_depth.into_iter(), self.weight.into_iter());
         Some(match self.strategy {
+            StrategyName::Auto | StrategyName::Optimal => return None,
             StrategyName::Bfs => Box::new(depth.fold(Bfs::new(), Bfs::max_depth)),
             StrategyName::Dfs => Box::new(depth.fold(Dfs::new(), Dfs::max_depth)),
             StrategyName::IterativeDeepening => {
@@ -178,30 +218,11 @@ impl Recipe {
             StrategyName::BidirectionalBfs => {
                 Box::new(depth.fold(BidirectionalBfs::new(), BidirectionalBfs::max_depth))
             }
-            // Tables know only the way to the goal, not back to each start.
-            StrategyName::BidirectionalAstar if self.needs_tables() => {
-                let backward: AnyHeuristic = Arc::new(LinearConflict);
-                Box::new(BidirectionalAStar::new(self.heuristic(tables), backward))
-            }
-            // The default is compiled into each strategy. Doing so for all makes the build slow.
-            _ if self.heuristic.unwrap_or_default() == HeuristicName::Manhattan => {
-                self.informed(Manhattan)?
-            }
-            _ => self.informed(self.heuristic(tables))?,
-        })
-    }
-
-    fn informed(
-        &self,
-        heuristic: impl Heuristic<NPuzzle> + Clone + Send + Sync + 'static,
-    ) -> Option<Strategy> {
-        let weight = self.weight.into_iter();
-        Some(match self.strategy {
             StrategyName::Greedy => Box::new(Greedy::new(heuristic)),
             StrategyName::Astar => Box::new(weight.fold(AStar::new(heuristic), AStar::weight)),
             StrategyName::Idastar => Box::new(IdaStar::new(heuristic)),
             StrategyName::BidirectionalAstar => {
-                Box::new(BidirectionalAStar::new(heuristic.clone(), heuristic))
+                Box::new(BidirectionalAStar::new(heuristic, backward))
             }
             StrategyName::AnytimeAstar => {
                 Box::new(weight.fold(AnytimeAStar::new(heuristic), AnytimeAStar::weight))
@@ -210,7 +231,18 @@ impl Recipe {
                 heuristic,
                 self.beam_width.map_or(DEFAULT_BEAM_WIDTH, usize::from),
             )),
-            _ => return None,
         })
+    }
+}
+
+/// A strategy that tries the moves in another order.
+struct InOrder {
+    order: [Move; 4],
+    strategy: Strategy<OrderedPuzzle>,
+}
+
+impl SearchStrategy<NPuzzle> for InOrder {
+    fn run(&self, puzzle: &NPuzzle, monitor: &mut Monitor<'_, NPuzzle>) -> SearchResult<NPuzzle> {
+        self.strategy.run(&OrderedPuzzle::new(puzzle.clone(), &self.order), monitor)
     }
 }

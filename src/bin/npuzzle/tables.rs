@@ -10,7 +10,8 @@ use crate::Exit;
 use crate::goal::{GoalOption, Size};
 use crate::output::{Output, tell};
 use crate::progress::Display;
-use crate::resources::{CacheOption, Resources, cancel_on_interrupt};
+use crate::resources::{CacheOption, Resources};
+use crate::signals::cancel_on_signal;
 use crate::solver::table_builder;
 
 #[derive(clap::Args)]
@@ -71,8 +72,9 @@ fn write_files(files: &[TableFile], out: &mut dyn Write) -> io::Result<()> {
 fn build(Build { size, goal, partition, resources }: &Build) -> Result<Exit> {
     let (goal, cache) = (goal.board_sized(*size)?, resources.cache.cache()?);
     let display = Display::search();
-    let cancel = cancel_on_interrupt();
-    let builder = table_builder(&goal, partition.as_ref(), resources, &cancel, &display);
+    let cancel = cancel_on_signal();
+    let builder =
+        table_builder(&goal, partition.as_ref(), resources, resources.limits(&cancel), &display);
     let built = builder.cache(cache.clone()).build();
     drop(display);
     let tables = match built {

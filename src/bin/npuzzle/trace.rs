@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::io::{self, Write};
 
-use statewalk::npuzzle::{Board, Move, NPuzzle, Notation};
+use statewalk::npuzzle::{Board, Move, Notation, OrderedPuzzle};
 use statewalk::{AStar, Bfs, Budget, Dfs, Greedy, Heuristic, NodeView, Resumable, UniformCost};
 
 use crate::format::Record;
@@ -17,7 +17,9 @@ pub const STRATEGIES: [StrategyName; 5] = {
 
 /// Repeats the first `steps` steps of the search behind `record`, which take the same course again.
 pub fn write(record: &Record, recipe: &Recipe, steps: u32, out: &mut dyn Write) -> io::Result<()> {
-    let (puzzle, depth) = (record.puzzle.clone(), recipe.max_depth.into_iter());
+    let puzzle = OrderedPuzzle::new(record.puzzle.clone(), &recipe.order.unwrap_or(Move::ALL));
+    let (heuristic, depth) =
+        (OrderedPuzzle::heuristic(record.heuristic), recipe.max_depth.into_iter());
     let weight = recipe.weight.unwrap_or(1.0);
     let notation = record.mover.notation();
     let trace = Trace { out, steps, weight, notation, names: HashMap::new() };
@@ -25,8 +27,8 @@ pub fn write(record: &Record, recipe: &Recipe, steps: u32, out: &mut dyn Write) 
         StrategyName::Bfs => trace.follow(depth.fold(Bfs::new(), Bfs::max_depth).start(puzzle)),
         StrategyName::Dfs => trace.follow(depth.fold(Dfs::new(), Dfs::max_depth).start(puzzle)),
         StrategyName::UniformCost => trace.follow(UniformCost::new().start(puzzle)),
-        StrategyName::Greedy => trace.follow(Greedy::new(record.heuristic).start(puzzle)),
-        _ => trace.follow(AStar::new(record.heuristic).weight(weight).start(puzzle)),
+        StrategyName::Greedy => trace.follow(Greedy::new(heuristic).start(puzzle)),
+        _ => trace.follow(AStar::new(heuristic).weight(weight).start(puzzle)),
     }
 }
 
@@ -40,7 +42,10 @@ struct Trace<'a> {
 }
 
 impl Trace<'_> {
-    fn follow(mut self, mut search: Resumable<NPuzzle, impl Heuristic<NPuzzle>>) -> io::Result<()> {
+    fn follow(
+        mut self,
+        mut search: Resumable<OrderedPuzzle, impl Heuristic<OrderedPuzzle>>,
+    ) -> io::Result<()> {
         // When each board was last expanded.
         let mut turns = HashMap::new();
         writeln!(self.out, "at the start")?;
@@ -57,7 +62,7 @@ impl Trace<'_> {
             }
             match ending {
                 Some(true) => {
-                    let goal = self.name(search.problem().goal());
+                    let goal = self.name(search.problem().puzzle().goal());
                     return writeln!(self.out, "{goal} is the goal\n");
                 }
                 Some(false) => return writeln!(self.out, "the search ends without the goal\n"),
@@ -69,7 +74,7 @@ impl Trace<'_> {
 
     fn write_lists(
         &mut self,
-        search: &Resumable<NPuzzle, impl Heuristic<NPuzzle>>,
+        search: &Resumable<OrderedPuzzle, impl Heuristic<OrderedPuzzle>>,
         turns: &HashMap<Board, u32>,
     ) -> io::Result<()> {
         let mut closed: Vec<_> = search.closed().collect();

@@ -5,13 +5,15 @@ use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail, ensure};
-use statewalk::npuzzle::{IllegalMove, Move, NPuzzle};
+use statewalk::npuzzle::{IllegalMove, Move, NPuzzle, read_moved_tiles};
 
 use crate::Exit;
-use crate::format::{Mover, NotationOption, name};
+use crate::format::name;
 use crate::goal::GoalOption;
-use crate::input::{Source, read_text};
+use crate::input::Source;
 use crate::output::{Output, tell};
+use crate::spelling::{Mover, MoverOption};
+use crate::text::read_text;
 
 #[derive(clap::Args)]
 #[command(override_usage = "npuzzle verify [OPTIONS] <FILE | --board TEXT> [MOVES]")]
@@ -19,7 +21,7 @@ pub struct Arguments {
     /// The start and perhaps the goal, or - for standard input
     // With `--board`, this holds the moves, which may be empty as no path is.
     file: Option<OsString>,
-    /// The letters U, L, R and D, with optional counts, as in R2UL [default: standard input]
+    /// Letters as in R2UL, words, or the numbers of the tiles moved [default: standard input]
     moves: Option<String>,
     /// The text to read instead of a file, such as '1 2 3/4 0 6/7 5 8'
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
@@ -27,7 +29,7 @@ pub struct Arguments {
     #[command(flatten)]
     goal: GoalOption,
     #[command(flatten)]
-    notation: NotationOption,
+    notation: MoverOption,
 }
 
 pub fn run(arguments: &Arguments) -> Result<Exit> {
@@ -51,16 +53,22 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     };
     let puzzle = source.puzzle(&arguments.goal)?;
     let mover = arguments.notation.mover;
-    let moves = mover.notation().parse(&text).context("the moves")?;
+    let signs = text.lines().flat_map(|line| line.chars().take_while(|&sign| sign != '#'));
+    let are_numbers =
+        signs.clone().any(char::is_numeric) && !signs.clone().any(char::is_alphabetic);
+    let moves = match are_numbers {
+        true => read_moved_tiles(puzzle.start(), &text).map_err(|error| error.to_string()),
+        false => Ok(mover.notation().parse(&text).context("the moves")?),
+    };
 
-    let verdict = replay(&puzzle, &moves, mover);
+    let verdict = moves.and_then(|moves| replay(&puzzle, &moves, mover));
     let (Ok(message) | Err(message)) = &verdict;
     Output::standard().write(|out| writeln!(out, "{message}"))?;
     if verdict.is_ok() {
         return Ok(Exit::Success);
     }
     let other = if mover == Mover::Blank { Mover::Tile } else { Mover::Blank };
-    if replay(&puzzle, &other.notation().parse(&text)?, other).is_ok() {
+    if other.notation().parse(&text).is_ok_and(|moves| replay(&puzzle, &moves, other).is_ok()) {
         tell(format_args!("note: these letters solve the board with --moves {}", name(other)));
     }
     Ok(Exit::Unsolved)

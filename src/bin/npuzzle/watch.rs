@@ -5,26 +5,30 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use clap::value_parser;
-use statewalk::SearchTree;
 use statewalk::npuzzle::{Board, Move, NPuzzle};
+use statewalk::{Event, SearchTree, Solution};
 
 use crate::format::{Format, Record, name};
+use crate::iterations::Iterations;
 use crate::options::Options;
-use crate::output::tell;
+use crate::output::{Picture, save, tell};
 use crate::strategies::{Recipe, StrategyName};
-use crate::{animation, picture, trace};
+use crate::{animation, strip, trace};
 
-pub type Tree = SearchTree<Board, Move, u32>;
+/// The strategies whose trace is of iterations, since they have no OPEN list.
+const DEEPENING: [StrategyName; 2] = [StrategyName::Idastar, StrategyName::IterativeDeepening];
 
 /// Larger boards cannot be read in a list or a picture.
 const MAX_CELLS: usize = 100;
 /// Half an hour of animation.
 const MAX_ANIMATED_MOVES: usize = 5000;
+/// Ten pages of 8-puzzles.
+const MAX_STRIP_MOVES: usize = 500;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Watching")]
 pub struct Watch {
-    /// Print OPEN and CLOSED after each expansion
+    /// Print OPEN and CLOSED after each expansion, or the bound and counts of each iteration
     #[arg(long)]
     trace: bool,
     /// End the trace after this many steps, up to 1000
@@ -41,22 +45,52 @@ pub struct Watch {
     /// Draw the solution as an animated board
     #[arg(long, value_name = "FILE.svg")]
     svg: Option<PathBuf>,
+    /// Draw the solution's boards side by side, for print
+    #[arg(long, value_name = "FILE.svg")]
+    strip: Option<PathBuf>,
+}
+
+/// What is noted while the search runs.
+pub struct Recorder {
+    tree: Option<SearchTree<Board, Move, u32>>,
+    iterations: Iterations,
+}
+
+impl Recorder {
+    pub fn record(&mut self, event: Event<Board, Move, u32>) {
+        self.tree.iter_mut().for_each(|tree| tree.record(event));
+        self.iterations.record(event);
+    }
+
+    pub fn mark(&mut self, solution: &Solution<Board, Move, u32>) {
+        self.tree.iter_mut().for_each(|tree| tree.mark(solution));
+    }
 }
 
 impl Watch {
     /// Makes `auto` choose A*, if the search itself is to be shown.
-    pub fn choose_strategy(&self, recipe: &mut Recipe) {
-        if recipe.strategy == StrategyName::Auto && (self.trace || self.tree.is_some()) {
+    pub fn choose_strategy(&self, Options { recipe, solutions, .. }: &mut Options) {
+        let is_open = recipe.strategy == StrategyName::Auto && solutions.is_none();
+        if is_open && (self.trace || self.tree.is_some()) {
             recipe.strategy = StrategyName::Astar;
         }
+    }
+
+    pub fn pictures(&self) -> [Picture<'_>; 3] {
+        [
+            ("--tree", self.tree.as_deref(), &["dot", "gv"]),
+            ("--svg", self.svg.as_deref(), &["svg"]),
+            ("--strip", self.strip.as_deref(), &["svg"]),
+        ]
     }
 
     /// Finds what cannot be shown before any time is spent.
     pub fn check(&self, options: &Options, format: Format, puzzle: &NPuzzle) -> Result<()> {
         let strategy = options.recipe.strategy;
         if self.trace {
-            let names = trace::STRATEGIES.map(name).join(" or ");
-            ensure!(trace::STRATEGIES.contains(&strategy), "--trace needs --strategy {names}");
+            let traced = [&trace::STRATEGIES[..], &DEEPENING].concat();
+            let names = traced.iter().copied().map(name).collect::<Vec<_>>().join(" or ");
+            ensure!(traced.contains(&strategy), "--trace needs --strategy {names}");
             ensure!(format == Format::Text, "--trace needs --format text");
         }
         ensure!(
@@ -64,61 +98,89 @@ impl Watch {
             "--tree cannot follow {}; try --strategy idastar",
             name(strategy)
         );
+        let shows_boards = self.pictures().iter().any(|(_, path, _)| path.is_some())
+            || self.trace && !DEEPENING.contains(&strategy);
         ensure!(
-            !(self.trace || self.tree.is_some() || self.svg.is_some())
-                || puzzle.goal().tiles().len() <= MAX_CELLS,
-            "--trace, --tree and --svg show boards of at most {MAX_CELLS} cells"
+            !shows_boards || puzzle.goal().tiles().len() <= MAX_CELLS,
+            "--trace, --tree, --svg and --strip show boards of at most {MAX_CELLS} cells"
         );
-        let tree = ("--tree", self.tree.as_deref(), &["dot", "gv"][..]);
-        let svg = ("--svg", self.svg.as_deref(), &["svg"][..]);
-        picture::check(&[tree, svg], &options.source, &options.output)
+        Ok(())
     }
 
-    /// An empty tree, if one is wanted.
-    pub fn tree(&self) -> Option<Tree> {
-        self.tree.as_ref().map(|_| Tree::new(self.tree_nodes as usize))
+    /// A recorder, if anything needs one: it slows the search.
+    pub fn recorder(&self, recipe: &Recipe) -> Option<Recorder> {
+        let tree = self.tree.as_ref().map(|_| SearchTree::new(self.tree_nodes as usize));
+        let is_needed = tree.is_some() || self.trace && DEEPENING.contains(&recipe.strategy);
+        is_needed.then(|| Recorder { tree, iterations: Iterations::default() })
     }
 
     pub fn write_trace(
         &self,
         record: &Record,
         recipe: &Recipe,
+        recorder: Option<&Recorder>,
         out: &mut dyn Write,
     ) -> io::Result<()> {
-        let has_searched = record.answer.stats.expanded > 0 || record.answer.moves().is_some();
-        if self.trace && has_searched {
-            trace::write(record, recipe, self.trace_steps, out)?;
+        if !self.trace || !has_searched(record) {
+            return Ok(());
         }
-        Ok(())
+        match recorder.filter(|_| DEEPENING.contains(&recipe.strategy)) {
+            Some(recorder) => recorder.iterations.write(self.trace_steps, out),
+            None => trace::write(record, recipe, self.trace_steps, out),
+        }
     }
 
     /// A search that was stopped has a tree too.
-    pub fn save_pictures(&self, record: &Record, tree: Option<Tree>) -> Result<()> {
-        let moves = record.answer.moves();
-        if let Some((path, tree)) = self.tree.as_ref().zip(tree) {
-            if record.answer.stats.expanded == 0 && moves.is_none() {
-                tell("note: nothing was searched, so there is no tree");
-            } else {
-                let letter = |&step: &Move| record.mover.notation().format(&[step]);
-                picture::save(path, &tree.to_dot(Board::to_string, letter))?;
-            }
-            if tree.is_truncated() {
-                let nodes = self.tree_nodes;
-                tell(format_args!(
-                    "note: the tree stops at {nodes} nodes; --tree-nodes shows more"
-                ));
-            }
-        }
-        match (&self.svg, moves) {
-            (Some(path), Some(moves)) => {
-                picture::save(path, &animation::draw(record.puzzle, moves, MAX_ANIMATED_MOVES))?;
-                if moves.len() > MAX_ANIMATED_MOVES {
-                    tell(format_args!("note: the animation stops at {MAX_ANIMATED_MOVES} moves"));
+    pub fn save_pictures(
+        &self,
+        record: &Record,
+        recipe: &Recipe,
+        recorder: Option<Recorder>,
+    ) -> Result<()> {
+        let &Record { puzzle, mover, heuristic, .. } = record;
+        match self.tree.as_ref().zip(recorder.and_then(|recorder| recorder.tree)) {
+            Some((path, mut tree)) if has_searched(record) => {
+                if recipe.strategy.uses_heuristic() {
+                    tree.estimate_marked(|board| heuristic.estimate(puzzle, board));
+                }
+                save(
+                    path,
+                    &tree.to_dot(Board::to_string, |&step| mover.notation().format(&[step])),
+                )?;
+                if tree.is_truncated() {
+                    let nodes = self.tree_nodes;
+                    tell(format_args!(
+                        "note: the tree stops at {nodes} nodes, beside any solution; --tree-nodes shows more"
+                    ));
                 }
             }
-            (Some(_), None) => tell("note: there is no solution to animate"),
-            (None, _) => {}
+            Some(_) => tell("note: nothing was searched, so there is no tree"),
+            None => {}
+        }
+
+        let Some(moves) = record.answer.moves() else {
+            if self.svg.is_some() || self.strip.is_some() {
+                tell("note: there is no solution to animate or draw");
+            }
+            return Ok(());
+        };
+        let note_cut = |picture, most| {
+            if moves.len() > most {
+                tell(format_args!("note: the {picture} stops at {most} moves"));
+            }
+        };
+        if let Some(path) = &self.svg {
+            save(path, &animation::draw(puzzle, moves, MAX_ANIMATED_MOVES))?;
+            note_cut("animation", MAX_ANIMATED_MOVES);
+        }
+        if let Some(path) = &self.strip {
+            save(path, &strip::draw(puzzle, moves, mover, MAX_STRIP_MOVES))?;
+            note_cut("strip", MAX_STRIP_MOVES);
         }
         Ok(())
     }
+}
+
+fn has_searched(record: &Record) -> bool {
+    record.answer.stats.expanded > 0 || record.answer.moves().is_some()
 }

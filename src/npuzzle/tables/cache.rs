@@ -35,6 +35,7 @@ const UNFINISHED: &str = ".part";
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct TableCache {
     folder: PathBuf,
+    is_private: bool,
 }
 
 /// One file of a [`TableCache`].
@@ -65,7 +66,17 @@ pub struct TableFile {
 impl TableCache {
     /// The cache in `folder`, which is created when the first table is saved.
     pub fn new(folder: impl Into<PathBuf>) -> Self {
-        Self { folder: folder.into() }
+        Self { folder: folder.into(), is_private: false }
+    }
+
+    /// As [`new`](Self::new), but on Unix the folders that it creates are for their owner alone.
+    ///
+    /// ```
+    /// let cache = statewalk::npuzzle::TableCache::private("tables");
+    /// assert!(cache.folder().ends_with("tables"));
+    /// ```
+    pub fn private(folder: impl Into<PathBuf>) -> Self {
+        Self { is_private: true, ..Self::new(folder) }
     }
 
     /// The folder.
@@ -152,7 +163,12 @@ impl TableCache {
     }
 
     fn begin(&self, pattern: Pattern) -> Result<NamedTempFile, TableError> {
-        fs::create_dir_all(&self.folder).map_err(TableError::at(&self.folder))?;
+        let mut folders = fs::DirBuilder::new();
+        if self.is_private {
+            #[cfg(unix)]
+            std::os::unix::fs::DirBuilderExt::mode(&mut folders, 0o700);
+        }
+        folders.recursive(true).create(&self.folder).map_err(TableError::at(&self.folder))?;
         // With the usual permissions and not a temporary file's, so that users can share a cache.
         tempfile::Builder::new()
             .prefix(&(file::name(pattern, file::VERSION) + "."))

@@ -1,33 +1,19 @@
-//! The picture of a comparison: work against solution length, on a log scale.
+//! Many problems: work against the cost of the solution, on a log scale.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use anyhow::Result;
-use plotters::coord::Shift;
 use plotters::prelude::*;
-use statewalk::compare::{Results, Run};
 
-type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
+use super::style::{
+    Area, COLOURS, Drawn, GRID, INK, WIDTH, font, has_unit_costs, is_finished, labels, svg,
+};
+use crate::compare::results::Results;
+use crate::compare::run::Run;
 
-const WIDTH: u32 = 900;
 const CHART_HEIGHT: u32 = 380;
 const LEGEND_COLUMNS: usize = 3;
 const LEGEND_ROW: u32 = 22;
-const FONT: &str = "sans-serif";
-const INK: RGBColor = RGBColor(36, 41, 47);
-const GRID: RGBColor = RGBColor(225, 228, 232);
-/// After these, the colours come again with hollow markers.
-const COLOURS: [RGBColor; 8] = [
-    RGBColor(0, 114, 178),
-    RGBColor(213, 94, 0),
-    RGBColor(0, 158, 115),
-    RGBColor(204, 121, 167),
-    RGBColor(230, 159, 0),
-    RGBColor(86, 180, 233),
-    RGBColor(110, 64, 170),
-    RGBColor(90, 90, 90),
-];
 
 /// One of the two charts.
 struct Panel {
@@ -51,62 +37,81 @@ const PANELS: [Panel; 2] = [
     },
 ];
 
-/// A strategy's runs, by the shortest solution that any strategy found for their board.
-type Series<'a> = BTreeMap<u32, Vec<&'a Run>>;
+/// A strategy's runs, by the bits of the best cost that any strategy found for their problem.
+/// Costs are never negative, so their bits sort as they do.
+type Series<'a> = BTreeMap<u64, Vec<&'a Run>>;
 
-/// The SVG, unless no board was solved.
-pub fn draw(results: &Results) -> Result<Option<String>> {
+/// The axis of costs.
+struct Axis {
+    title: &'static str,
+    range: Range<f64>,
+    is_whole: bool,
+}
+
+pub(super) fn draw(results: &Results) -> String {
     let mut series = vec![Series::new(); results.summaries.len()];
-    for board in results.runs.chunks(series.len()) {
-        for (run, own) in board.iter().zip(&mut series) {
-            if let Some(length) = run.best_cost {
-                own.entry(length as u32).or_default().push(run);
+    for problem in results.runs.chunks(series.len()) {
+        for (run, own) in problem.iter().zip(&mut series) {
+            if let Some(cost) = run.best_cost {
+                own.entry(cost.abs().to_bits()).or_default().push(run);
             }
         }
     }
-    let (Some(&shortest), Some(&longest)) = (series[0].keys().next(), series[0].keys().last())
-    else {
-        return Ok(None);
-    };
     let has_stops = results.runs.iter().any(|run| run.best_cost.is_some() && !is_finished(run));
     let legend_rows = (series.len() + usize::from(has_stops)).div_ceil(LEGEND_COLUMNS) as u32;
-
-    let mut svg = String::new();
-    let size = (WIDTH, CHART_HEIGHT + legend_rows * LEGEND_ROW + 12);
-    let root = SVGBackend::with_string(&mut svg, size).into_drawing_area();
-    root.fill(&WHITE)?;
-    let (charts, legend) = root.split_vertically(CHART_HEIGHT);
-    for (area, panel) in charts.split_evenly((1, 2)).iter().zip(&PANELS) {
-        panel.draw(area, &series, shortest.saturating_sub(1)..longest + 1)?;
-    }
-    draw_legend(&legend, results, has_stops)?;
-    root.present()?;
-    drop((root, charts, legend));
-    Ok(Some(svg))
+    let axis = Axis::of(results);
+    svg(CHART_HEIGHT + legend_rows * LEGEND_ROW + 12, |sheet| {
+        let (charts, legend) = sheet.split_vertically(CHART_HEIGHT);
+        for (area, panel) in charts.split_evenly((1, 2)).iter().zip(&PANELS) {
+            panel.draw(area, &series, &axis)?;
+        }
+        draw_legend(&legend, &labels(results), has_stops)
+    })
 }
 
-fn is_finished(run: &Run) -> bool {
-    run.cost.is_some() && run.reason.is_none()
+impl Axis {
+    fn of(results: &Results) -> Self {
+        let costs =
+            results.runs.iter().filter_map(|run| run.best_cost).filter(|cost| cost.is_finite());
+        let high = costs.clone().fold(0.0, f64::max);
+        let low = costs.fold(high, f64::min);
+        let is_whole = has_unit_costs(results);
+        let (title, margin) = match is_whole {
+            true => ("Length of the shortest solution found", 1.0),
+            false => ("Cost of the best solution found", (high / 40.0).max(1e-9)),
+        };
+        Self { title, range: (low - margin).max(0.0)..(high + margin).min(f64::MAX), is_whole }
+    }
+
+    fn label(&self, cost: f64) -> String {
+        match cost {
+            _ if self.is_whole && cost.fract() != 0.0 => String::new(),
+            // Fewer digits hide the noise in a tick such as 0.30000000000000004.
+            0.0 | 1e-3..1e6 => (cost as f32).to_string(),
+            _ => format!("{:e}", cost as f32),
+        }
+    }
 }
 
 fn line_style(row: usize) -> ShapeStyle {
     COLOURS[row % COLOURS.len()].stroke_width(2)
 }
 
+/// Once the colours are used up, they come again with hollow markers.
 fn marker_style(row: usize) -> ShapeStyle {
     if row < COLOURS.len() { line_style(row).filled() } else { line_style(row).stroke_width(1) }
 }
 
 impl Panel {
-    fn draw(&self, area: &Area, series: &[Series], lengths: Range<u32>) -> Result<()> {
+    fn draw(&self, area: &Area, series: &[Series], axis: &Axis) -> Drawn {
         // A mean stands only where every run finished, so a stopped run cannot lower it.
-        let points = |own: &Series, finished: bool| -> Vec<(u32, f64)> {
+        let points = |own: &Series, finished: bool| -> Vec<(f64, f64)> {
             let groups =
                 own.iter().filter(|(_, runs)| runs.iter().copied().all(is_finished) == finished);
             let mean = |runs: &[&Run]| {
                 runs.iter().copied().map(self.figure).sum::<f64>() / runs.len() as f64
             };
-            groups.map(|(&length, runs)| (length, mean(runs).log10())).collect()
+            groups.map(|(&cost, runs)| (f64::from_bits(cost), mean(runs).log10())).collect()
         };
         let all = series.iter().flat_map(|own| [points(own, true), points(own, false)]).flatten();
         let (low, high) =
@@ -114,18 +119,20 @@ impl Panel {
         let decades = low.floor()..high.floor() + 1.0;
 
         let mut chart = ChartBuilder::on(area)
-            .caption(self.title, (FONT, 20).into_font().color(&INK))
+            .caption(self.title, font(20))
             .margin(12)
             .margin_right(20)
             .x_label_area_size(44)
             .y_label_area_size(58)
-            .build_cartesian_2d(lengths, decades.clone())?;
+            .build_cartesian_2d(axis.range.clone(), decades.clone())?;
         chart
             .configure_mesh()
-            .x_desc("Moves in the shortest solution found")
+            .x_desc(axis.title)
+            .x_labels(8)
+            .x_label_formatter(&|&cost| axis.label(cost))
             .y_labels((decades.end - decades.start) as usize + 1)
             .y_label_formatter(&|&decade| self.label(decade))
-            .label_style((FONT, 15).into_font().color(&INK))
+            .label_style(font(15))
             .max_light_lines(1)
             .light_line_style(TRANSPARENT)
             .bold_line_style(GRID)
@@ -151,21 +158,20 @@ impl Panel {
     }
 }
 
-fn draw_legend(area: &Area, results: &Results, has_stops: bool) -> Result<()> {
+fn draw_legend(area: &Area, labels: &[String], has_stops: bool) -> Drawn {
     let place = |entry: usize| {
         let column = (entry % LEGEND_COLUMNS) as i32 * (WIDTH as i32 - 70) / LEGEND_COLUMNS as i32;
         (82 + column, 10 + (entry / LEGEND_COLUMNS) as i32 * LEGEND_ROW as i32)
     };
-    let font = (FONT, 16).into_font().color(&INK);
-    let write = |text: &str, (x, y): (i32, i32)| area.draw_text(text, &font, (x + 20, y - 5));
-    for (row, summary) in results.summaries.iter().enumerate() {
+    let write = |text: &str, (x, y): (i32, i32)| area.draw_text(text, &font(16), (x + 20, y - 5));
+    for (row, label) in labels.iter().enumerate() {
         let (x, y) = place(row);
         area.draw(&PathElement::new([(x - 12, y), (x + 12, y)], line_style(row)))?;
         area.draw(&Circle::new((x, y), 3, marker_style(row)))?;
-        write(&summary.strategy, (x, y))?;
+        write(label, (x, y))?;
     }
     if has_stops {
-        let place = place(results.summaries.len());
+        let place = place(labels.len());
         area.draw(&Cross::new(place, 4, INK.stroke_width(2)))?;
         write("some runs stopped: at least this", place)?;
     }
