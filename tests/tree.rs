@@ -165,19 +165,32 @@ fn only_the_last_pass_is_kept_and_what_it_dropped_is_dashed() {
 }
 
 #[test]
-fn the_tree_stops_at_its_limit_but_for_the_solution_and_says_so() {
+fn a_whole_solution_is_marked_whatever_the_limit() {
+    for limit in [0, 1, 20] {
+        let (puzzle, mut tree) = (puzzle(), SearchTree::new(limit));
+        let report = Search::new(&puzzle).observer(|event| tree.record(event)).run(Bfs::new());
+        let solution = report.result.unwrap();
+        tree.mark_whole(&solution, |_| None);
+        let nodes = read(&tree.to_dot(|board| format!("{board:#}"), |_| String::new()));
+        let (path, others): (Vec<_>, Vec<_>) = nodes.iter().partition(|node| node.is_marked);
+        let states = solution.states().iter().map(|board| format!("{board:#}"));
+        assert!(states.eq(path.iter().map(|node| node.state.as_str())));
+        assert!(path.windows(2).all(|pair| nodes[pair[1].parent.unwrap()].state == pair[0].state));
+        assert!(others.len() <= limit);
+    }
+}
+
+#[test]
+fn the_tree_stops_at_its_limit_and_says_so() {
     let whole = draw(&puzzle(), Bfs::new(), 1000).0;
     assert!(!whole.contains("went on"));
     for limit in [0, 1, 20] {
-        let (dot, path, _) = draw(&puzzle(), Bfs::new(), limit);
+        let dot = draw(&puzzle(), Bfs::new(), limit).0;
         let nodes = read(&dot);
-        let (marked, others): (Vec<_>, Vec<_>) = nodes.iter().partition(|node| node.is_marked);
-        assert!(marked.iter().map(|node| &node.state).eq(&path));
         assert!(
-            marked.windows(2).all(|pair| nodes[pair[1].parent.unwrap()].state == pair[0].state)
+            dot.contains("went on") && (limit.saturating_sub(2)..=limit).contains(&nodes.len())
         );
-        assert!(dot.contains("went on") && others.len() <= limit && nodes.len() >= limit);
-        for (node, same) in nodes.iter().zip(read(&whole)).take(limit.saturating_sub(2)) {
+        for (node, same) in nodes.iter().zip(read(&whole)) {
             assert_eq!((&node.state, node.order), (&same.state, same.order));
         }
     }

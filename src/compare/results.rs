@@ -69,11 +69,13 @@ impl Results {
             Column::new("peak_open", |row: &Summary| {
                 peak(row.peak_open, row.spent.peak_open, Unit::Count)
             })
-            .titled("peak open"),
+            .titled("peak open")
+            .not_in_csv(),
             Column::new("peak_stored", |row: &Summary| {
                 peak(row.peak_stored, row.spent.peak_stored, Unit::Count)
             })
-            .titled("peak stored"),
+            .titled("peak stored")
+            .not_in_csv(),
         ];
         Table::new(&columns, &self.summaries).write(format)
     }
@@ -104,9 +106,11 @@ impl Results {
                 .titled("time"),
             Column::new("branching", |run: &Run| Cell::number(run.branching, Unit::Ratio)),
             Column::new("peak_open", |run: &Run| whole(run.peak_open, Unit::Count))
-                .titled("peak open"),
+                .titled("peak open")
+                .not_in_csv(),
             Column::new("peak_stored", |run: &Run| whole(run.peak_stored, Unit::Count))
-                .titled("peak stored"),
+                .titled("peak stored")
+                .not_in_csv(),
         ];
         Table::new(&columns, &self.runs).write(format)
     }

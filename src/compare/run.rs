@@ -46,9 +46,9 @@ pub struct Run {
     pub seconds: f64,
     /// The effective branching factor: the `b` for which `b + b² + … + b^length` is `generated`.
     pub branching: Option<f64>,
-    /// As in `Stats`.
+    /// The most states that waited to be expanded at once.
     pub peak_open: u64,
-    /// As in `Stats`.
+    /// The most nodes held at once.
     pub peak_stored: u64,
 }
 

@@ -6,8 +6,9 @@ use super::cell::Cell;
 
 /// How [`Results`](super::Results) writes a table.
 ///
-/// Text and Markdown round their numbers, and leave out columns with nothing to say. CSV and JSON
-/// always have every field of the row's type, by the same name and unrounded.
+/// Text and Markdown round their numbers, and leave out columns with nothing to say. JSON always has
+/// every field of the row's type, by the same name and unrounded. So has CSV, up to `branching`:
+/// programs count its columns, so they never change.
 ///
 /// ```
 /// use statewalk::compare::{Comparison, Format};
@@ -38,12 +39,13 @@ pub(super) struct Column<R> {
     title: &'static str,
     /// Whether people see it.
     is_shown: bool,
+    is_in_csv: bool,
     cell: fn(&R) -> Cell,
 }
 
 impl<R> Column<R> {
     pub(super) fn new(key: &'static str, cell: fn(&R) -> Cell) -> Self {
-        Self { key, title: key, is_shown: true, cell }
+        Self { key, title: key, is_shown: true, is_in_csv: true, cell }
     }
 
     pub(super) fn titled(self, title: &'static str) -> Self {
@@ -52,6 +54,10 @@ impl<R> Column<R> {
 
     pub(super) fn shown(self, is_shown: bool) -> Self {
         Self { is_shown, ..self }
+    }
+
+    pub(super) fn not_in_csv(self) -> Self {
+        Self { is_in_csv: false, ..self }
     }
 }
 
@@ -78,25 +84,22 @@ impl<'a, R> Table<'a, R> {
             Format::Text => self.aligned(Cell::plain, ["", "  ", ""], false),
             Format::Markdown => self.aligned(Cell::markdown, ["| ", " | ", " |"], true),
             Format::Csv => {
-                let rows =
-                    self.rows.iter().map(|row| self.fields(|column| (column.cell)(row).csv()));
-                once(self.fields(|column| column.key.to_owned())).chain(rows).collect()
+                let columns = self.columns.iter().filter(|column| column.is_in_csv);
+                let header = joined(columns.clone().map(|column| column.key.to_owned()));
+                let line = |row| joined(columns.clone().map(|column| (column.cell)(row).csv()));
+                once(header).chain(self.rows.iter().map(line)).collect()
             }
             Format::Json => {
                 let objects = self.rows.iter().map(|row| {
                     let field = |column: &Column<R>| {
                         format!("\"{}\":{}", column.key, (column.cell)(row).json())
                     };
-                    format!("\n{{{}}}", self.fields(field))
+                    format!("\n{{{}}}", joined(self.columns.iter().map(field)))
                 });
-                vec![format!("[{}\n]", objects.collect::<Vec<_>>().join(","))]
+                vec![format!("[{}\n]", joined(objects))]
             }
         };
         lines.join("\n") + "\n"
-    }
-
-    fn fields(&self, field: impl Fn(&Column<R>) -> String) -> String {
-        self.columns.iter().map(field).collect::<Vec<_>>().join(",")
     }
 
     /// The lines of a table for people: labels to the left, numbers to the right.
@@ -138,4 +141,8 @@ impl Strip {
         let padding = " ".repeat(self.width - text.chars().count());
         if self.is_text { format!("{text}{padding}") } else { padding + text }
     }
+}
+
+fn joined(fields: impl Iterator<Item = String>) -> String {
+    fields.collect::<Vec<_>>().join(",")
 }

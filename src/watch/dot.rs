@@ -23,11 +23,8 @@ impl<S, A, C: Cost> SearchTree<S, A, C> {
     ) -> String {
         let mut dot = PREAMBLE.to_owned();
         if self.is_truncated() {
-            let is_solved = self.nodes.iter().any(|node| node.is_marked);
-            let shown = if is_solved { "first nodes and its solution" } else { "first nodes" };
-            dot += &format!(
-                "  label=\"The search went on: only its {shown} are shown.\"; labelloc=t;\n"
-            );
+            dot += "  label=\"The search went on: beside any solution, only its first nodes are \
+                    shown.\"; labelloc=t;\n";
         }
         for (id, node) in self.nodes.iter().enumerate().filter(|(_, node)| self.shows(node)) {
             let order = node.order.map(|order| format!("#{order}\n")).unwrap_or_default();

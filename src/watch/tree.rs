@@ -8,8 +8,8 @@ use crate::{Cost, Event, Outcome, Solution};
 
 /// Records the tree that any strategy explores, and writes it for Graphviz.
 ///
-/// It holds the first nodes up to a limit and the whole solution, and leaves out duplicates. Of a
-/// strategy that makes several passes it keeps the last; of a bidirectional one, the forward half.
+/// It holds the first nodes up to a limit, and leaves out duplicates. Of a strategy that makes
+/// several passes it keeps the last; of a bidirectional one, the forward half.
 ///
 /// ```
 /// use statewalk::{Search, SearchTree, UniformCost, problem};
@@ -114,8 +114,39 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchTree<S, A, C> {
         }
     }
 
-    /// Highlights the path of `solution`, and adds any of it that the tree lacks, whatever the limit.
+    /// Highlights the path of `solution`, and adds any of it that the tree lacks while there is
+    /// room.
     pub fn mark(&mut self, solution: &Solution<S, A, C>) {
+        self.mark_path(solution, |tree, state, g| tree.add(state, None, g));
+    }
+
+    /// As [`mark`](Self::mark), but adds the whole path, whatever the limit. `estimate` gives the
+    /// `h` of those of its nodes for which the tree has none.
+    ///
+    /// ```
+    /// use statewalk::{SearchTree, Solution};
+    ///
+    /// let mut tree = SearchTree::new(1);
+    /// tree.mark_whole(&Solution::new(0, [('+', 1, 1), ('+', 2, 2)]), |&number| Some(2 - number));
+    /// assert!(tree.to_dot(u32::to_string, char::to_string).contains("g=2 h=0"));
+    /// ```
+    pub fn mark_whole(
+        &mut self,
+        solution: &Solution<S, A, C>,
+        mut estimate: impl FnMut(&S) -> Option<C>,
+    ) {
+        self.mark_path(solution, |tree, state, g| Some(tree.push(state, None, g)));
+        for node in self.nodes.iter_mut().filter(|node| node.is_marked) {
+            node.h = node.h.or_else(|| estimate(&node.state));
+        }
+    }
+
+    /// Marks the path, as far as `add` supplies the nodes that the tree lacks.
+    fn mark_path(
+        &mut self,
+        solution: &Solution<S, A, C>,
+        add: fn(&mut Self, &S, C) -> Option<usize>,
+    ) {
         let steps = solution.steps().map(|(action, state, g)| (Some(action), state, g));
         let mut parent = None;
         for (action, state, g) in [(None, &solution.states()[0], C::ZERO)].into_iter().chain(steps)
@@ -123,28 +154,11 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchTree<S, A, C> {
             let children = self.nodes_of(state, g).filter(|&id| self.parent(id) == parent);
             let known = children.filter(|&id| self.nodes[id].outcome != Some(Outcome::Duplicate));
             let known = known.min_by_key(|&id| self.nodes[id].order.is_none());
-            let arrival = parent.zip(action.cloned());
-            let id = known.unwrap_or_else(|| self.push(state, None, g));
+            let Some(id) = known.or_else(|| add(self, state, g)) else { return };
             let node = &mut self.nodes[id];
-            (node.arrival, node.outcome, node.is_marked) = (arrival, Some(Outcome::New), true);
+            node.arrival = parent.zip(action.cloned());
+            (node.outcome, node.is_marked) = (Some(Outcome::New), true);
             parent = Some(id);
-        }
-    }
-
-    /// Asks `estimate` for the `h` of each marked node that the search gave none, as it does not
-    /// for those beyond the limit.
-    ///
-    /// ```
-    /// use statewalk::{SearchTree, Solution};
-    ///
-    /// let mut tree = SearchTree::new(0);
-    /// tree.mark(&Solution::new(0, [('+', 1, 1)]));
-    /// tree.estimate_marked(|&number| 1 - number);
-    /// assert!(tree.to_dot(u32::to_string, char::to_string).contains("g=0 h=1"));
-    /// ```
-    pub fn estimate_marked(&mut self, mut estimate: impl FnMut(&S) -> C) {
-        for node in self.nodes.iter_mut().filter(|node| node.is_marked) {
-            node.h.get_or_insert_with(|| estimate(&node.state));
         }
     }
 

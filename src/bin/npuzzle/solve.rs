@@ -43,7 +43,7 @@ pub fn run(Arguments { format, mut options, watch }: Arguments) -> Result<Exit> 
     output.write(|out| watch.write_trace(&record, &options.recipe, recorder.as_ref(), out))?;
     output.write(|out| record.write(format, out))?;
     output.finish(answer.exit() == Exit::Success)?;
-    watch.save_pictures(&record, &options.recipe, recorder)?;
+    watch.save_pictures(&record, recorder)?;
     if let Some(advice) = advice(&answer.status, &puzzle, options) {
         tell(format_args!("note: {advice}"));
     }

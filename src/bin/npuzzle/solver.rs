@@ -120,7 +120,10 @@ impl<'a> Solver<'a> {
             (Ok(engine), Some(recorder)) => {
                 let search = Search::new(puzzle).limits(self.limits.clone());
                 let report = search.observer(|event| recorder.record(event)).run(&engine.strategy);
-                report.result.iter().for_each(|solution| recorder.mark(solution));
+                let is_informed = self.options.recipe.strategy.uses_heuristic();
+                let h =
+                    |board: &Board| is_informed.then(|| engine.heuristic.estimate(puzzle, board));
+                report.result.iter().for_each(|solution| recorder.mark(solution, h));
                 self.answer(report)?
             }
             (Ok(engine), None) if self.options.recipe.strategy == StrategyName::Auto => {

@@ -62,8 +62,12 @@ impl Recorder {
         self.iterations.record(event);
     }
 
-    pub fn mark(&mut self, solution: &Solution<Board, Move, u32>) {
-        self.tree.iter_mut().for_each(|tree| tree.mark(solution));
+    pub fn mark(
+        &mut self,
+        solution: &Solution<Board, Move, u32>,
+        estimate: impl Fn(&Board) -> Option<u32>,
+    ) {
+        self.tree.iter_mut().for_each(|tree| tree.mark_whole(solution, &estimate));
     }
 }
 
@@ -131,26 +135,17 @@ impl Watch {
     }
 
     /// A search that was stopped has a tree too.
-    pub fn save_pictures(
-        &self,
-        record: &Record,
-        recipe: &Recipe,
-        recorder: Option<Recorder>,
-    ) -> Result<()> {
-        let &Record { puzzle, mover, heuristic, .. } = record;
+    pub fn save_pictures(&self, record: &Record, recorder: Option<Recorder>) -> Result<()> {
+        let &Record { puzzle, mover, .. } = record;
         match self.tree.as_ref().zip(recorder.and_then(|recorder| recorder.tree)) {
-            Some((path, mut tree)) if has_searched(record) => {
-                if recipe.strategy.uses_heuristic() {
-                    tree.estimate_marked(|board| heuristic.estimate(puzzle, board));
-                }
-                save(
-                    path,
-                    &tree.to_dot(Board::to_string, |&step| mover.notation().format(&[step])),
-                )?;
+            Some((path, tree)) if has_searched(record) => {
+                let letter = |&step: &Move| mover.notation().format(&[step]);
+                save(path, &tree.to_dot(Board::to_string, letter))?;
                 if tree.is_truncated() {
                     let nodes = self.tree_nodes;
                     tell(format_args!(
-                        "note: the tree stops at {nodes} nodes, beside any solution; --tree-nodes shows more"
+                        "note: the tree stops at {nodes} nodes, beside any solution; \
+                         --tree-nodes shows more"
                     ));
                 }
             }

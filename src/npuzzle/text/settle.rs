@@ -173,7 +173,7 @@ fn mark_sizes(cells: &mut [Cell], rows: &mut [Row]) {
             (below, _) => {
                 let has_extra_two = count(cells, stretch, 2) > count(cells, stretch, 1);
                 let fits = width == 2 && height > 1 && below.is_multiple_of(height as usize);
-fits && below > 0 && has_extra_two
+                fits && below > 0 && has_extra_two
             }
         };
         if is_size {
