@@ -77,6 +77,7 @@ pub mod compare;
 mod cost;
 mod error;
 mod explore;
+pub mod grid;
 pub mod heuristic;
 pub mod npuzzle;
 pub mod open;

@@ -77,9 +77,7 @@ fn queries<const DENSE: bool>(side: Side) -> Run {
             let successors = |&node: &u32| edges(&roads, node);
             pathfinding::prelude::dijkstra(&from, successors, |&node| node == to).unwrap().1
         }
-        _ => {
-            petgraph::algo::dijkstra(&roads, from, Some(to), |edge| *edge.weight())[&to]
-        }
+        _ => petgraph::algo::dijkstra(&roads, from, Some(to), |edge| *edge.weight())[&to],
     };
     Box::new(move || ends.into_iter().map(|ends| f64::from(cost(ends))).collect())
 }

@@ -1,42 +1,42 @@
-//! Plans several paths on a game map, with `f64` costs, a dense index and one workspace.
+//! Plans several paths on a game map, while a door closes.
 //!
 //! `cargo run --example plan_paths_on_a_map`
 
-mod map;
-
 use std::error::Error;
 
-use map::{Cell, Map, Octile, Trip};
-use statewalk::{AStar, Search, Workspace};
+use statewalk::grid::{Cell, Grid, JumpPointSearch};
+use statewalk::{Search, Workspace};
 
 fn main() -> Result<(), Box<dyn Error>> {
-    let map: Map = include_str!("courtyard.map").parse()?;
+    let mut grid: Grid = include_str!("courtyard.map").parse()?;
     // A workspace keeps the memory of one search for the next.
     let mut workspace = Workspace::new();
+    let mut travel = |grid: &Grid, from, to| -> Result<(), Box<dyn Error>> {
+        let goal = grid.nearest_reachable(from, to)?;
+        if goal != to {
+            println!("{to:?} cannot be reached, and {goal:?} is nearest");
+        }
+        let trip = grid.trip(from, goal)?;
+        let report = Search::new(&trip).workspace(&mut workspace).run(JumpPointSearch::new());
+        let (path, expanded) = (report.result?, report.stats.expanded);
+        println!("{from:?} to {goal:?}: length {:.2}, {expanded} cells expanded", path.cost());
+        draw(grid, path.states(), &grid.waypoints(path.states())?);
+        Ok(())
+    };
 
-    // The last trip ends in a room with no door.
-    for (from, to) in [((1, 1), (38, 10)), ((5, 4), (8, 8)), ((1, 10), (35, 3))] {
-        let trip = Trip { map: &map, from, to };
-        let report = Search::new(&trip).workspace(&mut workspace).run(AStar::new(Octile));
-        print!("{from:?} to {to:?}, {} cells expanded: ", report.stats.expanded);
-        match &report.result {
-            Ok(path) => println!("length {:.2}", path.cost()),
-            Err(error) => println!("{error}, and this comes closest"),
-        }
-        if let Some(path) = report.result.ok().or(report.closest) {
-            draw(&map, path.states());
-        }
-    }
-    Ok(())
+    travel(&grid, (1, 1), (38, 10))?;
+    grid.block((10, 5))?;
+    travel(&grid, (1, 1), (38, 10))
 }
 
-fn draw(map: &Map, path: &[Cell]) {
-    let symbol = |cell| match (path.contains(&cell), map.is_free(cell)) {
-        (true, _) => 'o',
-        (false, true) => ' ',
-        (false, false) => '#',
+fn draw(grid: &Grid, path: &[Cell], waypoints: &[Cell]) {
+    let symbol = |cell| match grid.is_free(cell) {
+        false => '#',
+        true if waypoints.contains(&cell) => 'O',
+        true if path.contains(&cell) => '.',
+        true => ' ',
     };
-    for y in 0..map.height {
-        println!("{}", String::from_iter((0..map.width).map(|x| symbol((x, y)))));
+    for y in 0..grid.height() {
+        println!("{}", String::from_iter((0..grid.width()).map(|x| symbol((x, y)))));
     }
 }

@@ -14,7 +14,6 @@ mod graph;
 mod kit;
 mod large;
 mod limits;
-mod maps;
 mod memory;
 mod open_lists;
 mod outside;

@@ -1,0 +1,84 @@
+//! What can be wrong with a map or a request, and the limits behind that.
+
+use std::error::Error;
+use std::fmt;
+
+use super::cell::Cell;
+
+/// Keeps the cells of a grid fewer than the nodes that a search can hold.
+pub(super) const MAX_SIDE: u32 = 1 << 15;
+/// Keeps a step of cost 1 above the rounding noise of a dear one.
+pub(super) const MAX_COST: f64 = 1e9;
+
+/// Why a grid could not be made, read, changed or travelled.
+///
+/// ```
+/// use statewalk::grid::Grid;
+///
+/// let error = Grid::from_rows(["..#"])?.trip((0, 0), (2, 0)).unwrap_err();
+/// assert_eq!(error.to_string(), "the goal (2, 0) is blocked by a wall");
+/// # Ok::<(), statewalk::grid::GridError>(())
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "the fields are explained with their variants")]
+pub enum GridError {
+    /// A side is zero or above [`Grid::MAX_SIDE`](super::Grid::MAX_SIDE).
+    #[non_exhaustive]
+    Size { width: u64, height: u64 },
+    /// A cell is not on a map of this size. Its `role` is `"start"`, `"goal"` or `"cell"`.
+    #[non_exhaustive]
+    Outside { role: &'static str, cell: Cell, width: u32, height: u32 },
+    /// A cell that must be free is a wall.
+    #[non_exhaustive]
+    Blocked { role: &'static str, cell: Cell },
+    /// A wall stands between two cells that follow each other on a path.
+    #[non_exhaustive]
+    Obstructed { from: Cell, to: Cell },
+    /// A trip was given no goal.
+    NoGoal,
+    /// A terrain cost is not a number from 0 to [`Grid::MAX_COST`](super::Grid::MAX_COST).
+    #[non_exhaustive]
+    Cost { cell: Cell, cost: f64 },
+    /// A scenario is for a map of another width and height.
+    #[non_exhaustive]
+    OtherMap { scenario: (u32, u32), grid: (u32, u32) },
+    /// A map or scenario file is at fault on this line, counted from 1.
+    #[non_exhaustive]
+    Text { line: usize, reason: String },
+}
+
+impl fmt::Display for GridError {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Size { width, height } => write!(
+                formatter,
+                "a map of {width}x{height} is past the limit: \
+                 its width and height must be from 1 to {MAX_SIDE}"
+            ),
+            Self::Outside { role, cell, width, height } => {
+                write!(formatter, "the {role} {cell:?} is outside the {width}x{height} map")
+            }
+            Self::Blocked { role, cell } => {
+                write!(formatter, "the {role} {cell:?} is blocked by a wall")
+            }
+            Self::Obstructed { from, to } => {
+                write!(formatter, "a wall blocks the path from {from:?} to {to:?}")
+            }
+            Self::NoGoal => formatter.write_str("a trip needs at least one goal"),
+            Self::Cost { cell, cost } => write!(
+                formatter,
+                "the cost of {cell:?} must be from 0 to {MAX_COST:e}, but is {cost:?}; \
+                 block a cell that cannot be entered"
+            ),
+            Self::OtherMap { scenario, grid } => write!(
+                formatter,
+                "the scenario is for a {}x{} map, but this one is {}x{}",
+                scenario.0, scenario.1, grid.0, grid.1
+            ),
+            Self::Text { line, reason } => write!(formatter, "line {line}: {reason}"),
+        }
+    }
+}
+
+impl Error for GridError {}

@@ -1,0 +1,107 @@
+//! Straight lines between the centres of cells, and paths reduced to them.
+
+use super::cell::{Cell, Direction};
+use super::error::GridError;
+use super::map::Grid;
+use super::movement::Movement;
+use crate::cost::Cost;
+
+/// Straight lines.
+impl Grid {
+    /// Whether the line between the centres of two cells crosses only free cells. Where it passes
+    /// exactly through a corner, it needs what a diagonal step does; under [`Movement::Four`], that
+    /// both cells beside it are free.
+    ///
+    /// ```
+    /// use statewalk::grid::Grid;
+    ///
+    /// let grid = Grid::from_rows([".#...", "....."])?;
+    /// assert!(grid.has_line_of_sight((0, 1), (4, 0)));
+    /// assert!(!grid.has_line_of_sight((0, 0), (4, 1)));
+    /// # Ok::<(), statewalk::grid::GridError>(())
+    /// ```
+    pub fn has_line_of_sight(&self, from: Cell, to: Cell) -> bool {
+        self.line_cost(from, to).is_some()
+    }
+
+    /// Reduces `path` to the cells where a unit that moves at any angle must turn, with both ends.
+    ///
+    /// Each has [line of sight](Self::has_line_of_sight) to the next, and no line costs more than the
+    /// stretch that it replaces, so a detour round costly terrain stays. The result is not always the
+    /// shortest at any angle.
+    ///
+    /// ```
+    /// use statewalk::SearchStrategy;
+    /// use statewalk::grid::{Grid, JumpPointSearch};
+    ///
+    /// let grid = Grid::new(30, 30, |_| true)?;
+    /// let path = JumpPointSearch::new().solve(&grid.trip((0, 0), (29, 11))?)?;
+    /// assert_eq!(grid.waypoints(path.states())?, [(0, 0), (29, 11)]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If `path` leaves the map or crosses a wall, as it may after an edit.
+    pub fn waypoints(&self, path: &[Cell]) -> Result<Vec<Cell>, GridError> {
+        path.iter().try_for_each(|&cell| self.check_free("cell", cell))?;
+        // Each with the cost of the lines that lead to it.
+        let mut kept: Vec<(Cell, f64)> = Vec::new();
+        for to in turns(path) {
+            let mut g = 0.0;
+            if let Some(&(from, so_far)) = kept.last() {
+                g = so_far + self.line_cost(from, to).ok_or(GridError::Obstructed { from, to })?;
+            }
+            while let [.., (earlier, so_far), _] = kept[..]
+                && let Some(direct) = self.line_cost(earlier, to).map(|cost| so_far + cost)
+                && !g.improves_on(direct)
+            {
+                kept.pop();
+                g = direct;
+            }
+            kept.push((to, g));
+        }
+        Ok(kept.into_iter().map(|(cell, _)| cell).collect())
+    }
+
+    /// The sum of each crossed cell's cost times the length of the line within it, unless a wall is in
+    /// the way. Between neighbours that is the cost of the step.
+    fn line_cost(&self, from: Cell, to: Cell) -> Option<f64> {
+        let (mut cost, last_cost) = (self.cost(from)?, self.cost(to)?);
+        let movement = Some(self.movement()).filter(|&it| it != Movement::Four).unwrap_or_default();
+        let (across, down) = (u64::from(from.0.abs_diff(to.0)), u64::from(from.1.abs_diff(to.1)));
+        // In these units the line enters a new column every `2 * column`, and a new row likewise.
+        let (column, row) = (down.max(1), across.max(1));
+        let whole = 2 * column * row;
+        let first = |distance, half| if distance == 0 { whole } else { half };
+        let (mut next_column, mut next_row) = (first(across, column), first(down, row));
+        let (mut cell, mut done, mut sum) = (from, 0, 0.0);
+        while cell != to {
+            let border = next_column.min(next_row);
+            let mut aim = cell;
+            if next_column == border {
+                (aim.0, next_column) = (to.0, border + 2 * column);
+            }
+            if next_row == border {
+                (aim.1, next_row) = (to.1, border + 2 * row);
+            }
+            let exits = movement.exits(self.rows.around(cell));
+            cell = Direction::towards(cell, aim).filter(|&it| exits.contains(it))?.walk(cell, 1);
+            sum += cost * (border - done) as f64;
+            (cost, done) = (self.cost(cell)?, border);
+        }
+        sum += last_cost * (whole - done) as f64;
+        Some(sum / whole as f64 * (across as f64).hypot(down as f64))
+    }
+}
+
+/// The ends of `path`, and the cells where its steps change.
+pub(super) fn turns(path: &[Cell]) -> impl Iterator<Item = Cell> {
+    let step = |from: Cell, to: Cell| (to.0.wrapping_sub(from.0), to.1.wrapping_sub(from.1));
+    let is_turn = move |&at: &usize| {
+        at == 0
+            || at + 1 == path.len()
+            || step(path[at - 1], path[at]) != step(path[at], path[at + 1])
+    };
+    (0..path.len()).filter(is_turn).map(|at| path[at])
+}

@@ -1,0 +1,146 @@
+//! A trip across a grid, as a search problem.
+
+use smallvec::SmallVec;
+
+use super::cell::{Cell, Direction};
+use super::error::GridError;
+use super::map::Grid;
+use crate::problem::{Problem, Reversible};
+
+/// The [`Problem`] of getting from a cell to a goal, for any strategy.
+///
+/// It is [`Reversible`] and has a dense index, so use a [`Workspace`](crate::Workspace) for many
+/// trips. If no goal can be reached it [knows so](Problem::is_known_unsolvable), and a search ends at
+/// once: then ask for [`Grid::nearest_reachable`].
+///
+/// ```
+/// use statewalk::grid::{Direction, Grid};
+/// use statewalk::{BidirectionalBfs, SearchStrategy};
+///
+/// let grid = Grid::from_rows([".#.", "..."])?;
+/// let path = BidirectionalBfs::new().solve(&grid.trip((0, 0), (2, 0))?)?;
+/// assert_eq!(path.states(), [(0, 0), (0, 1), (1, 1), (2, 1), (2, 0)]);
+/// assert_eq!(path.actions()[0], Direction::South);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Trip<'a> {
+    grid: &'a Grid,
+    /// Several only when it is reversed.
+    starts: Cells,
+    goals: Cells,
+    /// What a step of length 1 costs at least.
+    pub(super) least_cost: f64,
+    is_possible: bool,
+}
+
+type Cells = SmallVec<[Cell; 1]>;
+
+/// Trips.
+impl Grid {
+    /// The problem of getting from `start` to `goal`.
+    ///
+    /// # Errors
+    ///
+    /// If either is outside the map or on a wall.
+    pub fn trip(&self, start: Cell, goal: Cell) -> Result<Trip<'_>, GridError> {
+        self.trip_to_any(start, [goal])
+    }
+
+    /// The problem of getting from `start` to any of `goals`. An estimate looks at each of them, so
+    /// for hundreds [`UniformCost`](crate::UniformCost) is faster.
+    ///
+    /// ```
+    /// use statewalk::SearchStrategy;
+    /// use statewalk::grid::{Grid, JumpPointSearch};
+    ///
+    /// let grid = Grid::from_rows([".#...."])?;
+    /// let to_an_exit = grid.trip_to_any((2, 0), [(0, 0), (5, 0)])?;
+    /// assert_eq!(JumpPointSearch::new().solve(&to_an_exit)?.states().last(), Some(&(5, 0)));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If there is no goal, or a cell is outside the map or on a wall.
+    pub fn trip_to_any(
+        &self,
+        start: Cell,
+        goals: impl IntoIterator<Item = Cell>,
+    ) -> Result<Trip<'_>, GridError> {
+        self.check_free("start", start)?;
+        let mut goals = Cells::from_iter(goals);
+        if goals.is_empty() {
+            return Err(GridError::NoGoal);
+        }
+        goals.iter().try_for_each(|&goal| self.check_free("goal", goal))?;
+        goals.sort_unstable();
+        goals.dedup();
+        let is_possible = goals.iter().any(|&goal| self.is_reachable(start, goal));
+        let least_cost = self.terrain.least();
+        Ok(Trip { grid: self, starts: [start].into(), goals, least_cost, is_possible })
+    }
+}
+
+impl<'a> Trip<'a> {
+    /// The map that it crosses.
+    #[inline(always)]
+    pub fn grid(&self) -> &'a Grid {
+        self.grid
+    }
+
+    /// The cells where it may end, sorted.
+    #[inline(always)]
+    pub fn goals(&self) -> &[Cell] {
+        &self.goals
+    }
+}
+
+impl Problem for Trip<'_> {
+    type State = Cell;
+    type Action = Direction;
+    type Cost = f64;
+
+    #[inline]
+    fn starts(&self) -> Vec<Cell> {
+        self.starts.to_vec()
+    }
+
+    #[inline(always)]
+    fn is_goal(&self, cell: &Cell) -> bool {
+        match self.goals() {
+            [goal] => goal == cell,
+            goals => goals.binary_search(cell).is_ok(),
+        }
+    }
+
+    #[inline(always)]
+    fn successors(&self, &cell: &Cell, mut emit: impl FnMut(Direction, Cell, f64)) {
+        for (direction, next, cost) in self.grid.steps(cell) {
+            emit(direction, next, cost);
+        }
+    }
+
+    #[inline]
+    fn is_known_unsolvable(&self) -> bool {
+        !self.is_possible
+    }
+
+    #[inline(always)]
+    fn state_count(&self) -> Option<usize> {
+        Some(self.grid.cell_count())
+    }
+
+    #[inline(always)]
+    fn state_index(&self, &cell: &Cell) -> usize {
+        self.grid.index(cell)
+    }
+}
+
+impl Reversible for Trip<'_> {
+    type Reversed = Self;
+
+    fn reversed(&self) -> Self {
+        Self { starts: self.goals.clone(), goals: self.starts.clone(), ..*self }
+    }
+}
