@@ -38,7 +38,6 @@ mod split_mix;
 #[cfg(feature = "tables")]
 mod tables;
 mod text;
-mod threads;
 
 pub use board::Board;
 pub use error::{BoardError, IllegalMove};
@@ -47,7 +46,7 @@ pub use heuristics::{LinearConflict, Manhattan, Misplaced};
 pub use large::{Shortened, Shortener, construct_solution};
 pub use moves::Move;
 #[cfg(feature = "tables")]
-pub use optimal::Optimal;
+pub use optimal::{IterationProgress, Optimal};
 pub use ordered::OrderedPuzzle;
 pub use puzzle::NPuzzle;
 pub use random::RandomBoards;

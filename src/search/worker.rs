@@ -4,8 +4,9 @@ use std::mem;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU64, AtomicUsize};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Instant;
 
-use super::limits::Alarm;
+use super::limits::{Alarm, Limits};
 use super::report::Stats;
 use super::steps::{self, Loss};
 use crate::cost::Cost;
@@ -142,6 +143,12 @@ impl Worker {
         }
     }
 
+    /// For work outside any search, which obeys the time limit and the cancel token of `limits`.
+    #[cfg_attr(not(feature = "tables"), allow(dead_code))]
+    pub(crate) fn alone(limits: &Limits) -> Self {
+        Self::new(Alarm::new(limits, Instant::now()), Arc::default(), u64::MAX, 0, usize::MAX)
+    }
+
     /// As the monitor's [`expand`](crate::SearchMonitor::expand), without events. `bound` is its
     /// [`cost_bound`](crate::SearchMonitor::cost_bound). The work shows in its counts once this
     /// worker [counts](Self::count) or is dropped.
@@ -202,6 +209,36 @@ impl Worker {
         self.publish(expanded, generated);
         self.check()?;
         if self.expansions_left() == 0 { Err(self.stop(StopReason::Expansions)) } else { Ok(()) }
+    }
+
+    /// Counts as many of `wanted` expansions as the limit allows, before they are made without
+    /// [`expand`](Self::expand), and returns how many that is. So threads that expand in batches
+    /// never pass the limit.
+    ///
+    /// # Errors
+    ///
+    /// The limit that forbids even one.
+    #[inline]
+    pub fn claim(&mut self, wanted: usize) -> Result<usize, StopReason> {
+        const UNPUBLISHED: u64 = 1 << 12;
+        self.check()?;
+        if self.allowance == u64::MAX {
+            self.expanded += wanted as u64;
+            if self.expanded >= UNPUBLISHED {
+                self.publish(0, 0);
+            }
+            return Ok(wanted);
+        }
+        let allowed = |count| self.allowance.saturating_sub(count).min(wanted as u64);
+        let next = |count| (count < self.allowance).then(|| count + allowed(count));
+        let before = self.shared.expanded.fetch_update(Relaxed, Relaxed, next);
+        before.map(|count| allowed(count) as usize).map_err(|_| self.stop(StopReason::Expansions))
+    }
+
+    /// Counts the children of expansions that were [claimed](Self::claim).
+    #[inline]
+    pub fn count_generated(&mut self, generated: usize) {
+        self.generated += generated as u64;
     }
 
     /// Checks the time limit and the cancel token, for long work that expands nothing.

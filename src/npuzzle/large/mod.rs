@@ -19,8 +19,8 @@ use std::sync::Arc;
 use self::budget::Budget;
 use self::effort::Effort;
 use self::grid::Grid;
-use super::threads::thread_count;
 use super::{Move, NPuzzle};
+use crate::platform::threads;
 use crate::{Limits, SearchError, Stats, StopReason};
 
 /// How far ahead the first solution's stirring looks.
@@ -127,7 +127,7 @@ impl Shortener {
         if !puzzle.is_solvable() {
             return Err(SearchError::NoSolution);
         }
-        let threads = thread_count(self.threads).min(MAX_THREADS);
+        let threads = threads::count(self.threads).min(MAX_THREADS);
         let progress = self.progress.as_deref().unwrap_or(&|_| {});
         Ok(Effort::run(puzzle, threads, Budget::new(&self.limits), progress))
     }

@@ -1,11 +1,26 @@
 //! The specialised optimal solver. `docs/tables.md` describes the method.
+//!
+//! From the top down; each file imports only from those after it.
+//!
+//! | File | Job |
+//! |---|---|
+//! | `solver` | What users see |
+//! | `ida_star` | One bound after another |
+//! | `store`, `upgrades` | When to stop searching and make larger tables |
+//! | `iteration`, `progress` | One bound, shared among threads |
+//! | `depth_first` | The inner loop |
+//! | `node`, `table_set`, `pruning` | What it works on and looks up |
 
-mod deepening;
-mod keeper;
-mod ladder;
-mod meter;
+mod depth_first;
+mod ida_star;
+mod iteration;
+mod node;
+mod progress;
 mod pruning;
 mod solver;
-mod sweep;
+mod store;
+mod table_set;
+mod upgrades;
 
+pub use progress::IterationProgress;
 pub use solver::Optimal;

@@ -7,8 +7,12 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::StopReason;
-use crate::npuzzle::tables::{Grid, Proceed};
+use crate::error::StopReason;
+use crate::npuzzle::tables::Shape;
+use crate::search::Worker;
+
+/// How many strings are handled between two looks at the limits.
+const CHECK_EVERY: usize = 4096;
 
 /// A move of the blank, and the automaton's state after it.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -48,10 +52,9 @@ struct Row([Edge; 4]);
 
 impl Pruner {
     /// Refuses every string with a part of at most `length` moves that is not least.
-    pub fn new(grid: Grid, length: usize, proceed: Proceed<'_>) -> Result<Self, StopReason> {
-        let mut forest = Forest::grow(grid, length, proceed)?;
-        let states = forest.number_states();
-        proceed()?;
+    pub fn new(shape: Shape, length: usize, worker: &mut Worker) -> Result<Self, StopReason> {
+        let mut forest = Forest::grow(shape, length, worker)?;
+        let states = forest.number_states(worker)?;
         let row = |&index: &usize| {
             let string = forest.strings[index];
             let mut row = Row([Edge::NONE; 4]);
@@ -66,9 +69,9 @@ impl Pruner {
     }
 
     /// About how many least strings [`Pruner::new`] lists, at about 40 bytes each.
-    pub fn strings(grid: Grid, length: usize) -> u64 {
-        let branching: f64 = [1.0, 1.5, 1.9, 2.15, 2.4][grid.upright().cols - 1];
-        (2.0 * branching.powi(length as i32)) as u64 * grid.len() as u64
+    pub fn strings(shape: Shape, length: usize) -> u64 {
+        let branching: f64 = [1.0, 1.5, 1.9, 2.15, 2.4][shape.upright().cols - 1];
+        (2.0 * branching.powi(length as i32)) as u64 * shape.len() as u64
     }
 
     /// The moves that may follow `last`, and then [`Edge::NONE`].
@@ -117,8 +120,8 @@ struct Forest {
 }
 
 impl Forest {
-    fn grow(grid: Grid, length: usize, proceed: Proceed<'_>) -> Result<Self, StopReason> {
-        let roots = grid.len();
+    fn grow(shape: Shape, length: usize, worker: &mut Worker) -> Result<Self, StopReason> {
+        let roots = shape.len();
         let mut strings: Vec<_> = (0..roots).map(|cell| LeastString::new(cell, cell)).collect();
         // For each start cell, the boards that the strings of the last two lengths lead to, in
         // the strings' order and five bits to a cell.
@@ -134,14 +137,14 @@ impl Forest {
                 seen.extend(older.drain(..));
                 std::mem::swap(older, newer);
                 for &board in &*older {
-                    if index % 4096 == 0 {
-                        proceed()?;
+                    if index % CHECK_EVERY == 0 {
+                        worker.check()?;
                     }
                     let mut string = strings[index];
                     string.first_child = strings.len() as u32;
                     let blank = usize::from(string.blank);
                     for direction in 0..4 {
-                        let Some(cell) = grid.neighbour(blank, direction) else { continue };
+                        let Some(cell) = shape.neighbour(blank, direction) else { continue };
                         let suffix = strings[string.suffix as usize].child(direction);
                         let Some(suffix) = (if index < roots { Some(cell) } else { suffix }) else {
                             continue;
@@ -165,8 +168,11 @@ impl Forest {
     }
 
     /// Numbers the strings that the automaton must remember, and lists them.
-    fn number_states(&mut self) -> Vec<usize> {
+    fn number_states(&mut self, worker: &mut Worker) -> Result<Vec<usize>, StopReason> {
         for index in (0..self.strings.len()).rev() {
+            if index % CHECK_EVERY == 0 {
+                worker.check()?;
+            }
             let string = self.strings[index];
             let mut children = (0..4).filter_map(|direction| string.child(direction));
             let needed =
@@ -181,7 +187,7 @@ impl Forest {
                 states.push(index);
             }
         }
-        states
+        Ok(states)
     }
 
     /// The state of the longest suffix of a string that has one.
@@ -200,16 +206,17 @@ mod tests {
     use std::collections::HashMap;
 
     use super::*;
+    use crate::search::Limits;
 
     /// For each board within `depth` moves of one with the blank on `cell`, the length of the
     /// shortest allowed string that leads there; and the number of allowed strings.
     fn explore(
-        grid: Grid,
+        shape: Shape,
         cell: usize,
         pruner: &Pruner,
         depth: usize,
     ) -> (HashMap<Vec<usize>, usize>, usize) {
-        let mut layer = vec![((0..grid.len()).collect::<Vec<_>>(), Edge::start(cell))];
+        let mut layer = vec![((0..shape.len()).collect::<Vec<_>>(), Edge::start(cell))];
         let (mut distances, mut strings) = (HashMap::new(), 0);
         for distance in 0..=depth {
             let mut next = Vec::new();
@@ -217,7 +224,7 @@ mod tests {
                 for edge in pruner.after(last).iter().filter(|&&edge| edge != Edge::NONE) {
                     let (blank, mut moved) = (edge.step() / 4, board.clone());
                     assert_eq!(board[blank], cell, "the state knows where the blank is");
-                    moved.swap(blank, grid.neighbour(blank, edge.step() % 4).unwrap());
+                    moved.swap(blank, shape.neighbour(blank, edge.step() % 4).unwrap());
                     next.push((moved, *edge));
                 }
                 distances.entry(board).or_insert(distance);
@@ -229,12 +236,12 @@ mod tests {
     }
 
     /// Plain breadth-first search.
-    fn distances(grid: Grid, cell: usize, depth: usize) -> HashMap<Vec<usize>, usize> {
-        let mut layer = vec![((0..grid.len()).collect::<Vec<_>>(), cell)];
+    fn distances(shape: Shape, cell: usize, depth: usize) -> HashMap<Vec<usize>, usize> {
+        let mut layer = vec![((0..shape.len()).collect::<Vec<_>>(), cell)];
         let mut distances = HashMap::from([(layer[0].0.clone(), 0)]);
         for distance in 1..=depth {
             for (board, blank) in std::mem::take(&mut layer) {
-                for to in (0..4).filter_map(|direction| grid.neighbour(blank, direction)) {
+                for to in (0..4).filter_map(|direction| shape.neighbour(blank, direction)) {
                     let mut moved = board.clone();
                     moved.swap(blank, to);
                     if *distances.entry(moved.clone()).or_insert(usize::MAX) == usize::MAX {
@@ -260,21 +267,21 @@ mod tests {
             (5, 5, 6, 7),
         ];
         for (rows, cols, length, depth) in cases {
-            let grid = Grid::new(rows, cols).unwrap();
-            let pruner = Pruner::new(grid, length, &mut || Ok(())).unwrap();
-            for cell in 0..grid.len() {
-                let (allowed, _) = explore(grid, cell, &pruner, depth);
-                assert!(allowed == distances(grid, cell, depth), "{rows}x{cols} from {cell}");
+            let shape = Shape::new(rows, cols).unwrap();
+            let pruner = Pruner::new(shape, length, &mut Worker::alone(&Limits::new())).unwrap();
+            for cell in 0..shape.len() {
+                let (allowed, _) = explore(shape, cell, &pruner, depth);
+                assert!(allowed == distances(shape, cell, depth), "{rows}x{cols} from {cell}");
             }
         }
     }
 
     #[test]
     fn within_its_length_each_board_has_one_path() {
-        let grid = Grid::new(4, 4).unwrap();
-        let pruner = Pruner::new(grid, 10, &mut || Ok(())).unwrap();
+        let shape = Shape::new(4, 4).unwrap();
+        let pruner = Pruner::new(shape, 10, &mut Worker::alone(&Limits::new())).unwrap();
         for cell in [0, 1, 5] {
-            let (boards, strings) = explore(grid, cell, &pruner, 10);
+            let (boards, strings) = explore(shape, cell, &pruner, 10);
             assert_eq!(strings, boards.len());
         }
     }

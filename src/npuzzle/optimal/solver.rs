@@ -3,15 +3,20 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::deepening::Deepening;
-use super::keeper::Store;
-use super::ladder::Kit;
-use crate::npuzzle::tables::Labels;
-use crate::npuzzle::threads::thread_count;
-use crate::npuzzle::{
-    Board, LinearConflict, Move, NPuzzle, PatternDatabase, TableCache, TableProgress,
-};
-use crate::{Heuristic, IdaStar, Monitor, SearchError, SearchResult, SearchStrategy, Solution};
+use super::ida_star::Iterations;
+use super::progress::IterationProgress;
+use super::store::Store;
+use super::table_set::TableSet;
+use crate::error::SearchError;
+use crate::heuristic::Heuristic;
+use crate::npuzzle::heuristics::LinearConflict;
+use crate::npuzzle::moves::Move;
+use crate::npuzzle::puzzle::NPuzzle;
+use crate::npuzzle::tables::{Labels, PatternDatabase, TableCache, TableProgress};
+use crate::platform::threads;
+use crate::search::{Limits, Monitor, SearchResult, SearchStrategy, Worker};
+use crate::solution::Solution;
+use crate::strategy::IdaStar;
 
 /// The fastest way to a shortest solution of a sliding puzzle: threaded IDA* on pattern databases.
 ///
@@ -39,25 +44,31 @@ use crate::{Heuristic, IdaStar, Monitor, SearchError, SearchResult, SearchStrate
 pub struct Optimal {
     threads: usize,
     store: Store,
-    fixed: Option<(PatternDatabase, Arc<Kit>)>,
+    fixed: Option<(PatternDatabase, Arc<TableSet>)>,
+    iteration_progress: Arc<dyn Fn(IterationProgress) + Send + Sync>,
 }
 
 impl Optimal {
     /// A solver that uses every core and keeps its tables in memory only.
     pub fn new() -> Self {
-        let threads = thread_count(0);
-        Self { threads, store: Store::new(threads), fixed: None }
+        let threads = threads::count(0);
+        Self {
+            threads,
+            store: Store::new(threads),
+            fixed: None,
+            iteration_progress: Arc::new(drop),
+        }
     }
 
     /// Sets how many threads search one board. The default, 0, is one for each core.
     pub fn threads(mut self, threads: usize) -> Self {
-        self.threads = thread_count(threads);
+        self.threads = threads::count(threads);
         self
     }
 
     /// Sets how many threads build tables. The default, 0, is one for each core.
     pub fn table_threads(mut self, threads: usize) -> Self {
-        self.store.threads = thread_count(threads);
+        self.store.threads = threads::count(threads);
         self
     }
 
@@ -71,8 +82,9 @@ impl Optimal {
     /// Uses `tables` and no others, and so refuses any other goal.
     pub fn tables(mut self, tables: PatternDatabase) -> Self {
         let (labels, view) = tables.parts();
-        let kit = Kit::new(labels.target, view.clone(), &mut || Ok(())).expect("nothing stops it");
-        self.fixed = Some((tables, Arc::new(kit)));
+        let worker = &mut Worker::alone(&Limits::new());
+        let set = TableSet::new(labels.target, view.clone(), worker).expect("nothing stops it");
+        self.fixed = Some((tables, Arc::new(set)));
         self
     }
 
@@ -83,19 +95,29 @@ impl Optimal {
         self
     }
 
+    /// Calls `progress` some tens of times a second during a long iteration, on the thread that
+    /// began the search.
+    pub fn iteration_progress(
+        mut self,
+        progress: impl Fn(IterationProgress) + Send + Sync + 'static,
+    ) -> Self {
+        self.iteration_progress = Arc::new(progress);
+        self
+    }
+
     fn search(
         &self,
+        puzzle: &NPuzzle,
         labels: &Labels,
-        start: &Board,
         monitor: &mut Monitor<'_, NPuzzle>,
     ) -> Result<Vec<Move>, SearchError> {
-        let mut search = Deepening::new(labels.target, labels.position(start), self.threads);
-        if let Some((_, kit)) = &self.fixed {
-            return Ok(search.run(kit, monitor, None)?.expect("only a keeper interrupts it"));
+        let mut search = Iterations::new(puzzle, labels, self.threads, &*self.iteration_progress);
+        if let Some((_, tables)) = &self.fixed {
+            return Ok(search.run(tables, None, monitor)?.expect("only new tables interrupt it"));
         }
-        let keeper = self.store.keeper(labels.target, monitor.memory_limit())?;
+        let supply = self.store.supply(labels.target, monitor.memory_limit())?;
         loop {
-            if let Some(moves) = search.run(&keeper.ladder.kit(), monitor, Some(&keeper))? {
+            if let Some(moves) = search.run(&supply.upgrades.current(), Some(&supply), monitor)? {
                 return Ok(moves);
             }
         }
@@ -120,8 +142,11 @@ impl SearchStrategy<NPuzzle> for Optimal {
             return Err(monitor.exhausted());
         }
         let start = puzzle.start();
-        let moves =
-            if start == puzzle.goal() { Vec::new() } else { self.search(&labels, start, monitor)? };
+        let moves = if start == puzzle.goal() {
+            Vec::new()
+        } else {
+            self.search(puzzle, &labels, monitor)?
+        };
         monitor.report_lower_bound(moves.len() as u32);
         let mut board = start.clone();
         let steps = moves.into_iter().zip(1..).map(|(step, cost)| {

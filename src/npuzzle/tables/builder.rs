@@ -1,14 +1,16 @@
 //! The options for making a pattern database.
 
 use std::fmt;
-use std::time::Instant;
 
-use super::{Labels, Partition, PatternDatabase, Plan, Saving, Supply};
-use super::{TableCache, TableError, TableProgress};
-use crate::Limits;
-use crate::npuzzle::Board;
-use crate::npuzzle::threads::thread_count;
-use crate::search::Alarm;
+use super::cache::TableCache;
+use super::database::PatternDatabase;
+use super::error::TableError;
+use super::partition::Partition;
+use super::plan::{Plan, Saving, Sources, TableProgress};
+use super::view::Labels;
+use crate::npuzzle::board::Board;
+use crate::platform::threads;
+use crate::search::{Limits, Worker};
 
 /// The memory limit when none is set.
 const DEFAULT_MEMORY: u64 = 8 << 30;
@@ -94,7 +96,7 @@ impl<'a> PatternDatabaseBuilder<'a> {
     /// At once: `TooManyCells`, `InvalidPartition` or `TooBig`. Later: `Stopped`, or `Io` if a
     /// table cannot be saved.
     pub fn build(mut self) -> Result<PatternDatabase, TableError> {
-        let mut alarm = Alarm::new(&self.limits, Instant::now());
+        let mut worker = Worker::alone(&self.limits);
         let labels = Labels::new(self.goal)?;
         let partition = self.partition.map_or_else(|| Partition::standard(self.goal), Ok)?;
         let plan = Plan::new(labels.target, partition.cells(&labels)?);
@@ -102,12 +104,9 @@ impl<'a> PatternDatabaseBuilder<'a> {
         if plan.peak_bytes() > limit {
             return Err(TableError::TooBig { needed: plan.peak_bytes(), limit });
         }
-        let (cache, threads) = (self.cache.as_ref(), thread_count(self.threads));
-        let supply = Supply { at_hand: &[], cache, saving: Saving::Asked, threads };
-        let view = plan.carry_out(&supply, &mut |progress| {
-            (self.progress)(progress);
-            alarm.check()
-        })?;
+        let (cache, threads) = (self.cache.as_ref(), threads::count(self.threads));
+        let sources = Sources { at_hand: &[], cache, saving: Saving::Asked, threads };
+        let view = plan.carry_out(&sources, &mut worker, &mut self.progress)?;
         Ok(PatternDatabase::from_view(self.goal, labels, view))
     }
 }

@@ -6,10 +6,12 @@ use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
+use super::error::TableError;
 use super::file::{self, Failure};
 use super::pattern::Pattern;
-use super::{Proceed, Table, TableError};
-use crate::StopReason;
+use super::table::Table;
+use crate::error::StopReason;
+use crate::search::Worker;
 
 /// A table is written under its name, a dot, random letters and this, and then renamed.
 const UNFINISHED: &str = ".part";
@@ -130,15 +132,13 @@ impl TableCache {
     }
 
     /// Fills in `table` and returns true, if there is a sound file for it.
-    pub(super) fn load(&self, table: &mut Table, proceed: Proceed<'_>) -> Result<bool, StopReason> {
+    pub(super) fn load(&self, table: &mut Table, worker: &mut Worker) -> Result<bool, StopReason> {
         let path = self.path(table.pattern);
         // This also keeps us from opening a pipe, which would block.
         if !fs::metadata(&path).is_ok_and(|found| found.len() == file::length(table)) {
             return Ok(false);
         }
-        match File::open(path)
-            .map_err(Failure::Io)
-            .and_then(|file| file::read(table, file, proceed))
+        match File::open(path).map_err(Failure::Io).and_then(|file| file::read(table, file, worker))
         {
             Err(Failure::Stopped(reason)) => Err(reason),
             read => Ok(read.is_ok()),
@@ -151,10 +151,10 @@ impl TableCache {
     }
 
     /// There is no sync: after a power cut, the checksum finds what did not reach the disk.
-    pub(super) fn save(&self, table: &Table, proceed: Proceed<'_>) -> Result<(), TableError> {
+    pub(super) fn save(&self, table: &Table, worker: &mut Worker) -> Result<(), TableError> {
         let path = self.path(table.pattern);
         let unfinished = self.begin(table.pattern)?;
-        file::write(table, unfinished.as_file(), proceed).map_err(|failure| match failure {
+        file::write(table, unfinished.as_file(), worker).map_err(|failure| match failure {
             Failure::Stopped(reason) => reason.into(),
             Failure::Io(error) => TableError::at(&path)(error),
         })?;
@@ -187,7 +187,7 @@ fn describe(name: &str) -> Option<String> {
         None if version != file::VERSION => " (another format version)",
         None => "",
     };
-    let (grid, tiles) = (pattern.grid, pattern.tile_count());
+    let (shape, tiles) = (pattern.shape, pattern.tile_count());
     let plural = if tiles == 1 { "" } else { "s" };
-    Some(format!("{}x{}, {tiles} tile{plural}{note}", grid.rows, grid.cols))
+    Some(format!("{}x{}, {tiles} tile{plural}{note}", shape.rows, shape.cols))
 }

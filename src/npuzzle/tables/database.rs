@@ -2,9 +2,15 @@
 
 use std::fmt;
 
-use super::{Labels, Partition, TableError, View};
-use crate::npuzzle::{Board, Move, NPuzzle};
-use crate::{Cost, Heuristic, SearchError};
+use super::error::TableError;
+use super::partition::Partition;
+use super::view::{Labels, View};
+use crate::cost::Cost;
+use crate::error::SearchError;
+use crate::heuristic::Heuristic;
+use crate::npuzzle::board::Board;
+use crate::npuzzle::moves::Move;
+use crate::npuzzle::puzzle::NPuzzle;
 
 /// An additive pattern database: for each group of a [`Partition`], the fewest moves of its own
 /// tiles that bring them home, summed.
@@ -45,7 +51,7 @@ impl PatternDatabase {
     pub fn for_goal(&self, goal: &Board) -> Result<Self, TableError> {
         let labels = Labels::new(goal).or(Err(TableError::OtherGoal))?;
         let (own, other) = (self.labels.target, labels.target);
-        let mut turns = own.grid.symmetries(other.grid);
+        let mut turns = own.shape.symmetries(other.shape);
         let turn = turns.find(|turn| turn.cell(own.blank) == other.blank);
         let turn = turn.ok_or(TableError::OtherGoal)?;
         let groups: Vec<_> = self.view.groups.iter().map(|group| turn.cells(group.tiles)).collect();

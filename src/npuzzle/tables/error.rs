@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::{fmt, io};
 
-use super::grid::MAX_CELLS;
-use crate::StopReason;
+use super::shape::MAX_CELLS;
+use crate::error::StopReason;
 
 /// Why tables could not be made, saved, listed or removed.
 ///

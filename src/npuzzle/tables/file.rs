@@ -2,10 +2,11 @@
 
 use std::io::{self, Read, Write};
 
-use super::grid::{Cells, Grid};
 use super::pattern::Pattern;
-use super::{Proceed, Table};
-use crate::StopReason;
+use super::shape::{Cells, Shape};
+use super::table::Table;
+use crate::error::StopReason;
+use crate::search::Worker;
 
 const MAGIC: [u8; 8] = *b"STWKPDB\n";
 /// Rises with any change to the format or to the numbering of zones or orders.
@@ -19,7 +20,7 @@ const CHUNK_BYTES: usize = 1 << 20;
 
 /// The file name for a pattern in a version of the format.
 pub(super) fn name(pattern: Pattern, version: u32) -> String {
-    let Pattern { grid: Grid { rows, cols, .. }, tiles, blank } = pattern;
+    let Pattern { shape: Shape { rows, cols, .. }, tiles, blank } = pattern;
     format!("{rows}x{cols}-{tiles:07x}-{blank:07x}-v{version}.{EXTENSION}")
 }
 
@@ -30,7 +31,7 @@ pub(super) fn parse_name(text: &str) -> Option<(Pattern, u32)> {
         return None;
     };
     let pattern = Pattern {
-        grid: Grid::new(rows.parse().ok()?, cols.parse().ok()?)?,
+        shape: Shape::new(rows.parse().ok()?, cols.parse().ok()?)?,
         tiles: Cells::from_str_radix(tiles, 16).ok()?,
         blank: Cells::from_str_radix(blank, 16).ok()?,
     };
@@ -44,8 +45,9 @@ pub(super) fn length(table: &Table) -> u64 {
 }
 
 fn header(table: &Table) -> Vec<u8> {
-    let Pattern { grid, tiles, blank } = table.pattern;
-    let fields = [VERSION, grid.rows as u32, grid.cols as u32, tiles, blank].map(u32::to_le_bytes);
+    let Pattern { shape, tiles, blank } = table.pattern;
+    let fields =
+        [VERSION, shape.rows as u32, shape.cols as u32, tiles, blank].map(u32::to_le_bytes);
     [&MAGIC, fields.as_flattened(), &(table.bits.len() as u64).to_le_bytes()].concat()
 }
 
@@ -64,13 +66,13 @@ impl From<io::Error> for Failure {
 pub(super) fn write(
     table: &Table,
     mut file: impl Write,
-    proceed: Proceed<'_>,
+    worker: &mut Worker,
 ) -> Result<(), Failure> {
     let (header, depth) = (header(table), table.depth.to_le_bytes());
     let mut checksum = crc32fast::Hasher::new();
     for chunk in [&header[..], &table.bits, &depth].iter().flat_map(|part| part.chunks(CHUNK_BYTES))
     {
-        proceed().map_err(Failure::Stopped)?;
+        worker.check().map_err(Failure::Stopped)?;
         checksum.update(chunk);
         file.write_all(chunk)?;
     }
@@ -81,14 +83,14 @@ pub(super) fn write(
 pub(super) fn read(
     table: &mut Table,
     mut file: impl Read,
-    proceed: Proceed<'_>,
+    worker: &mut Worker,
 ) -> Result<(), Failure> {
     let expected = header(table);
     let (mut header, mut depth, mut stored) = ([0; HEADER_BYTES], [0; 4], [0; 4]);
     let mut checksum = crc32fast::Hasher::new();
     let parts = [&mut header[..], &mut table.bits, &mut depth];
     for chunk in parts.into_iter().flat_map(|part| part.chunks_mut(CHUNK_BYTES)) {
-        proceed().map_err(Failure::Stopped)?;
+        worker.check().map_err(Failure::Stopped)?;
         file.read_exact(chunk)?;
         checksum.update(chunk);
     }

@@ -1,17 +1,18 @@
 //! Fills a table by breadth-first search from the goal, a whole zone at a time.
 //!
-//! Moves lead from even zones to odd ones and back. So each level reads one half of the table and
+//! Moves lead from even zones to odd ones and back. So each layer reads one half of the table and
 //! writes the other, every zone pulls from its neighbours alone, and threads share no writes.
 
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
-use super::grid::{Grid, count_before};
 use super::orders::Orders;
 use super::pattern::Pattern;
+use super::shape::{Shape, count_before};
 use super::zones::{Zone, Zones};
-use crate::StopReason;
-use crate::platform::with_best_instructions;
+use crate::error::StopReason;
+use crate::platform::{threads, with_best_instructions};
+use crate::search::Worker;
 
 /// About how much of the table a thread takes at once: a millisecond's work or less.
 const CHUNK_BYTES: usize = 64 << 10;
@@ -29,12 +30,12 @@ static FLIPPED: [[u8; 8]; 256] = {
     table
 };
 
-/// What the search knows of a zone. The end of a level orders all accesses.
+/// What the search knows of a zone. The end of a layer orders all accesses.
 #[derive(Default)]
 struct Status {
-    /// A neighbour grew at the last level.
+    /// A neighbour grew at the last layer.
     due: AtomicBool,
-    /// It gained orders at its own last level.
+    /// It gained orders at its own last layer.
     grew: AtomicBool,
     started: AtomicBool,
     /// All its orders have been reached.
@@ -53,16 +54,16 @@ pub(crate) struct Fill<'a> {
     milestones: AtomicUsize,
 }
 
-/// The part of one level that a thread takes.
+/// The part of one layer that a thread takes.
 struct Chunk<'a> {
     first_zone: usize,
     reached: &'a mut [u8],
     bits: &'a mut [u8],
 }
 
-/// What every chunk of one level reads.
+/// What every chunk of one layer reads.
 #[derive(Clone, Copy)]
-struct Level<'a> {
+struct Layer<'a> {
     distance: u32,
     first_source_zone: usize,
     source: &'a [u8],
@@ -85,17 +86,18 @@ impl<'a> Fill<'a> {
     }
 
     /// Fills `bits`, using `reached` as scratch, and returns the greatest distance. Both start as
-    /// zeros. `proceed` is called often, on this thread, with the fraction done.
+    /// zeros. `report` is called often, on this thread, with the fraction done.
     pub fn run(
         &self,
         bits: &mut [u8],
         reached: &mut [u8],
         threads: usize,
-        proceed: &mut dyn FnMut(f64) -> Result<(), StopReason>,
+        worker: &Worker,
+        report: &mut dyn FnMut(f64),
     ) -> Result<u32, StopReason> {
         let Pattern { tiles, blank, .. } = self.pattern;
         let goal = self.zones.number(tiles, blank.trailing_zeros() as usize);
-        reached[goal * self.classes + (self.pattern.goal_order() >> 3) as usize] = 1;
+        reached[goal * self.classes + (self.orders.goal() >> 3) as usize] = 1;
         self.statuses[goal].grew.store(true, Relaxed);
         self.neighbours(goal).for_each(|(zone, ..)| self.statuses[zone].due.store(true, Relaxed));
 
@@ -105,9 +107,9 @@ impl<'a> Fill<'a> {
         let mut last = Chunk { first_zone: 0, reached: even_reached, bits: even_bits };
         let mut next = Chunk { first_zone: self.zones.even, reached: odd_reached, bits: odd_bits };
         for distance in 1.. {
-            let level =
-                Level { distance, first_source_zone: last.first_zone, source: last.reached };
-            if !self.fill_level(level, &mut next, threads, proceed)? {
+            let layer =
+                Layer { distance, first_source_zone: last.first_zone, source: last.reached };
+            if !self.fill_layer(layer, &mut next, threads, worker, report)? {
                 return Ok(distance - 1);
             }
             std::mem::swap(&mut last, &mut next);
@@ -116,12 +118,13 @@ impl<'a> Fill<'a> {
     }
 
     /// True if anything new was reached.
-    fn fill_level(
+    fn fill_layer(
         &self,
-        level: Level<'_>,
+        layer: Layer<'_>,
         half: &mut Chunk<'_>,
         threads: usize,
-        proceed: &mut dyn FnMut(f64) -> Result<(), StopReason>,
+        worker: &Worker,
+        report: &mut dyn FnMut(f64),
     ) -> Result<bool, StopReason> {
         let zones = (CHUNK_BYTES / self.classes).clamp(1, 1024);
         let bytes = zones * self.classes;
@@ -132,32 +135,25 @@ impl<'a> Fill<'a> {
             let ((reached, bits), first_zone) = chunks.lock().ok()?.next()?;
             Some(Chunk { first_zone, reached, bits })
         };
-        let grew = AtomicBool::new(false);
-        let fill = |chunk| {
-            let chunk_grew = with_best_instructions(
-                #[inline(always)]
-                || self.fill_chunk(level, chunk),
-            );
-            grew.fetch_or(chunk_grew, Relaxed);
-        };
-        std::thread::scope(|scope| {
-            for _ in 1..threads {
-                // If the system refuses a thread, the others do its share.
-                let _ = std::thread::Builder::new()
-                    .spawn_scoped(scope, || std::iter::from_fn(take).for_each(fill));
-            }
+        let work = |mut worker: Worker, report: &mut dyn FnMut(f64)| {
+            let mut grew = false;
             while let Some(chunk) = take() {
-                fill(chunk);
-                let done = self.milestones.load(Relaxed) as f64 / (2 * self.list.len()) as f64;
-                proceed(done).inspect_err(|_| std::iter::from_fn(take).for_each(drop))?;
+                grew |= with_best_instructions(
+                    #[inline(always)]
+                    || self.fill_chunk(layer, chunk),
+                );
+                report(self.milestones.load(Relaxed) as f64 / (2 * self.list.len()) as f64);
+                worker.check()?;
             }
-            Ok(())
-        })?;
-        Ok(grew.into_inner())
+            Ok(grew)
+        };
+        let own = || work(worker.clone(), report);
+        let results = threads::run(threads, self.classes, own, |_| work(worker.clone(), &mut drop));
+        results.into_iter().try_fold(false, |any, grew| grew.map(|grew| any | grew))
     }
 
     #[inline(always)]
-    fn fill_chunk(&self, level: Level<'_>, chunk: Chunk<'_>) -> bool {
+    fn fill_chunk(&self, layer: Layer<'_>, chunk: Chunk<'_>) -> bool {
         let mut pulled = vec![0; self.classes];
         let mut neighbours = Vec::new();
         let (mut chunk_grew, mut milestones) = (false, 0);
@@ -173,9 +169,9 @@ impl<'a> Fill<'a> {
 
             neighbours.clear();
             self.neighbours(zone).for_each(|neighbour| neighbours.push(neighbour));
-            self.pull(level, &neighbours, &mut pulled);
+            self.pull(layer, &neighbours, &mut pulled);
 
-            let bit = if level.distance & 2 == 0 { 0 } else { u8::MAX };
+            let bit = if layer.distance & 2 == 0 { 0 } else { u8::MAX };
             let (mut any_new, mut all_reached) = (0, u8::MAX);
             for ((pulled, reached), bits) in pulled.iter().zip(reached).zip(bits) {
                 let new = pulled & !*reached;
@@ -202,7 +198,7 @@ impl<'a> Fill<'a> {
 
     /// Sets `pulled` to the orders that are one move from those reached in a neighbour that grew.
     #[inline(always)]
-    fn pull(&self, level: Level<'_>, neighbours: &[(usize, usize, usize)], pulled: &mut [u8]) {
+    fn pull(&self, layer: Layer<'_>, neighbours: &[(usize, usize, usize)], pulled: &mut [u8]) {
         if neighbours.iter().any(|&(zone, ..)| self.statuses[zone].full.load(Relaxed)) {
             return pulled.fill(self.orders.whole_class());
         }
@@ -211,8 +207,8 @@ impl<'a> Fill<'a> {
             if !self.statuses[zone].grew.load(Relaxed) {
                 continue;
             }
-            let start = (zone - level.first_source_zone) * self.classes;
-            let source = &level.source[start..][..self.classes];
+            let start = (zone - layer.first_source_zone) * self.classes;
+            let source = &layer.source[start..][..self.classes];
             if old_place == new_place {
                 pulled.iter_mut().zip(source).for_each(|(pulled, source)| *pulled |= source);
             } else {
@@ -225,7 +221,7 @@ impl<'a> Fill<'a> {
     #[inline(always)]
     fn neighbours(&self, zone: usize) -> impl Iterator<Item = (usize, usize, usize)> {
         let Zone { tiles, blank } = self.list[zone];
-        Grid::slides(self.pattern.grid, tiles, blank).map(move |(from, to)| {
+        Shape::slides(self.pattern.shape, tiles, blank).map(move |(from, to)| {
             let moved = tiles ^ from ^ to;
             let neighbour = self.zones.number(moved, from.trailing_zeros() as usize);
             (neighbour, count_before(tiles, from), count_before(moved, to))

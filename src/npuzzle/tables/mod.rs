@@ -1,4 +1,14 @@
 //! Additive pattern databases. `docs/tables.md` describes the method and the file format.
+//!
+//! From the bottom up; each file imports only from those before it.
+//!
+//! | Files | Job |
+//! |---|---|
+//! | `shape`, `pattern`, `error` | Sets of cells, and what one table is a table of |
+//! | `zones`, `orders`, `table` | The two halves of an entry's index, and the lookup |
+//! | `fill`, `file`, `cache` | Building a table, and keeping it on disk |
+//! | `view`, `groups`, `plan` | The tables of one partition: using, choosing and making them |
+//! | `partition`, `database`, `builder` | What users see |
 
 mod builder;
 mod cache;
@@ -6,12 +16,12 @@ mod database;
 mod error;
 mod file;
 mod fill;
-mod grid;
-mod layouts;
+mod groups;
 mod orders;
 mod partition;
 mod pattern;
 mod plan;
+mod shape;
 mod table;
 mod view;
 mod zones;
@@ -23,9 +33,9 @@ pub use error::TableError;
 pub use partition::Partition;
 pub use plan::TableProgress;
 
-pub(super) use grid::{Cells, Grid};
-pub(super) use layouts::{compact_groups, largest_group};
-pub(super) use plan::{Plan, Proceed, Saving, Supply};
+pub(super) use groups::{compact_groups, largest_group};
+pub(super) use plan::{Plan, Saving, Sources};
+pub(super) use shape::{Cells, MAX_CELLS, Shape, each};
 pub(super) use table::{Placement, Table};
 pub(super) use view::{Labels, Position, Target, View};
 pub(super) use zones::Regions;

@@ -6,10 +6,10 @@
 //! same low bits in each. That lets the builder move a byte at a time, and makes the table of
 //! moves an eighth as large.
 
-use super::grid::{count_before, each};
 use super::pattern::MAX_TILES;
-use super::plan::Proceed;
-use crate::StopReason;
+use super::shape::{count_before, each};
+use crate::error::StopReason;
+use crate::search::Worker;
 
 /// The numbering for one size of pattern, with what every move does to it.
 #[derive(Debug)]
@@ -23,9 +23,8 @@ pub(crate) struct Orders {
 }
 
 impl Orders {
-    /// For boards `cols` wide, where a move passes fewer than `cols` tiles. Returns the first
-    /// error from `proceed`.
-    pub fn new(tiles: usize, cols: usize, proceed: Proceed<'_>) -> Result<Self, StopReason> {
+    /// For boards `cols` wide, where a move passes fewer than `cols` tiles.
+    pub fn new(tiles: usize, cols: usize, worker: &mut Worker) -> Result<Self, StopReason> {
         let classes = Self::classes(tiles);
         let mut rows = [0; 256];
         // Row 0 changes nothing, as a move within a row of the board does.
@@ -39,7 +38,7 @@ impl Orders {
             rows[16 * from + to] = moves.len() as u32;
             for class in 0..classes {
                 if class % 4096 == 0 {
-                    proceed()?;
+                    worker.check()?;
                 }
                 moves.push(if last == from {
                     let mut places = places_in(tiles, class);
@@ -74,6 +73,12 @@ impl Orders {
     pub fn bytes(tiles: usize, cols: usize) -> u64 {
         let rows = 1 + Self::shifts(tiles, cols).count();
         (rows * size_of::<u32>()) as u64 * Self::classes(tiles) as u64
+    }
+
+    /// The order in which the goal has the tiles.
+    pub fn goal(&self) -> u32 {
+        let places: [usize; MAX_TILES] = std::array::from_fn(|tile| tile);
+        number(&places[..self.tiles])
     }
 
     /// The byte in which every order of a class is set.

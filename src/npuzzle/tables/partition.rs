@@ -3,11 +3,12 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::grid::{Cells, MAX_CELLS, each};
-use super::layouts::{compact_groups, largest_group};
+use super::error::TableError;
+use super::groups::{compact_groups, largest_group};
 use super::pattern::MAX_TILES;
-use super::{Labels, TableError};
-use crate::npuzzle::Board;
+use super::shape::{Cells, MAX_CELLS, each};
+use super::view::Labels;
+use crate::npuzzle::board::Board;
 
 /// A division of the tiles into groups, each of which gets a table.
 ///
@@ -75,7 +76,7 @@ impl Partition {
     ///
     /// `TooManyCells` beyond 25 cells.
     pub fn standard(goal: &Board) -> Result<Self, TableError> {
-        Self::compact(goal, largest_group(Labels::new(goal)?.target.grid))
+        Self::compact(goal, largest_group(Labels::new(goal)?.target.shape))
     }
 
     /// Groups of at most `max_tiles` tiles that lie close together in `goal`.
@@ -102,7 +103,7 @@ impl Partition {
 
     /// The goal cells of each group.
     pub(super) fn cells(&self, labels: &Labels) -> Result<Vec<Cells>, TableError> {
-        let end = labels.target.grid.len() as u16;
+        let end = labels.target.shape.len() as u16;
         let tiles = self.groups.concat();
         if let Some(tile) = tiles.iter().find(|&&tile| tile >= end) {
             return Err(invalid(format!("the board has no tile {tile}")));

@@ -1,8 +1,6 @@
 //! What one table is a table of.
 
-use super::grid::{Cells, Grid, Symmetry};
-use super::orders::{self, Orders};
-use super::zones::Zones;
+use super::shape::{Cells, Shape, Symmetry};
 
 /// The most tiles in one table: the number of their orders must fit in 32 bits.
 pub(crate) const MAX_TILES: usize = 12;
@@ -12,7 +10,7 @@ pub(crate) const MAX_TILES: usize = 12;
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Pattern {
     /// Upright, because a vertical move then passes the fewest tiles.
-    pub grid: Grid,
+    pub shape: Shape,
     /// The goal cells of the tiles.
     pub tiles: Cells,
     /// The region around the blank's goal cell.
@@ -21,13 +19,14 @@ pub(crate) struct Pattern {
 
 impl Pattern {
     /// The pattern of the tiles that belong on `tiles`, and the symmetry that leads to it.
-    pub fn new(grid: Grid, tiles: Cells, blank_cell: usize) -> (Self, Symmetry) {
-        let blank = grid.region(tiles, 1 << blank_cell);
-        let upright = grid.upright();
-        grid.symmetries(upright)
+    pub fn new(shape: Shape, tiles: Cells, blank_cell: usize) -> (Self, Symmetry) {
+        let blank = shape.region(tiles, 1 << blank_cell);
+        let upright = shape.upright();
+        shape
+            .symmetries(upright)
             .map(|turn| {
                 let (tiles, blank) = (turn.cells(tiles), turn.cells(blank));
-                (Self { grid: upright, tiles, blank }, turn)
+                (Self { shape: upright, tiles, blank }, turn)
             })
             .min_by_key(|&(pattern, _)| pattern)
             .expect("every shape can be turned upright")
@@ -35,21 +34,5 @@ impl Pattern {
 
     pub fn tile_count(self) -> usize {
         self.tiles.count_ones() as usize
-    }
-
-    /// The number of the order in which the goal has the tiles.
-    pub fn goal_order(self) -> u32 {
-        let places: [usize; MAX_TILES] = std::array::from_fn(|tile| tile);
-        orders::number(&places[..self.tile_count()])
-    }
-
-    /// The memory of the tables that lead to an entry.
-    pub fn index_bytes(self) -> u64 {
-        Zones::bytes(self) + Orders::bytes(self.tile_count(), self.grid.cols)
-    }
-
-    /// About how many bytes the entries take.
-    pub fn entry_bytes(self) -> u64 {
-        Zones::estimate(self) * Orders::classes(self.tile_count()) as u64
     }
 }

@@ -2,16 +2,18 @@
 
 use std::sync::Arc;
 
+use super::cache::TableCache;
+use super::error::TableError;
 use super::fill::Fill;
 use super::orders::Orders;
 use super::pattern::Pattern;
+use super::shape::Cells;
+use super::table::Table;
+use super::view::{Target, View};
 use super::zones::Zones;
-use super::{Cells, Table, TableCache, TableError, Target, View};
-use crate::StopReason;
+use crate::error::StopReason;
 use crate::platform::Block;
-
-/// Called every millisecond or so during long work, which an error ends.
-pub(crate) type Proceed<'a> = &'a mut dyn FnMut() -> Result<(), StopReason>;
+use crate::search::Worker;
 
 /// How far the building or loading of a set of tables has come.
 ///
@@ -46,7 +48,7 @@ pub(crate) enum Saving {
 }
 
 /// Where tables come from.
-pub(crate) struct Supply<'a> {
+pub(crate) struct Sources<'a> {
     /// Tables that are in memory already.
     pub at_hand: &'a [Arc<Table>],
     pub cache: Option<&'a TableCache>,
@@ -69,7 +71,7 @@ impl Plan {
     const MAX_UNASKED_BYTES: u64 = 500_000_000;
 
     pub fn new(target: Target, groups: Vec<Cells>) -> Self {
-        let sized = |pattern: Pattern| (pattern, pattern.entry_bytes());
+        let sized = |pattern: Pattern| (pattern, Table::entry_bytes(pattern));
         let patterns = target.patterns(&groups).into_iter().map(sized).collect();
         Self { target, groups, patterns }
     }
@@ -86,19 +88,19 @@ impl Plan {
     pub fn peak_bytes(&self) -> u64 {
         let (mut kept, mut peak) = (0, 0);
         for &(pattern, bytes) in &self.patterns {
-            kept += bytes + pattern.index_bytes();
+            kept += bytes + Table::index_bytes(pattern);
             peak = peak.max(kept + bytes + Fill::BYTES_PER_ZONE * zones_in(pattern, bytes));
         }
         peak
     }
 
     /// About how many nanoseconds of one core [`Plan::carry_out`] takes.
-    pub fn cost(&self, supply: &Supply<'_>) -> u64 {
+    pub fn cost(&self, sources: &Sources<'_>) -> u64 {
         let cost = |&(pattern, bytes): &(Pattern, u64)| {
             let zones = zones_in(pattern, bytes);
-            if supply.find(pattern).is_some() {
+            if sources.find(pattern).is_some() {
                 0
-            } else if supply.cache.is_some_and(|cache| cache.path(pattern).is_file()) {
+            } else if sources.cache.is_some_and(|cache| cache.path(pattern).is_file()) {
                 bytes + 50 * zones
             } else {
                 30 * bytes + 800 * zones
@@ -107,30 +109,30 @@ impl Plan {
         self.patterns.iter().map(cost).sum()
     }
 
-    /// Loads or builds every table. `report` is called often, and its error stops the work.
+    /// Loads or builds every table.
     pub fn carry_out(
         &self,
-        supply: &Supply<'_>,
-        report: &mut dyn FnMut(TableProgress) -> Result<(), StopReason>,
+        sources: &Sources<'_>,
+        worker: &mut Worker,
+        report: &mut dyn FnMut(TableProgress),
     ) -> Result<View, TableError> {
         let total = self.entry_bytes().max(1);
-        let saves = supply.saving == Saving::Asked
+        let saves = sources.saving == Saving::Asked
             || !self.is_trivial() && total <= Self::MAX_UNASKED_BYTES;
         let (mut tables, mut earlier) = (Vec::new(), 0);
         for &(pattern, bytes) in &self.patterns {
             let mut done = earlier;
             let mut advance = |fraction: f64| {
                 done = done.max(earlier + (fraction * bytes as f64) as u64).min(total - 1);
-                report(TableProgress { done, total })
+                report(TableProgress { done, total });
             };
-            tables.push(match supply.find(pattern) {
+            tables.push(match sources.find(pattern) {
                 Some(table) => Arc::clone(table),
-                None => Arc::new(supply.make(pattern, saves, &mut advance)?),
+                None => Arc::new(sources.make(pattern, saves, worker, &mut advance)?),
             });
             earlier += bytes;
         }
-        // Finished tables are kept, even if the time is just up.
-        let _ = report(TableProgress { done: total, total });
+        report(TableProgress { done: total, total });
         Ok(View::new(self.target, &self.groups, &tables))
     }
 }
@@ -139,7 +141,7 @@ fn zones_in(pattern: Pattern, entry_bytes: u64) -> u64 {
     entry_bytes / Orders::classes(pattern.tile_count()) as u64
 }
 
-impl Supply<'_> {
+impl Sources<'_> {
     fn find(&self, pattern: Pattern) -> Option<&Arc<Table>> {
         self.at_hand.iter().find(|table| table.pattern == pattern)
     }
@@ -148,16 +150,18 @@ impl Supply<'_> {
         &self,
         pattern: Pattern,
         saves: bool,
-        advance: &mut dyn FnMut(f64) -> Result<(), StopReason>,
+        worker: &mut Worker,
+        advance: &mut dyn FnMut(f64),
     ) -> Result<Table, TableError> {
-        let (zones, list) = Zones::new(pattern, &mut || advance(0.0))?;
-        let orders = Orders::new(pattern.tile_count(), pattern.grid.cols, &mut || advance(0.0))?;
+        advance(0.0);
+        let (zones, list) = Zones::new(pattern, worker)?;
+        let orders = Orders::new(pattern.tile_count(), pattern.shape.cols, worker)?;
         let classes = Orders::classes(pattern.tile_count());
         let bytes = zones.len.checked_mul(classes).ok_or(StopReason::Memory)?;
         let bits = Block::zeroed(bytes)?;
         let mut table = Table { pattern, zones, orders, classes, depth: 0, bits };
         if let Some(cache) = self.cache {
-            if cache.load(&mut table, &mut || advance(0.0))? {
+            if cache.load(&mut table, worker)? {
                 return Ok(table);
             }
             if self.saving == Saving::Asked {
@@ -169,9 +173,9 @@ impl Supply<'_> {
 
         let fill = Fill::new(pattern, &table.zones, &list, &table.orders);
         table.depth =
-            fill.run(&mut table.bits, &mut Block::zeroed(bytes)?, self.threads, advance)?;
+            fill.run(&mut table.bits, &mut Block::zeroed(bytes)?, self.threads, worker, advance)?;
         if let Some(cache) = self.cache.filter(|_| saves) {
-            let saved = cache.save(&table, &mut || advance(1.0));
+            let saved = cache.save(&table, worker);
             if self.saving == Saving::Asked {
                 saved?;
             }

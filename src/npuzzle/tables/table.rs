@@ -3,9 +3,9 @@
 //! A move changes a distance by exactly one, so the second lowest bit of the new distance tells
 //! whether it rose or fell, and a whole distance is found by walking downhill to the goal.
 
-use super::grid::{Cells, MAX_CELLS, count_before};
 use super::orders::{self, Orders};
 use super::pattern::Pattern;
+use super::shape::{Cells, MAX_CELLS, count_before};
 use super::zones::{Regions, Zones, zone_at};
 use crate::platform::Block;
 
@@ -19,11 +19,6 @@ pub(crate) struct Placement {
 
 impl Placement {
     const ONE_MOVE: u32 = 1 << 30;
-
-    #[inline(always)]
-    pub fn covers(self, cell: Cells) -> bool {
-        self.cells & cell != 0
-    }
 
     /// Completes [`Table::slide`] with its [`Table::byte`]. True if the distance rose.
     #[inline(always)]
@@ -97,8 +92,8 @@ impl Table {
 
     /// The moves that the pattern's tiles need, or `None` if they cannot reach their goal.
     pub fn distance(&self, mut placement: Placement, blank_cell: usize) -> Option<u32> {
-        let Pattern { grid, tiles: goal, blank: goal_blank } = self.pattern;
-        let goal_order = self.pattern.goal_order();
+        let Pattern { shape, tiles: goal, blank: goal_blank } = self.pattern;
+        let goal_order = self.orders.goal();
         let mut blank = 1 << blank_cell;
         for distance in 0..=self.depth {
             let tiles = placement.tiles();
@@ -106,7 +101,7 @@ impl Table {
                 return Some(distance);
             }
             (placement, blank) =
-                grid.slides(tiles, grid.region(tiles, blank)).find_map(|(from, to)| {
+                shape.slides(tiles, shape.region(tiles, blank)).find_map(|(from, to)| {
                     let mut moved = self.slide(placement, from, to);
                     (!self.settle(&mut moved, from.trailing_zeros() as usize))
                         .then_some((moved, from))
@@ -117,6 +112,16 @@ impl Table {
 
     /// The memory that the table holds.
     pub fn bytes(&self) -> u64 {
-        self.bits.len() as u64 + self.pattern.index_bytes()
+        self.bits.len() as u64 + Self::index_bytes(self.pattern)
+    }
+
+    /// The memory of the arrays that lead to an entry of `pattern`'s table.
+    pub fn index_bytes(pattern: Pattern) -> u64 {
+        Zones::bytes(pattern) + Orders::bytes(pattern.tile_count(), pattern.shape.cols)
+    }
+
+    /// About how many bytes its entries take.
+    pub fn entry_bytes(pattern: Pattern) -> u64 {
+        Zones::estimate(pattern) * Orders::classes(pattern.tile_count()) as u64
     }
 }

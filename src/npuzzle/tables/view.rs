@@ -2,16 +2,16 @@
 
 use std::sync::Arc;
 
-use super::TableError;
-use super::grid::{Cells, Grid, MAX_CELLS, Symmetry, count_before, each};
+use super::error::TableError;
 use super::pattern::{MAX_TILES, Pattern};
+use super::shape::{Cells, MAX_CELLS, Shape, Symmetry, count_before, each};
 use super::table::{Placement, Table};
-use crate::npuzzle::Board;
+use crate::npuzzle::board::Board;
 
 /// A goal without its labels, which is all that tables depend on.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct Target {
-    pub grid: Grid,
+    pub shape: Shape,
     /// The blank's goal cell.
     pub blank: usize,
 }
@@ -19,7 +19,7 @@ pub(crate) struct Target {
 impl Target {
     /// The different patterns among `groups` of goal cells, the largest first.
     pub fn patterns(self, groups: &[Cells]) -> Vec<Pattern> {
-        let pattern = |&tiles| Pattern::new(self.grid, tiles, self.blank).0;
+        let pattern = |&tiles| Pattern::new(self.shape, tiles, self.blank).0;
         let mut patterns: Vec<_> = groups.iter().map(pattern).collect();
         patterns.sort_by_key(|&pattern| std::cmp::Reverse((pattern.tile_count(), pattern)));
         patterns.dedup();
@@ -28,8 +28,8 @@ impl Target {
 
     /// A different partition that the same tables serve, if a symmetry keeps the blank in place.
     pub fn mirror(self, groups: &[Cells]) -> Option<Vec<Cells>> {
-        self.grid
-            .symmetries(self.grid)
+        self.shape
+            .symmetries(self.shape)
             .filter(|turn| turn.cell(self.blank) == self.blank)
             .map(|turn| groups.iter().map(|&group| turn.cells(group)).collect::<Vec<_>>())
             .find(|mirror| mirror.iter().any(|group| !groups.contains(group)))
@@ -46,13 +46,13 @@ pub(crate) struct Labels {
 
 impl Labels {
     pub fn new(goal: &Board) -> Result<Self, TableError> {
-        let grid = Grid::new(goal.rows(), goal.cols());
-        let grid = grid.ok_or(TableError::TooManyCells(goal.rows() * goal.cols()))?;
+        let shape = Shape::new(goal.rows(), goal.cols());
+        let shape = shape.ok_or(TableError::TooManyCells(goal.rows() * goal.cols()))?;
         let mut homes = [0; MAX_CELLS];
         for (cell, tile) in (0..).zip(goal.tiles()) {
             homes[usize::from(tile)] = cell;
         }
-        Ok(Self { target: Target { grid, blank: homes[0].into() }, homes })
+        Ok(Self { target: Target { shape, blank: homes[0].into() }, homes })
     }
 
     pub fn home(&self, tile: u16) -> usize {
@@ -100,6 +100,16 @@ impl Group {
         self.table.place(&cells[..self.table.pattern.tile_count()], self.blank(position))
     }
 
+    /// The moves that its tiles need, or `None` if they cannot reach their goal.
+    pub fn distance(&self, position: &Position) -> Option<u32> {
+        self.table.distance(self.place(position), self.blank(position))
+    }
+
+    /// The sum of its tiles' Manhattan distances.
+    pub fn manhattan(&self, shape: Shape, position: &Position) -> u32 {
+        each(self.tiles).map(|goal| shape.distance(goal, position.cell(goal)) as u32).sum()
+    }
+
     /// Whether the distance rises when the tile on `cell` slides into the blank.
     pub fn rises(&self, position: &Position, cell: usize) -> bool {
         let from = self.turn.cell(cell);
@@ -123,7 +133,7 @@ impl View {
     /// `tables` has every one of [`Target::patterns`].
     pub fn new(target: Target, groups: &[Cells], tables: &[Arc<Table>]) -> Self {
         let group = |&tiles| {
-            let (pattern, turn) = Pattern::new(target.grid, tiles, target.blank);
+            let (pattern, turn) = Pattern::new(target.shape, tiles, target.blank);
             let table = tables.iter().find(|table| table.pattern == pattern);
             let table = Arc::clone(table.expect("every pattern has its table"));
             Group { tiles, turn, table, goal_blank: target.blank }
@@ -151,8 +161,6 @@ impl View {
 
     /// The sum of the groups' distances, or `None` if a group cannot reach its goal.
     pub fn distance(&self, position: &Position) -> Option<u32> {
-        let distance =
-            |group: &Group| group.table.distance(group.place(position), group.blank(position));
-        self.groups.iter().map(distance).sum()
+        self.groups.iter().map(|group| group.distance(position)).sum()
     }
 }

@@ -1,16 +1,18 @@
 //! Numbers for a pattern's *zones*: the cells that its tiles occupy, with the region of the other
 //! cells that holds the blank.
 
-use super::grid::{Cells, Grid, MAX_CELLS, each};
 use super::pattern::Pattern;
-use super::plan::Proceed;
-use crate::StopReason;
+use super::shape::{Cells, MAX_CELLS, Shape, each};
+use crate::error::StopReason;
 use crate::platform::Block;
+use crate::search::Worker;
 
 /// A set's rank is looked up in two parts, of which this many cells make the first.
 const LOW_CELLS: usize = 13;
 const LOW_SETS: usize = 1 << LOW_CELLS;
 const HIGH_SETS: usize = 1 << (MAX_CELLS - LOW_CELLS);
+/// How many sets of cells are numbered between two looks at the limits.
+const CHECK_EVERY: usize = 4096;
 
 /// The rank of each set of low cells among the sets of its size.
 static LOW_RANKS: [u16; LOW_SETS] = {
@@ -52,28 +54,33 @@ pub(crate) struct Zones {
 }
 
 impl Zones {
-    /// The numbering and the zones in its order. Returns the first error from `proceed`.
-    pub fn new(pattern: Pattern, proceed: Proceed<'_>) -> Result<(Self, Vec<Zone>), StopReason> {
-        let Pattern { grid, tiles: goal, .. } = pattern;
+    /// The numbering and the zones in its order.
+    pub fn new(pattern: Pattern, worker: &mut Worker) -> Result<(Self, Vec<Zone>), StopReason> {
+        let Pattern { shape, tiles: goal, .. } = pattern;
         // Every move changes the colour that one tile stands on.
-        let black: Cells = (0..grid.len())
-            .filter(|cell| (cell / grid.cols + cell % grid.cols) % 2 == 0)
+        let black: Cells = (0..shape.len())
+            .filter(|cell| (cell / shape.cols + cell % shape.cols) % 2 == 0)
             .map(|cell| 1 << cell)
             .sum();
         let parity = |tiles: Cells| ((tiles ^ goal) & black).count_ones() as usize % 2;
 
         let mut high_ranks = [0; HIGH_SETS];
-        let mut regions = Block::zeroed(choose(grid.len(), pattern.tile_count()) as usize)?;
-        let mut lists = [Vec::new(), Vec::new()];
-        for (rank, tiles) in sets(grid, pattern.tile_count()).enumerate() {
-            if rank % 4096 == 0 {
-                proceed()?;
+        let mut regions = Block::zeroed(choose(shape.len(), pattern.tile_count()) as usize)?;
+        // With room for all, so that no copy of megabytes comes between two looks at the limits.
+        let mut lists = [(); 2].map(|()| Vec::new());
+        for list in &mut lists {
+            list.try_reserve(Self::estimate(pattern) as usize * 9 / 8)
+                .or(Err(StopReason::Memory))?;
+        }
+        for (rank, tiles) in sets(shape, pattern.tile_count()).enumerate() {
+            if rank % CHECK_EVERY == 0 {
+                worker.check()?;
             }
             let low_rank = LOW_RANKS[tiles as usize % LOW_SETS];
             high_ranks[tiles as usize / LOW_SETS] = rank as u32 - u32::from(low_rank);
             let list = &mut lists[parity(tiles)];
             let mut packed = (list.len() as u128) << 104;
-            for (index, blank) in free_regions(grid, tiles).enumerate() {
+            for (index, blank) in free_regions(shape, tiles).enumerate() {
                 list.push(Zone { tiles, blank });
                 if index > 0 {
                     packed |= each(blank).map(|cell| (index as u128) << (4 * cell)).sum::<u128>();
@@ -84,10 +91,16 @@ impl Zones {
 
         let [mut list, odd] = lists;
         let even = list.len();
-        list.extend(odd);
-        for (regions, tiles) in regions.iter_mut().zip(sets(grid, pattern.tile_count())) {
+        for zones in odd.chunks(CHECK_EVERY) {
+            worker.check()?;
+            list.extend(zones);
+        }
+        for (rank, tiles) in sets(shape, pattern.tile_count()).enumerate() {
+            if rank % CHECK_EVERY == 0 {
+                worker.check()?;
+            }
             let offset = ((even * parity(tiles)) as u128) << 104;
-            *regions = (u128::from_le_bytes(*regions) + offset).to_le_bytes();
+            regions[rank] = (u128::from_le_bytes(regions[rank]) + offset).to_le_bytes();
         }
         Ok((Self { high_ranks, regions, even, len: list.len() }, list))
     }
@@ -109,28 +122,28 @@ impl Zones {
     /// How many zones there are, without storing any: exact for up to 1,024 sets of cells, and
     /// from an even sample of that many beyond.
     pub fn estimate(pattern: Pattern) -> u64 {
-        let (cells, tiles) = (pattern.grid.len(), pattern.tile_count());
+        let (cells, tiles) = (pattern.shape.len(), pattern.tile_count());
         let total = choose(cells, tiles);
         let samples = total.min(1024);
         let sampled = (0..samples).map(|sample| set_at(sample * total / samples, cells, tiles));
-        let zones: usize = sampled.map(|tiles| free_regions(pattern.grid, tiles).count()).sum();
+        let zones: usize = sampled.map(|tiles| free_regions(pattern.shape, tiles).count()).sum();
         zones as u64 * total / samples
     }
 
     /// The memory that the numbering keeps.
     pub fn bytes(pattern: Pattern) -> u64 {
-        let sets = choose(pattern.grid.len(), pattern.tile_count());
+        let sets = choose(pattern.shape.len(), pattern.tile_count());
         size_of::<Self>() as u64 + sets * size_of::<Regions>() as u64
     }
 }
 
 /// Every set of `count` cells, in rising order.
-fn sets(grid: Grid, count: usize) -> impl Iterator<Item = Cells> {
+fn sets(shape: Shape, count: usize) -> impl Iterator<Item = Cells> {
     std::iter::successors(Some((1 << count) - 1), move |&set: &Cells| {
         // Carry the lowest run of ones, and drop what is left of it to the bottom.
         let carried = set + (1 << set.trailing_zeros());
         let next = carried | (set ^ carried) >> (set.trailing_zeros() + 2);
-        (next <= grid.all()).then_some(next)
+        (next <= shape.all()).then_some(next)
     })
 }
 
@@ -149,10 +162,10 @@ fn set_at(mut rank: u64, cells: usize, mut count: usize) -> Cells {
 }
 
 /// The regions into which `tiles` cut the other cells.
-fn free_regions(grid: Grid, tiles: Cells) -> impl Iterator<Item = Cells> {
-    let mut free = grid.all() & !tiles;
+fn free_regions(shape: Shape, tiles: Cells) -> impl Iterator<Item = Cells> {
+    let mut free = shape.all() & !tiles;
     std::iter::from_fn(move || {
-        let region = grid.region(tiles, 1 << each(free).next()?);
+        let region = shape.region(tiles, 1 << each(free).next()?);
         free ^= region;
         Some(region)
     })

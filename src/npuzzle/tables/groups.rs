@@ -3,7 +3,7 @@
 //! Compact groups catch the most conflicts. It also pays to keep the blank's neighbours in one
 //! group, which then knows the last moves, and to look unlike one's own mirror image.
 
-use super::grid::{Cells, Grid};
+use super::shape::{Cells, Shape};
 use super::view::Target;
 
 /// For a side and a group size, the best of the layouts measured. A letter is a group, and the
@@ -16,8 +16,8 @@ const SQUARE_LAYOUTS: [(usize, usize, &str); 4] = [
 ];
 
 /// The size of group in the standard partition, whose tables stay below 500 MB.
-pub(crate) fn largest_group(grid: Grid) -> usize {
-    match (grid.upright().cols, grid.len()) {
+pub(crate) fn largest_group(shape: Shape) -> usize {
+    match (shape.upright().cols, shape.len()) {
         // In a line, tiles never meet.
         (1, _) => 1,
         (_, ..=16) => 8,
@@ -28,9 +28,9 @@ pub(crate) fn largest_group(grid: Grid) -> usize {
 
 /// Compact groups of at most `size` tiles. Symmetric targets get symmetric groups.
 pub(crate) fn compact_groups(target: Target, size: usize) -> Vec<Cells> {
-    let upright = target.grid.upright();
+    let upright = target.shape.upright();
     let (blank, turn) = upright
-        .symmetries(target.grid)
+        .symmetries(target.shape)
         .filter_map(|turn| {
             Some(((0..upright.len()).find(|&cell| turn.cell(cell) == target.blank)?, turn))
         })
@@ -41,10 +41,10 @@ pub(crate) fn compact_groups(target: Target, size: usize) -> Vec<Cells> {
     groups.into_iter().map(|group| turn.cells(group)).collect()
 }
 
-fn measured(grid: Grid, blank: usize, size: usize) -> Option<Vec<Cells>> {
+fn measured(shape: Shape, blank: usize, size: usize) -> Option<Vec<Cells>> {
     let (.., layout) = SQUARE_LAYOUTS
         .iter()
-        .find(|&&(side, tiles, _)| (side, side, tiles) == (grid.rows, grid.cols, size))?;
+        .find(|&&(side, tiles, _)| (side, side, tiles) == (shape.rows, shape.cols, size))?;
     let mut groups = vec![0; 4];
     for (cell, letter) in layout.bytes().filter(|&letter| letter != b' ').enumerate() {
         groups[usize::from(letter - b'a')] |= Cells::from(cell != blank) << cell;
@@ -54,13 +54,13 @@ fn measured(grid: Grid, blank: usize, size: usize) -> Option<Vec<Cells>> {
 }
 
 /// Cuts a path that winds down the board into even pieces, the smaller first.
-fn along_snake(grid: Grid, blank: usize, size: usize) -> Vec<Cells> {
+fn along_snake(shape: Shape, blank: usize, size: usize) -> Vec<Cells> {
     // Where a row is longer than a compact group is wide, the path takes two rows at once.
-    let band = if grid.cols > 3 { 2 } else { 1 };
-    let mut path: Vec<_> = (0..grid.len()).filter(|&cell| cell != blank).collect();
+    let band = if shape.cols > 3 { 2 } else { 1 };
+    let mut path: Vec<_> = (0..shape.len()).filter(|&cell| cell != blank).collect();
     path.sort_by_key(|cell| {
-        let (row, col) = (cell / grid.cols, cell % grid.cols);
-        (row / band, if row / band % 2 == 0 { col } else { grid.cols - 1 - col }, row)
+        let (row, col) = (cell / shape.cols, cell % shape.cols);
+        (row / band, if row / band % 2 == 0 { col } else { shape.cols - 1 - col }, row)
     });
     let count = path.len().div_ceil(size);
     let piece = |index| &path[index * path.len() / count..(index + 1) * path.len() / count];

@@ -23,13 +23,13 @@ pub(crate) fn count_before(cells: Cells, cell: Cells) -> usize {
 
 /// The shape of a board of at most [`MAX_CELLS`] cells.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Grid {
+pub(crate) struct Shape {
     pub rows: usize,
     pub cols: usize,
     first_column: Cells,
 }
 
-impl Grid {
+impl Shape {
     pub fn new(rows: usize, cols: usize) -> Option<Self> {
         (1..=MAX_CELLS).contains(&rows.checked_mul(cols)?).then(|| Self {
             rows,
@@ -55,6 +55,12 @@ impl Grid {
             2 => (col + 1 < self.cols).then_some(cell + 1),
             _ => (row + 1 < self.rows).then_some(cell + self.cols),
         }
+    }
+
+    /// The Manhattan distance between two cells.
+    pub fn distance(self, one: usize, other: usize) -> usize {
+        let cols = self.cols;
+        (one / cols).abs_diff(other / cols) + (one % cols).abs_diff(other % cols)
     }
 
     /// Every cell that shares a side with one of `cells`.

@@ -1,0 +1,59 @@
+//! Runs one piece of work on several threads, or on as many as the system has room for.
+
+use std::{panic, thread};
+
+use super::block::Block;
+
+/// The address space that a thread may take before it does any work: its stack, and the 128 MiB
+/// that glibc maps to carve out its arena.
+const THREAD_BYTES: usize = 144 << 20;
+
+/// The threads to use when a user asks for `threads`: zero is one for each core.
+pub(crate) fn count(threads: usize) -> usize {
+    match threads {
+        0 => thread::available_parallelism().map_or(1, usize::from),
+        threads => threads,
+    }
+}
+
+/// Runs `own()` on this thread and `other(index)` on up to `threads - 1` more, numbered from 1, and
+/// returns their results in that order. Each will allocate about `bytes_each`.
+///
+/// There are fewer results if the system has no room for more threads, so the work must not depend
+/// on any but the first.
+pub(crate) fn run<T: Send>(
+    threads: usize,
+    bytes_each: usize,
+    own: impl FnOnce() -> T,
+    other: impl Fn(usize) -> T + Sync,
+) -> Vec<T> {
+    if threads <= 1 {
+        return vec![own()];
+    }
+    thread::scope(|scope| {
+        let other = &other;
+        let spawn = |index| thread::Builder::new().spawn_scoped(scope, move || other(index)).ok();
+        let others: Vec<_> = (1..with_room(threads, bytes_each)).map_while(spawn).collect();
+        let joined = others.into_iter().map(|thread| thread.join());
+        let joined = joined.map(|result| result.unwrap_or_else(|why| panic::resume_unwind(why)));
+        [own()].into_iter().chain(joined).collect()
+    })
+}
+
+/// For how many of `threads` there is address space, found by mapping it without touching it.
+/// Starting threads until one is refused would leave none, and the next allocation would abort.
+fn with_room(threads: usize, bytes_each: usize) -> usize {
+    let reserve = |_| Block::<u8>::zeroed(THREAD_BYTES.saturating_add(bytes_each)).ok();
+    (0..threads).map_while(reserve).collect::<Vec<_>>().len()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn results_come_in_order_and_threads_with_no_room_are_left_out() {
+        assert_eq!(run(3, 0, || 0, |index| index), [0, 1, 2]);
+        assert_eq!(run(3, usize::MAX, || 0, |index| index), [0]);
+    }
+}
