@@ -95,7 +95,10 @@ mod watch;
 
 pub use cost::Cost;
 pub use error::{SearchError, StopReason};
-pub use explore::{OptimalSolutions, Reachable, Reached, optimal_solutions, reachable};
+pub use explore::{
+    OptimalSolutions, Reachable, Reached, ShortestPaths, optimal_solutions, reachable,
+    shortest_paths,
+};
 #[doc(inline)]
 pub use heuristic::Heuristic;
 #[doc(inline)]

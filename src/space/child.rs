@@ -135,6 +135,14 @@ impl<'a, S, A, C: Cost> Child<'a, S, A, C> {
         self.outcome = if_kept(self.known);
     }
 
+    /// Keeps it as [`Reopened`](Outcome::Reopened) if its state is known: with a node of its own,
+    /// while the known one stays as it is, even if open. That suits a path that is better in one
+    /// way and worse in another.
+    #[inline(always)]
+    pub fn keep_beside(&mut self) {
+        self.outcome = if self.known.is_some() { Outcome::Reopened } else { Outcome::New };
+    }
+
     /// Discards, unseen, the children that wait after this one, as at a goal.
     #[inline(always)]
     pub fn discard_rest(&mut self) {

@@ -138,6 +138,12 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchSpace<S, A, C> {
         steps.sum::<usize>() <= room
     }
 
+    /// Drops its nodes, and what it was told of the strategy's memory. It keeps its own.
+    pub fn clear(&mut self) {
+        self.nodes.clear();
+        *self = Self::of(mem::take(&mut self.nodes));
+    }
+
     /// Gives its memory to the search's [`Workspace`](crate::Workspace), if it has one.
     #[inline]
     pub fn release(mut self, monitor: &mut SearchMonitor<'_, S, A, C>) {

@@ -13,6 +13,7 @@ use crate::heuristic::{Heuristic, Zero};
 use crate::open::DefaultOpenList;
 use crate::problem::Problem;
 use crate::search::{Limits, Monitor, Progress, Report, Stats};
+use crate::solution::Solution;
 use crate::space::{NodeId, SearchSpace};
 
 /// How far [`Resumable::advance`] may go.
@@ -155,7 +156,7 @@ impl<H> AStar<H> {
     where
         H: Heuristic<P>,
     {
-        Resumable::new(AnyEngine::best_first(Order::weighted(self.weight)), problem, self.heuristic)
+        Resumable::new(AnyEngine::best_first(self.order()), problem, self.heuristic)
     }
 }
 
@@ -183,19 +184,38 @@ impl<P: Problem, H: Heuristic<P>> Resumable<P, H> {
             max_cost,
             report: None,
         };
-        search.restart()
+        search.begun()
     }
 
     /// Begins again under `limits`, which hold for the whole search. Pauses do not count as time.
     pub fn limits(mut self, limits: Limits) -> Self {
         self.limits = limits;
-        self.restart()
+        self.begun()
     }
 
     /// Begins again, dropping every path that costs more than `cost` or is estimated to.
     pub fn max_cost(mut self, cost: P::Cost) -> Self {
         self.max_cost = cost;
-        self.restart()
+        self.begun()
+    }
+
+    /// Begins again on `problem`, under the same limits and with the memory it has, unless that is
+    /// over half the memory limit.
+    ///
+    /// ```
+    /// use statewalk::npuzzle::{Goal, Manhattan, NPuzzle};
+    /// use statewalk::{AStar, Budget};
+    ///
+    /// let goal = Goal::BlankLast.board(3, 3)?;
+    /// let mut search = AStar::new(Manhattan).start(NPuzzle::new("8 6 7/2 5 4/3 0 1".parse()?, goal.clone())?);
+    /// search.advance(Budget::Expansions(100));
+    /// search.restart(NPuzzle::new("1 2 3/4 5 6/0 7 8".parse()?, goal)?);
+    /// assert_eq!(search.advance(Budget::Expansions(100)).unwrap().result.clone()?.cost(), 2);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn restart(&mut self, problem: P) {
+        self.problem = problem;
+        self.begin();
     }
 
     /// Searches on within `budget`. Returns the report once the search has ended, and ever after.
@@ -232,6 +252,29 @@ impl<P: Problem, H: Heuristic<P>> Resumable<P, H> {
         (0..self.space.len() as NodeId).filter(is_closed).map(|node| self.view(node))
     }
 
+    /// The path to the state with the lowest estimate so far, if the strategy has a heuristic: where
+    /// a unit can set off for before the search ends.
+    pub fn closest(&self) -> Option<Solution<P::State, P::Action, P::Cost>> {
+        self.space.closest().map(|closest| self.space.path_to(closest.node))
+    }
+
+    /// The best known path to `state`, if the search has met it.
+    pub fn path_to(&self, state: &P::State) -> Option<Solution<P::State, P::Action, P::Cost>> {
+        self.space.find(&self.problem, state).map(|node| self.space.path_to(node))
+    }
+
+    /// A cost that no solution is below, as in a [`Report`]. [`UniformCost`] and [`AStar`] know one.
+    /// Under a weight or a depth bound, this reads the whole open list.
+    pub fn lower_bound(&self) -> Option<P::Cost> {
+        match (&self.report, &self.engine) {
+            (Some(report), _) => report.lower_bound,
+            (None, AnyEngine::Best(engine)) => {
+                engine.lower_bound(&self.problem, &self.heuristic, &self.space, None)
+            }
+            (None, _) => None,
+        }
+    }
+
     /// The work done so far.
     pub fn stats(&self) -> Stats {
         self.progress.stats()
@@ -242,17 +285,31 @@ impl<P: Problem, H: Heuristic<P>> Resumable<P, H> {
         &self.problem
     }
 
-    fn restart(mut self) -> Self {
-        (self.space, self.report) = (SearchSpace::default(), None);
-        self.progress = Progress::new(&self.limits, self.max_cost);
-        if let AnyEngine::Best(engine) = &self.engine {
-            self.engine = AnyEngine::best_first(engine.order);
+    fn begun(mut self) -> Self {
+        self.begin();
+        self
+    }
+
+    fn begin(&mut self) {
+        // What the last search left must not use up this one's limit.
+        let held = self.space.bytes().max(self.stats().peak_bytes as usize);
+        let is_too_large = self.limits.memory.is_some_and(|most| held > most / 2);
+        if is_too_large {
+            self.space = SearchSpace::default();
         }
+        match &mut self.engine {
+            AnyEngine::Best(engine) if is_too_large => {
+                self.engine = AnyEngine::best_first(engine.order)
+            }
+            AnyEngine::Best(engine) => engine.clear(),
+            AnyEngine::Breadth(_) | AnyEngine::Depth(_) => {}
+        }
+        self.space.clear();
+        self.progress = Progress::new(&self.limits, self.max_cost);
         self.step(|any, problem, heuristic, space, monitor| {
             with_engine!(any, engine => engine.start(problem, heuristic, space, monitor))
                 .map(|()| None)
         });
-        self
     }
 
     /// Runs `work` with the clock going, and makes the report if that ends the search.

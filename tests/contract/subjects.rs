@@ -110,12 +110,13 @@ pub fn remembering<C: Cost + 'static>() -> impl Iterator<Item = Subject<Graph<C>
 }
 
 /// Those that take a bound on the number of steps.
-pub fn depth_bounded(steps: usize) -> [Box<dyn SearchStrategy<Graph>>; 4] {
+pub fn depth_bounded(steps: usize) -> [Box<dyn SearchStrategy<Graph>>; 5] {
     [
         Box::new(BidirectionalBfs::new().max_depth(steps)),
         Box::new(Bfs::new().max_depth(steps)),
         Box::new(IterativeDeepening::new().max_depth(steps)),
         Box::new(Dfs::new().max_depth(steps)),
+        Box::new(AStar::new(Estimates).max_depth(steps)),
     ]
 }
 

@@ -25,17 +25,19 @@ use crate::search::{Monitor, SearchResult, SearchStrategy};
 #[must_use]
 pub struct AStar<H> {
     pub(in crate::strategy) heuristic: H,
-    pub(in crate::strategy) weight: f64,
+    weight: f64,
+    max_depth: Option<usize>,
 }
 
 impl<H> AStar<H> {
     /// A* guided by `heuristic`.
     pub fn new(heuristic: H) -> Self {
-        Self { heuristic, weight: 1.0 }
+        Self { heuristic, weight: 1.0, max_depth: None }
     }
 
     /// Expands the lowest `g + weight * h` first. Above 1 that is usually quicker, and with an
-    /// admissible heuristic the solution costs at most `weight` times the optimum.
+    /// admissible heuristic the solution costs at most `weight` times the optimum. The report's
+    /// lower bound, the least `g + h` left open, often shows that it is much closer.
     ///
     /// A weight that is negative or not finite makes the search
     /// [`Unsupported`](crate::SearchError::Unsupported).
@@ -43,10 +45,36 @@ impl<H> AStar<H> {
         self.weight = weight;
         self
     }
+
+    /// Looks only for solutions of at most this many steps, and finds the cheapest of those. To miss
+    /// none, it reopens a state that it reaches again by a dearer path of fewer steps.
+    ///
+    /// The report's lower bound holds for solutions of any length. So it is below the solution's
+    /// cost if a longer one might be cheaper.
+    ///
+    /// ```
+    /// use statewalk::{AStar, Search, heuristic, problem};
+    ///
+    /// let fares = problem::from_fn(0, |&km| [("bus", km + 1, 1), ("taxi", km + 2, 5)], |&km| km == 4);
+    /// let report = Search::new(&fares).run(AStar::new(heuristic::Zero).max_depth(3));
+    /// assert_eq!((report.result?.cost(), report.lower_bound), (7, Some(4)));
+    /// # Ok::<(), statewalk::SearchError>(())
+    /// ```
+    pub fn max_depth(mut self, steps: usize) -> Self {
+        self.max_depth = Some(steps);
+        self
+    }
+
+    pub(in crate::strategy) fn order(&self) -> Order {
+        match (self.weight, self.max_depth) {
+            (1.0, None) => Order::Sum,
+            (weight, max_depth) => Order::Weighted { weight, max_depth },
+        }
+    }
 }
 
 impl<P: Problem, H: Heuristic<P>> SearchStrategy<P> for AStar<H> {
     fn run(&self, problem: &P, monitor: &mut Monitor<'_, P>) -> SearchResult<P> {
-        BestFirst::run(Order::weighted(self.weight), problem, &self.heuristic, monitor)
+        BestFirst::run(self.order(), problem, &self.heuristic, monitor)
     }
 }

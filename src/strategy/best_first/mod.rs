@@ -2,6 +2,7 @@
 
 mod a_star;
 mod anytime;
+mod depth_bound;
 mod greedy;
 mod search;
 mod uniform_cost;

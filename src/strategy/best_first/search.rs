@@ -5,6 +5,7 @@
 
 use std::mem;
 
+use super::depth_bound::DepthBound;
 use crate::cost::{Cost, lower, saturating_add};
 use crate::error::{SearchError, StopReason};
 use crate::heuristic::Heuristic;
@@ -25,14 +26,8 @@ pub(in crate::strategy) enum Order {
     Sum,
     /// `h`.
     Estimate,
-    /// `g + weight * h`.
-    Weighted(f64),
-}
-
-impl Order {
-    pub(in crate::strategy) fn weighted(weight: f64) -> Self {
-        if weight == 1.0 { Self::Sum } else { Self::Weighted(weight) }
-    }
+    /// `g + weight * h`, among paths of at most `max_depth` steps.
+    Weighted { weight: f64, max_depth: Option<usize> },
 }
 
 pub(in crate::strategy) struct BestFirst<C> {
@@ -40,6 +35,7 @@ pub(in crate::strategy) struct BestFirst<C> {
     open: DefaultOpenList<C>,
     /// Takes the place of `open` under a weight.
     weighted: Option<Box<DefaultOpenList<Priority<C>, C>>>,
+    depth_bound: Option<DepthBound<C>>,
     /// The nodes taken together, of which those from `next` on are still to be expanded.
     batch: Vec<Queued<C>>,
     next: usize,
@@ -53,9 +49,20 @@ pub(in crate::strategy) struct BestFirst<C> {
 impl<C: Cost> BestFirst<C> {
     #[inline]
     pub(in crate::strategy) fn new(order: Order, open: DefaultOpenList<C>) -> Self {
-        let weighted = matches!(order, Order::Weighted(_)).then(Box::default);
-        let (batch, next, latest, was_refused) = Default::default();
-        Self { order, open, weighted, batch, next, lookahead: usize::MAX, latest, was_refused }
+        let (weighted, depth_bound) = match order {
+            Order::Weighted { max_depth, .. } => {
+                (Some(Box::default()), max_depth.map(DepthBound::new))
+            }
+            _ => (None, None),
+        };
+        let ((batch, next, latest, was_refused), lookahead) = (Default::default(), usize::MAX);
+        Self { order, open, weighted, depth_bound, batch, next, lookahead, latest, was_refused }
+    }
+
+    /// Forgets the search, and keeps the memory of its open list.
+    pub(in crate::strategy) fn clear(&mut self) {
+        self.open.clear();
+        *self = Self::new(self.order, mem::take(&mut self.open));
     }
 
     #[inline]
@@ -113,8 +120,8 @@ impl<C: Cost> BestFirst<C> {
         monitor: &mut Monitor<'_, P>,
     ) -> Result<Option<Queued<C>>, SearchError> {
         if self.next >= self.batch.len() {
-            if let Some(weighted) = &mut self.weighted {
-                return Self::take_weighted::<P>(weighted, space, monitor);
+            if self.weighted.is_some() {
+                return self.take_weighted::<P>(space, monitor);
             }
             // Where the priority is not `g + h`, the order among ties decides how soon a goal is met.
             if space.full_batch() == 1 || self.order == Order::Estimate {
@@ -128,11 +135,19 @@ impl<C: Cost> BestFirst<C> {
 
     #[inline(never)]
     fn take_weighted<P: Problem<Cost = C>>(
-        open: &mut DefaultOpenList<Priority<C>, C>,
+        &mut self,
         space: &mut Space<P>,
         monitor: &mut Monitor<'_, P>,
     ) -> Result<Option<Queued<C>>, SearchError> {
-        space.next_open(open, monitor)
+        space.set_other_bytes(self.depth_bound.as_ref().map_or(0, DepthBound::bytes));
+        let next = space.next_open(&mut **self.weighted.get_or_insert_default(), monitor)?;
+        if next.is_none() {
+            self.latest = None;
+            if self.depth_bound.as_ref().is_some_and(|bound| bound.is_cut_off) {
+                monitor.report_dropped(StopReason::Depth);
+            }
+        }
+        Ok(next)
     }
 
     #[inline(never)]
@@ -207,7 +222,20 @@ impl<C: Cost> BestFirst<C> {
                 return Ok(());
             }
             Order::Estimate => child.h(),
-            Order::Weighted(weight) => {
+            Order::Weighted { weight, .. } => {
+                if let Some(bound) = &mut self.depth_bound {
+                    let (parent, known) =
+                        (child.arrival().map(|it| it.0), child.known().map(|it| it.0));
+                    match bound.judge(parent, known, (child.g(), child.f()), child.outcome())? {
+                        Outcome::Duplicate => child.skip(),
+                        Outcome::Dropped => child.prune(),
+                        Outcome::Reopened => child.keep_beside(),
+                        Outcome::New | Outcome::Improved => {}
+                    }
+                    if matches!(child.outcome(), Outcome::Duplicate | Outcome::Dropped) {
+                        return Ok(());
+                    }
+                }
                 return self.queue_weighted(child.g(), child.queued(), weight);
             }
         };
@@ -219,25 +247,29 @@ impl<C: Cost> BestFirst<C> {
         self.weighted.get_or_insert_default().push(Priority::weighted(g, queued.h, weight), queued)
     }
 
-    /// What a search that has ended knows no solution to be below.
-    fn lower_bound<P: Problem<Cost = C>>(
+    /// What no solution is below. `cut` is the least that the cost bound dropped, where that may be
+    /// the lowest.
+    pub(in crate::strategy) fn lower_bound<P: Problem<Cost = C>>(
         &self,
         problem: &P,
         heuristic: &impl Heuristic<P>,
         space: &Space<P>,
         cut: Option<C>,
     ) -> Option<C> {
-        match self.order {
-            Order::Estimate => {
-                let starts =
-                    (0..space.len() as NodeId).take_while(|&it| space.arrival(it).is_none());
-                let estimates = starts.map(|start| heuristic.estimate(problem, space.state(start)));
-                cut.map(|cut| estimates.fold(cut, lower))
+        let f = |queued: Queued<C>| saturating_add(space.g(queued.node), queued.h);
+        let starts = (0..space.len() as NodeId).take_while(|&it| space.arrival(it).is_none());
+        let at_starts = starts.map(|start| heuristic.estimate(problem, space.state(start)));
+        match (&self.weighted, self.order) {
+            // A cheapest solution passes through an open node, at its cheapest, or was cut off.
+            (Some(open), _) => {
+                let is_open =
+                    |it: &Queued<C>| (it.node as usize) < space.len() && !space.is_closed(it.node);
+                let too_deep = self.depth_bound.as_ref().map(|bound| bound.least_cut);
+                let bounds = open.iter().filter(is_open).chain(self.latest).map(f).chain(cut);
+                bounds.chain(too_deep.filter(|&cut| cut < C::INFINITY)).reduce(lower)
             }
-            Order::Weighted(_) => cut,
-            Order::Cost | Order::Sum => {
-                cut.or(self.latest.map(|latest| saturating_add(space.g(latest.node), latest.h)))
-            }
+            (None, Order::Estimate) => cut.map(|cut| at_starts.fold(cut, lower)),
+            (None, _) => cut.or(self.latest.map(f)).or_else(|| at_starts.reduce(lower)),
         }
     }
 }
@@ -252,8 +284,11 @@ impl<P: Problem> Engine<P> for BestFirst<P::Cost> {
     ) -> Result<(), SearchError> {
         match self.order {
             Order::Cost => space.hide_estimates(),
-            Order::Weighted(weight) => check_weight(weight)?,
+            Order::Weighted { weight, .. } => check_weight(weight)?,
             Order::Sum | Order::Estimate => {}
+        }
+        if self.depth_bound.is_some() {
+            space.show_duplicates();
         }
         space.start(problem, heuristic, monitor, |start| self.queue(start))
     }
@@ -277,7 +312,8 @@ impl<P: Problem> Engine<P> for BestFirst<P::Cost> {
         }
         if result != Ok(None) {
             let is_cut_off = result == Err(StopReason::Cost.into());
-            let cut = monitor.least_dropped_cost().filter(|_| is_cut_off);
+            let cut =
+                monitor.least_dropped_cost().filter(|_| is_cut_off || self.weighted.is_some());
             if let Some(bound) = self.lower_bound(problem, heuristic, space, cut) {
                 monitor.report_lower_bound(bound);
             }

@@ -1,0 +1,166 @@
+//! One search that answers for many targets.
+
+use std::fmt;
+
+use crate::cost::Cost;
+use crate::error::SearchError;
+use crate::heuristic::Zero;
+use crate::open::{DefaultOpenList, OpenList, Queued};
+use crate::problem::Problem;
+use crate::search::{Limits, Monitor, Progress, SearchResult, Stats};
+use crate::space::{NodeId, SearchSpace};
+
+/// The cheapest paths from the starts to any states. Goals play no part.
+///
+/// This is one uniform-cost search, which goes only as far as each question needs, so the space may
+/// be infinite. Pass a reference, or the problem itself to keep both in a struct.
+///
+/// ```
+/// use statewalk::{problem, shortest_paths};
+///
+/// let numbers = problem::from_fn(1, |&n| [('+', n + 1, 1), ('*', n * 2, 2)], |_| false);
+/// let mut paths = shortest_paths(&numbers);
+/// assert_eq!(paths.cost_to(&100)?, 13);
+/// assert_eq!(paths.path_to(&10)?.states().last(), Some(&10)); // known by now
+/// # Ok::<(), statewalk::SearchError>(())
+/// ```
+pub fn shortest_paths<P: Problem>(problem: P) -> ShortestPaths<P> {
+    ShortestPaths::new(problem, Limits::new(), P::Cost::INFINITY)
+}
+
+/// The search of [`shortest_paths`].
+///
+/// ```
+/// use statewalk::{SearchError, StopReason, problem, shortest_paths};
+///
+/// let road = problem::from_fn(0, |&km| [((), km + 1, 5)], |_| false);
+/// let mut within_an_hour = shortest_paths(road).max_cost(60);
+/// assert_eq!(within_an_hour.cost_to(&13), Err(SearchError::Stopped(StopReason::Cost)));
+/// assert_eq!(within_an_hour.cost_to(&12), Ok(60));
+/// ```
+#[must_use = "it searches only when it is asked"]
+pub struct ShortestPaths<P: Problem> {
+    problem: P,
+    search: Dijkstra<P>,
+    limits: Limits,
+    max_cost: P::Cost,
+    progress: Progress<P::State, P::Action, P::Cost>,
+    /// Why it can search no further.
+    ending: Option<SearchError>,
+}
+
+impl<P: Problem> ShortestPaths<P> {
+    fn new(problem: P, limits: Limits, max_cost: P::Cost) -> Self {
+        let progress = Progress::new(&limits, max_cost);
+        Self { problem, search: Dijkstra::new(), limits, max_cost, progress, ending: None }
+    }
+
+    /// Begins again under `limits`, which hold for all questions together. The time between them
+    /// does not count.
+    pub fn limits(self, limits: Limits) -> Self {
+        Self::new(self.problem, limits, self.max_cost)
+    }
+
+    /// Begins again, dropping every path that costs more than `cost`.
+    pub fn max_cost(self, cost: P::Cost) -> Self {
+        Self::new(self.problem, self.limits, cost)
+    }
+
+    /// The cost of the cheapest path to `state`.
+    ///
+    /// # Errors
+    ///
+    /// `NoSolution` if it cannot be reached, and otherwise as for a search. After a limit, the states
+    /// settled before it still have answers. After an invalid cost or dense index, none has.
+    pub fn cost_to(&mut self, state: &P::State) -> Result<P::Cost, SearchError> {
+        self.node_of(state).map(|node| self.search.space.g(node))
+    }
+
+    /// The cheapest path to `state`.
+    ///
+    /// # Errors
+    ///
+    /// As for [`cost_to`](Self::cost_to).
+    pub fn path_to(&mut self, state: &P::State) -> SearchResult<P> {
+        self.node_of(state).map(|node| self.search.space.path_to(node))
+    }
+
+    /// The work done so far.
+    pub fn stats(&self) -> Stats {
+        self.progress.stats()
+    }
+
+    /// The problem being searched.
+    pub fn problem(&self) -> &P {
+        &self.problem
+    }
+
+    fn node_of(&mut self, state: &P::State) -> Result<NodeId, SearchError> {
+        let Self { problem, search, progress, ending, .. } = self;
+        let settled =
+            search.space.find(problem, state).filter(|&node| search.space.is_closed(node));
+        match (settled, &*ending) {
+            (_, Some(fault @ (SearchError::InvalidCost | SearchError::Unsupported(_)))) => {
+                Err(fault.clone())
+            }
+            (Some(node), _) => Ok(node),
+            (None, Some(error)) => Err(error.clone()),
+            (None, None) => progress
+                .run(|monitor| search.settle(problem, Some(state), monitor))
+                .inspect_err(|error| *ending = Some(error.clone())),
+        }
+    }
+}
+
+impl<P: Problem> fmt::Debug for ShortestPaths<P> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter
+            .debug_struct("ShortestPaths")
+            .field("stats", &self.stats())
+            .finish_non_exhaustive()
+    }
+}
+
+/// Uniform-cost search that can go on from where it stopped. A closed node's path is the cheapest.
+pub(super) struct Dijkstra<P: Problem> {
+    pub(super) space: SearchSpace<P::State, P::Action, P::Cost>,
+    open: DefaultOpenList<P::Cost>,
+    /// The nodes last closed, which are still to be expanded.
+    batch: Vec<Queued<P::Cost>>,
+}
+
+impl<P: Problem> Dijkstra<P> {
+    pub(super) fn new() -> Self {
+        let (space, open, batch) = Default::default();
+        Self { space, open, batch }
+    }
+
+    /// Searches until it closes `target`, or else is [exhausted](crate::SearchMonitor::exhausted).
+    pub(super) fn settle(
+        &mut self,
+        problem: &P,
+        target: Option<&P::State>,
+        monitor: &mut Monitor<'_, P>,
+    ) -> Result<NodeId, SearchError> {
+        let Self { space, open, batch } = self;
+        if space.is_empty() {
+            space.hide_estimates();
+            space.start_from(problem.starts(), problem, &Zero, monitor, |start| {
+                open.push(start.g(), start.queued())
+            })?;
+        }
+        loop {
+            space.expand_batch(problem, &Zero, batch, monitor, |child| {
+                open.push(child.g(), child.queued())
+            })?;
+            // A successor function that failed has left edges out, so no more paths are certain.
+            monitor.check()?;
+            if !space.next_batch(open, batch, monitor)? {
+                return Err(monitor.exhausted());
+            }
+            if let Some(found) = batch.iter().find(|next| Some(space.state(next.node)) == target) {
+                return Ok(found.node);
+            }
+        }
+    }
+}
