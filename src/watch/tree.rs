@@ -8,8 +8,8 @@ use crate::{Cost, Event, Outcome, Solution};
 
 /// Records the tree that any strategy explores, and writes it for Graphviz.
 ///
-/// It holds the first nodes up to a limit, and leaves out duplicates. Of a strategy that makes
-/// several passes it keeps the last; of a bidirectional one, the forward half.
+/// It holds the first nodes up to a limit, and leaves out duplicates. Of a strategy that starts
+/// over it keeps the last pass; of a bidirectional one, the forward half.
 ///
 /// ```
 /// use statewalk::{Search, SearchTree, UniformCost, problem};
@@ -33,6 +33,7 @@ pub struct SearchTree<S, A, C> {
     /// The nodes that are not duplicates.
     count: usize,
     is_truncated: bool,
+    is_between_passes: bool,
     /// The node being expanded, if it was recorded.
     current: Option<usize>,
     expansions: u64,
@@ -63,6 +64,7 @@ impl<S, A, C> SearchTree<S, A, C> {
             max_nodes,
             count: 0,
             is_truncated: false,
+            is_between_passes: false,
             current: None,
             expansions: 0,
             places_children: false,
@@ -87,6 +89,7 @@ impl<S, A, C> SearchTree<S, A, C> {
 impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchTree<S, A, C> {
     /// Takes in one event; call it from [`Search::observer`](crate::Search::observer).
     pub fn record(&mut self, event: Event<'_, S, A, C>) {
+        self.forget_if_restarted(&event);
         match event {
             Event::Started { state, h } => {
                 if let Some(root) = self.add(state, None, C::ZERO) {
@@ -109,7 +112,7 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchTree<S, A, C> {
                 self.places_children = true;
                 self.place(parent, action, state, (g, h), outcome);
             }
-            Event::Iteration { .. } => self.begin_pass(),
+            Event::Iteration { .. } => self.is_between_passes = true,
             Event::Incumbent { .. } | Event::LowerBound { .. } => {}
         }
     }
@@ -222,8 +225,16 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchTree<S, A, C> {
         self.count -= usize::from(outcome == Outcome::Duplicate);
     }
 
-    /// Forgets the last pass. Its roots come back when they are started or expanded.
-    fn begin_pass(&mut self) {
-        *self = Self { places_children: self.places_children, ..Self::new(self.max_nodes) };
+    /// Forgets the last pass if the next begins at a root. An anytime search goes on from its open
+    /// nodes instead.
+    fn forget_if_restarted(&mut self, event: &Event<'_, S, A, C>) {
+        let is_at_root = match *event {
+            Event::Started { .. } => true,
+            Event::Expanded { g, .. } => g == C::ZERO,
+            _ => return,
+        };
+        if std::mem::take(&mut self.is_between_passes) && is_at_root {
+            *self = Self { places_children: self.places_children, ..Self::new(self.max_nodes) };
+        }
     }
 }
