@@ -27,6 +27,10 @@ impl ParseError {
         Self { line: None, cause: cause.into() }
     }
 
+    pub(super) fn with_cure(self, cure: &str) -> Self {
+        Self { cause: format!("{}; {cure}", self.cause), ..self }
+    }
+
     /// Whether the word that the message quotes has `character` in it.
     pub(super) fn quotes(&self, character: char) -> bool {
         self.cause.split('"').nth(1).is_some_and(|word| word.contains(character))

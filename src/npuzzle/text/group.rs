@@ -46,15 +46,26 @@ struct Heading {
 
 /// The boards of a settled sheet.
 pub(super) fn group(Sheet { cells, rows, remarks }: &Sheet) -> Result<Grouped, ParseError> {
-    let mut grouped =
-        group_rows(cells, rows).or_else(|error| without_last_number(cells, rows).ok_or(error))?;
-    for remark in remarks {
+    let mut grouped = group_rows(cells, rows)
+        .or_else(|error| without_last_number(cells, rows).ok_or(error))
+        .map_err(|error| suspect_title(error, remarks))?;
+    for remark in remarks.iter().filter_map(|&(_, label)| label) {
         let boards_begun = grouped.found.partition_point(|found| found.line <= remark.line);
         if let Some(found) = grouped.found[..boards_begun].last_mut() {
-            found.label.get_or_insert(*remark);
+            found.label.get_or_insert(remark);
         }
     }
     Ok(grouped)
+}
+
+/// A row with a remark, at the fault or just above it, may have been meant as a title.
+fn suspect_title(error: ParseError, remarks: &[(u32, Option<Label>)]) -> ParseError {
+    let is_near =
+        |line: usize| error.line().is_some_and(|fault| fault == line || fault == line + 1);
+    match remarks.iter().rfind(|&&(line, _)| is_near(line as usize)) {
+        Some((line, _)) => error.with_cure(&format!("if line {line} is a title, start it with #")),
+        None => error,
+    }
 }
 
 /// The boards before a lone number, unless that may be a mistyped board or what is left of a row.

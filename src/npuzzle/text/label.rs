@@ -61,7 +61,7 @@ impl Label {
         if let Some(role) = role(EVERYDAY_WORDS, has) {
             let is_alone = stems.len() == 1;
             let is_plain = is_alone && NOUNS.iter().any(|noun| lower.contains(noun));
-            return label(role, is_plain || is_alone && setting == Setting::BeforeColon, is_plain);
+            return label(role, is_plain || is_alone && setting != Setting::Sentence, is_plain);
         }
         label(Role::Illegible, setting != Setting::Sentence, true)
             .filter(|_| text.contains('\u{fffd}'))

@@ -67,9 +67,9 @@ pub(super) fn is_rule(line: &str) -> bool {
 }
 
 /// Whether a text begins with two tiles, as no title does. The marks that prose has too, as in
-/// `8 - puzzle`, `1) 8 puzzle` and `1/5/26 notes`, make no second tile.
+/// `8 - puzzle`, `1. 8 puzzle`, `1) 8 puzzle` and `1/5/26 notes`, make no second tile.
 pub(super) fn begins_with_row(text: &str) -> bool {
-    let row = tokens(text)
+    let row = tokens(without_item_number(text))
         .take_while(|&(token, _, word)| !token.is_stray() && !matches!(word, "/" | ")"));
     let tiles = row.map(|(token, _, word)| match token {
         Token::Run => 9,
@@ -79,9 +79,22 @@ pub(super) fn begins_with_row(text: &str) -> bool {
     tiles.sum::<usize>() >= 2
 }
 
+/// Cuts `1.` off a heading. Where that is a tile, as numpy writes it, the next has a point too.
+fn without_item_number(text: &str) -> &str {
+    match text.trim_start().split_once(". ") {
+        Some((number, rest)) if number.parse::<u8>().is_ok() && !rest.contains('.') => rest,
+        _ => text,
+    }
+}
+
 /// Parts a row from the remark after it, unless that could be more tiles, mistyped.
 pub(super) fn split_remark(text: &str) -> Option<(&str, &str)> {
-    let (first, offset, _) = tokens(text).find(|(token, ..)| token.is_stray())?;
+    let (first, mut offset, word) = tokens(text).find(|(token, ..)| token.is_stray())?;
+    // Chinese needs no space after the last tile.
+    offset += word
+        .find(|c: char| !c.is_ascii_digit())
+        .filter(|&end| !word.as_bytes()[end].is_ascii())
+        .unwrap_or(0);
     let before = &text[..offset];
     let bracket = before.find('(').filter(|_| !before.contains(')') && !text.starts_with('('));
     let opening = [before.find("//"), before.find("/*"), bracket].into_iter().flatten().min();

@@ -4,7 +4,7 @@ use std::mem::take;
 use std::ops::Range;
 
 use super::error::{ParseError, quote};
-use super::label::{Label, Setting};
+use super::label::{Label, Role, Setting};
 use super::line::{
     Census, begins_with_row, is_rule, split_call, split_label, split_remark, without_dashes,
 };
@@ -50,14 +50,20 @@ impl Row {
 pub(super) struct Sheet {
     pub(super) cells: Vec<Cell>,
     pub(super) rows: Vec<Row>,
-    /// The labels that stand after a row, and so belong to a board that has begun.
-    pub(super) remarks: Vec<Label>,
+    /// The line of each remark after a row, and any label in it, whose board has begun.
+    pub(super) remarks: Vec<(u32, Option<Label>)>,
 }
 
 pub(super) fn scan(text: &str, dashes: Dashes) -> Result<Sheet, ParseError> {
     let mut scanner = Scanner { dashes, ..Scanner::default() };
     for_each_line(text, |number, line| scanner.line(number, line))?;
     scanner.end_row();
+    // In a text that ends with `end` or `solved`, such words close boards and do not name them.
+    let may_close = |label: &Label| label.role == Role::Goal && !label.is_plain;
+    if scanner.label.as_ref().is_some_and(may_close) {
+        let labels = scanner.sheet.rows.iter_mut().filter_map(|row| row.label.as_mut());
+        labels.filter(|label| may_close(label)).for_each(|label| label.is_name = false);
+    }
     scanner.drop_label()?;
     Ok(scanner.sheet)
 }
@@ -150,7 +156,8 @@ impl Scanner {
             }
         } else if begins_with_row(text) {
             let (row, remark) = split_remark(text).ok_or_else(|| self.stray_word(text))?;
-            self.sheet.remarks.extend(Label::read(remark, self.line, title(&Census::of(remark))));
+            let label = Label::read(remark, self.line, title(&Census::of(remark)));
+            self.sheet.remarks.push((self.line, label));
             return self.cells(row);
         } else if census.hides_board || census.numbers > census.words + usize::from(is_labelled) {
             return Err(self.stray_word(text));
