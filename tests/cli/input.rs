@@ -65,6 +65,7 @@ fn a_batch_that_the_memory_limit_cannot_hold_is_refused() {
     for command in ["batch", "compare"] {
         folder.run(&format!("{command} in.txt --memory-limit 4MiB")).refuses("split the file");
     }
+    folder.run("compare in.txt --memory-limit 20MiB").refuses("20000 boards needs a memory limit");
     folder.run("batch in.txt --memory-limit 20MiB --shard 1/10000").exits(0);
 }
 

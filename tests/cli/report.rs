@@ -109,6 +109,13 @@ fn a_deepening_trace_has_each_bound_and_adds_up_to_the_counts() {
 }
 
 #[test]
+fn a_star_keeps_to_a_depth_and_so_does_its_trace() {
+    let line = format!("solve --board '{EASY_EIGHT}' --strategy astar --trace --max-depth");
+    run(&format!("{line} 4")).exits(0).prints("length: 4 (optimal)");
+    run(&format!("{line} 3")).exits(3).prints("ends without the goal").says("raise --max-depth");
+}
+
+#[test]
 fn the_strip_has_each_board_of_the_solution() {
     let folder = Folder::new();
     folder.run("solve --board '0 1/3 2' --strip s.svg --moves tile").exits(0);

@@ -172,7 +172,7 @@ fn bad_usage_names_its_cause() {
         ("--threads 0", "--threads"),
         ("--weight 2", "--weight needs --strategy astar or anytime-astar"),
         ("--strategy astar --weight nan", "--weight must be"),
-        ("--strategy astar --max-depth 3", "--max-depth needs"),
+        ("--strategy greedy --max-depth 3", "--max-depth needs"),
         ("--partition 1-8", "--partition needs"),
         ("--strategy optimal --partition 1-7", "tile 8 is in no group"),
         ("file.txt", "cannot be used with"),

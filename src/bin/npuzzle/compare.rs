@@ -5,6 +5,7 @@ use std::str::FromStr;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, ensure};
+use bytesize::ByteSize;
 use clap::{Parser, ValueEnum, value_parser};
 use statewalk::CancelToken;
 use statewalk::compare::{self, Comparison};
@@ -29,6 +30,8 @@ const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(1);
 const MAX_TILES: usize = 2_000_000;
 const MAX_BOARDS: usize = 100_000;
 const MAX_SCRAMBLE: usize = 10_000;
+/// Boards and results that take less than this are not counted against the memory limit.
+const UNCOUNTED_BYTES: usize = 4 << 20;
 
 #[derive(clap::Args)]
 #[command(after_help = "Each run stops after 1s, unless --time-limit says otherwise.")]
@@ -138,14 +141,15 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     let Arguments { source, goal, output, resources, .. } = arguments;
     output
         .check(&[source.path(), goal.path()], &[("--plot", arguments.plot.as_deref(), &["svg"])])?;
-    let puzzles = puzzles(arguments)?;
+    let (puzzles, memory) = puzzles(arguments)?;
 
     let cancel = cancel_on_signal();
     let display = Display::batch(puzzles.len() * arguments.strategies.len());
     let time = resources.time_limit.unwrap_or(DEFAULT_TIME_LIMIT);
+    let limits = resources.limits(&cancel).memory(memory).time(time);
     let mut comparison = Comparison::new()
         .problems(&puzzles)
-        .limits(humantime::format_duration(time).to_string(), resources.limits(&cancel).time(time))
+        .limits(humantime::format_duration(time).to_string(), limits)
         .progress(|_| display.count_board(|| ()));
     let strategies = match strategies(arguments, &puzzles, &cancel, &display) {
         Err(error) if matches!(error.downcast_ref(), Some(TableError::Stopped(_))) => {
@@ -188,33 +192,47 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     Ok(Exit::Success)
 }
 
-fn puzzles(
-    Arguments { source, pairs, goal, random, resources, .. }: &Arguments,
-) -> Result<Vec<NPuzzle>> {
-    let check_size = |boards: usize, tiles: usize| {
-        ensure!(
-            boards <= MAX_BOARDS && tiles <= MAX_TILES,
-            "compare takes at most {MAX_BOARDS} boards, and {MAX_TILES} cells in all"
-        );
-        Ok(())
-    };
-    let boards = if let Random { size: None, count: None, seed: None, scramble: None } = random {
-        let boards = source.starts_and_goals(goal, pairs, resources.memory())?;
-        check_size(boards.len(), boards.iter().map(|(start, _)| start.tiles().len()).sum())?;
-        boards
+/// The puzzles, and the memory that they and their results leave for a search.
+fn puzzles(arguments: &Arguments) -> Result<(Vec<NPuzzle>, usize)> {
+    let Arguments { source, pairs, goal, random, resources, .. } = arguments;
+    let (boards, memory);
+    if let Random { size: None, count: None, seed: None, scramble: None } = random {
+        boards = source.starts_and_goals(goal, pairs, resources.memory())?;
+        let cells = boards.iter().map(|(start, _)| start.tiles().len()).sum();
+        memory = memory_left(arguments, boards.len(), cells)?;
     } else {
         let (goal, count) = (goal.board_sized(random.size)?, random.count.unwrap_or(20) as usize);
-        check_size(count, count.saturating_mul(goal.tiles().len()))?;
-        let mut boards = RandomBoards::new(goal.clone(), random.seed.unwrap_or(1));
+        memory = memory_left(arguments, count, count.saturating_mul(goal.tiles().len()))?;
+        let mut random_boards = RandomBoards::new(goal.clone(), random.seed.unwrap_or(1));
         let board = |index: usize| match random.scramble {
             Some((least, most)) => {
-                boards.scrambled(least + (most - least) * index / (count - 1).max(1))
+                random_boards.scrambled(least + (most - least) * index / (count - 1).max(1))
             }
-            None => boards.solvable(),
+            None => random_boards.solvable(),
         };
-        (0..count).map(board).map(|start| (start, goal.clone())).collect()
-    };
-    boards.into_iter().map(|(start, goal)| Ok(NPuzzle::new(start, goal)?)).collect()
+        boards = (0..count).map(board).map(|start| (start, goal.clone())).collect();
+    }
+    let puzzles = boards.into_iter().map(|(start, goal)| NPuzzle::new(start, goal));
+    Ok((puzzles.collect::<Result<_, _>>()?, memory))
+}
+
+/// What the memory limit leaves beside so many boards and their results: half of it at least.
+fn memory_left(arguments: &Arguments, boards: usize, cells: usize) -> Result<usize> {
+    ensure!(
+        boards <= MAX_BOARDS && cells <= MAX_TILES,
+        "compare takes at most {MAX_BOARDS} boards, and {MAX_TILES} cells in all"
+    );
+    // Measured, and rounded up. A row of a table takes more than its run.
+    let (per_cell, per_run) = (16, if arguments.runs { 1600 } else { 400 });
+    let per_board = size_of::<NPuzzle>() + 200 + arguments.strategies.len() * per_run;
+    let held = (boards * per_board + cells * per_cell).saturating_sub(UNCOUNTED_BYTES);
+    let memory = arguments.resources.memory();
+    ensure!(
+        held <= memory / 2,
+        "comparing {boards} boards needs a memory limit of {}; raise --memory-limit, or take fewer",
+        ByteSize(2 * held as u64)
+    );
+    Ok(memory - held)
 }
 
 /// Makes each strategy, with its tables if it needs any.

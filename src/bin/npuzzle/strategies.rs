@@ -92,7 +92,7 @@ pub struct Recipe {
     /// For beam, how many boards to keep at each depth [default: 1000]
     #[arg(long, value_name = "N")]
     pub beam_width: Option<std::num::NonZero<usize>>,
-    /// For bfs, dfs, iterative-deepening and bidirectional-bfs, the most moves to try
+    /// For bfs, dfs, iterative-deepening, bidirectional-bfs and astar, the most moves to try
     #[arg(long, value_name = "MOVES")]
     pub max_depth: Option<usize>,
     /// The order in which moves are tried [default: ULRD]
@@ -120,7 +120,7 @@ impl Recipe {
             (
                 "--max-depth",
                 self.max_depth.is_some(),
-                &[Bfs, Dfs, IterativeDeepening, BidirectionalBfs],
+                &[Bfs, Dfs, IterativeDeepening, BidirectionalBfs, Astar],
             ),
         ];
         for (option, is_given, strategies) in settings {
@@ -199,6 +199,11 @@ impl Recipe {
         }
     }
 
+    pub fn a_star<H>(&self, heuristic: H) -> AStar<H> {
+        let a_star = self.weight.into_iter().fold(AStar::new(heuristic), AStar::weight);
+        self.max_depth.into_iter().fold(a_star, AStar::max_depth)
+    }
+
     fn build<P>(
         &self,
         [heuristic, backward]: [impl Heuristic<P> + Send + Sync + 'static; 2],
@@ -219,7 +224,7 @@ impl Recipe {
                 Box::new(depth.fold(BidirectionalBfs::new(), BidirectionalBfs::max_depth))
             }
             StrategyName::Greedy => Box::new(Greedy::new(heuristic)),
-            StrategyName::Astar => Box::new(weight.fold(AStar::new(heuristic), AStar::weight)),
+            StrategyName::Astar => Box::new(self.a_star(heuristic)),
             StrategyName::Idastar => Box::new(IdaStar::new(heuristic)),
             StrategyName::BidirectionalAstar => {
                 Box::new(BidirectionalAStar::new(heuristic, backward))
