@@ -126,11 +126,15 @@ mod manual {
     struct Readme;
     #[doc = include_str!("../docs/choosing-a-strategy.md")]
     struct ChoosingAStrategy;
+    #[doc = include_str!("../docs/comparing.md")]
+    struct Comparing;
     #[doc = include_str!("../docs/results.md")]
     struct Results;
     #[cfg(feature = "proptest")]
     #[doc = include_str!("../docs/testing.md")]
     struct Testing;
+    #[doc = include_str!("../docs/watching.md")]
+    struct Watching;
     #[doc = include_str!("../docs/writing-your-own.md")]
     struct WritingYourOwn;
 }
