@@ -142,26 +142,23 @@ impl Small {
 /// For each cell of the blank and the move that brought it there, the moves that do not undo that.
 /// Looking them up leaves a depth-first search one branch to guess in place of eight.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub(super) struct OnwardMoves([[Onward; 4]; Small::CELLS]);
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Onward {
-    len: u8,
-    /// Each move, and the blank's cell and column after it.
-    moves: [(Move, u16); 3],
-}
+pub(super) struct OnwardMoves([[u64; 4]; Small::CELLS]);
 
 impl OnwardMoves {
+    /// A word lists its moves from the low end. Each has the blank's two bytes of the [`Frame`] after
+    /// it, then two bits for the move, then a set bit.
+    const BITS: u32 = 20;
+
     /// Empty unless the shape is that of a small board.
     pub(super) fn new(rows: usize, cols: usize) -> Self {
-        let mut table = [[Onward { len: 0, moves: [(Move::Up, 0); 3] }; 4]; Small::CELLS];
+        let mut table = [[0; 4]; Small::CELLS];
         for (blank, by_arrival) in table.iter_mut().enumerate().take(rows * cols) {
-            for step in Move::ALL.into_iter().filter(|_| rows * cols <= Small::CELLS) {
+            for step in Move::ALL.into_iter().rev().filter(|_| rows * cols <= Small::CELLS) {
                 let Some(frame) = Frame::new(rows, cols, blank).after(step) else { continue };
                 for arrival in Move::ALL.into_iter().filter(|&arrival| arrival != step.opposite()) {
-                    let onward = &mut by_arrival[arrival as usize];
-                    onward.moves[usize::from(onward.len)] = (step, frame.0 as u16);
-                    onward.len += 1;
+                    let list = &mut by_arrival[arrival as usize];
+                    *list =
+                        *list << Self::BITS | (4 | step as u64) << 16 | u64::from(frame.0 as u16);
                 }
             }
         }
@@ -171,9 +168,17 @@ impl OnwardMoves {
     /// Calls `emit` with each move from `board` but the one that undoes `arrival`.
     #[inline(always)]
     pub(super) fn for_each(&self, board: Small, arrival: Move, mut emit: impl FnMut(Move, Small)) {
-        let Onward { len, moves } = &self.0[board.blank()][arrival as usize];
-        for &(step, place) in moves.iter().take((*len).into()) {
-            emit(step, board.slide(Frame(board.frame.0 & !0xffff | u32::from(place))));
+        let mut list = self.0[board.blank()][arrival as usize];
+        while list != 0 {
+            let frame = Frame(board.frame.0 & !0xffff | u32::from(list as u16));
+            let step = match list >> 16 & 3 {
+                0 => Move::Up,
+                1 => Move::Left,
+                2 => Move::Right,
+                _ => Move::Down,
+            };
+            emit(step, board.slide(frame));
+            list >>= Self::BITS;
         }
     }
 }

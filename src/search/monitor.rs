@@ -168,48 +168,6 @@ impl<S, A, C: Cost> SearchMonitor<'_, S, A, C> {
         Ok(())
     }
 
-    /// As [`expand`](Self::expand), by the problem's
-    /// [`onward_successors`](Problem::onward_successors) of a state that `arrival` led to. Returns
-    /// `false`, and has done nothing, if the problem has none or an observer must see every child.
-    ///
-    /// # Errors
-    ///
-    /// As for `expand`.
-    #[inline(always)]
-    pub fn expand_onward<P: Problem<State = S, Action = A, Cost = C>>(
-        &mut self,
-        problem: &P,
-        state: &S,
-        arrival: &A,
-        g: C,
-        mut each: impl FnMut(A, S, C),
-    ) -> Result<bool, SearchError> {
-        if self.is_observed() {
-            return Ok(false);
-        }
-        let record = &mut *self.record;
-        if record.stats.expanded >= record.next_check {
-            record.check_expansion()?;
-        }
-        let (bound, mut generated) = (record.max_cost, 1);
-        let is_done = problem.onward_successors(
-            state,
-            arrival,
-            #[inline(always)]
-            |action, child, step| {
-                generated += 1;
-                if let Some(total) = steps::extend(g, step, bound, |loss| record.lose(loss)) {
-                    each(action, child, total);
-                }
-            },
-        );
-        if is_done {
-            record.stats.expanded += 1;
-            record.stats.generated += generated;
-        }
-        if record.omissions.is_invalid { Err(SearchError::InvalidCost) } else { Ok(is_done) }
-    }
-
     /// As [`expand`](Self::expand), for the [reversed](crate::Reversible) problem of a
     /// bidirectional search, whose actions and children the observer does not see.
     ///
@@ -328,12 +286,30 @@ impl<S, A, C: Cost> SearchMonitor<'_, S, A, C> {
         self.observer.is_some()
     }
 
+    /// Checks that the limits allow one more expansion, for a strategy that makes children itself.
+    ///
+    /// # Errors
+    ///
+    /// `Stopped`, if they do not.
+    #[inline(always)]
+    pub fn allow_expansion(&mut self) -> Result<(), SearchError> {
+        match self.record.stats.expanded < self.record.next_check {
+            true => Ok(()),
+            false => self.record.check_expansion(),
+        }
+    }
+
+    /// Counts an [allowed](Self::allow_expansion) expansion that made `generated` children.
+    #[inline(always)]
+    pub fn report_expansion(&mut self, generated: u64) {
+        self.record.stats.expanded += 1;
+        self.record.stats.generated += generated;
+    }
+
     #[inline(always)]
     fn count_expansion(&mut self) -> Result<(), SearchError> {
-        if self.record.stats.expanded >= self.record.next_check {
-            self.record.check_expansion()?;
-        }
-        self.record.stats.expanded += 1;
+        self.allow_expansion()?;
+        self.report_expansion(0);
         Ok(())
     }
 
@@ -516,6 +492,11 @@ impl<'a, S, A, C: Cost> SearchMonitor<'a, S, A, C> {
         let result = exchange(workspace);
         self.record.idle_bytes = workspace.bytes();
         Some(result)
+    }
+
+    #[inline(always)]
+    pub(crate) fn generated(&self) -> u64 {
+        self.record.stats.generated
     }
 
     pub(crate) fn thresholds(&self) -> &'static Thresholds {

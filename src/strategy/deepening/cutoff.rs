@@ -21,6 +21,8 @@ pub(super) struct Cutoff<'a, P: Problem, H, M: Metric<P>> {
     pub(super) next_bound: M::Bound,
     /// Children with a lower estimate are kept for a closer look.
     pub(super) least_plain_h: P::Cost,
+    /// Cleared once the problem has declined to give onward successors.
+    pub(super) has_onward: bool,
     /// What `successors` emitted. The heuristic may need what that holds, so it runs afterwards.
     pub(super) children: Vec<(P::Action, P::State, P::Cost)>,
     /// Children for which there was no place, since the stack cannot grow while a parent is on loan.
@@ -56,19 +58,6 @@ impl<P: Problem, H: Heuristic<P>, M: Metric<P>> Cutoff<'_, P, H, M> {
         assert!(OBSERVED == monitor.is_observed());
         let (problem, Visit { state, g, h, .. }) = (self.problem, parent);
         let mut siblings = Siblings { parent, depth, places, len: 0, is_plain: true };
-        if let Some(arrival) = &parent.action
-            && monitor.expand_onward(
-                problem,
-                state,
-                arrival,
-                *g,
-                #[inline(always)]
-                |action, state, g| self.place::<false>(&mut siblings, action, state, g),
-            )?
-        {
-            return Ok((siblings.len, siblings.is_plain));
-        }
-
         let mut children = mem::take(&mut self.children);
         monitor.expand(
             problem,
@@ -99,7 +88,7 @@ impl<P: Problem, H: Heuristic<P>, M: Metric<P>> Cutoff<'_, P, H, M> {
     }
 
     #[inline(always)]
-    fn estimated(
+    pub(super) fn estimated(
         &self,
         parent: &Visit<P>,
         action: P::Action,
@@ -109,6 +98,20 @@ impl<P: Problem, H: Heuristic<P>, M: Metric<P>> Cutoff<'_, P, H, M> {
         let h =
             self.heuristic.estimate_child(self.problem, &parent.state, parent.h, &action, &state);
         Visit { state, action: Some(action), g, h }
+    }
+
+    /// What `child` has against the bound, unless it needs a closer look.
+    #[inline(always)]
+    pub(super) fn plain_total(
+        &self,
+        parent: &Visit<P>,
+        child: &Visit<P>,
+        depth: usize,
+    ) -> Option<M::Bound> {
+        let spent = self.metric.spent(depth + 1, child.g);
+        let total = self.metric.total(self.problem, &child.state, spent, child.h);
+        let is_free = !self.metric.spent(depth, parent.g).improves_on(spent);
+        total.filter(|_| !is_free && child.h >= self.least_plain_h)
     }
 
     #[inline(always)]
@@ -121,10 +124,7 @@ impl<P: Problem, H: Heuristic<P>, M: Metric<P>> Cutoff<'_, P, H, M> {
     ) {
         let Siblings { parent, depth, places, len, is_plain } = siblings;
         let child = self.estimated(parent, action, state, g);
-        let spent = self.metric.spent(*depth + 1, g);
-        let total = self.metric.total(self.problem, &child.state, spent, child.h);
-        let is_free = !self.metric.spent(*depth, parent.g).improves_on(spent);
-        let Some(total) = total.filter(|_| !is_free && child.h >= self.least_plain_h) else {
+        let Some(total) = self.plain_total(parent, &child, *depth) else {
             write_aside(places, &mut self.overflow, *len, child);
             (*len, *is_plain) = (*len + 1, false);
             return;

@@ -5,6 +5,7 @@ mod cycles;
 mod ida_star;
 mod iterative_deepening;
 mod metric;
+mod onward;
 mod search;
 mod stack;
 

@@ -52,6 +52,7 @@ pub(super) fn deepen<P: Problem, H: Heuristic<P>, M: Metric<P>>(
             bound,
             next_bound: bound,
             least_plain_h: P::Cost::INFINITY,
+            has_onward: true,
             overflow: Vec::new(),
             children: Vec::new(),
             dropped: Vec::new(),
@@ -115,6 +116,11 @@ impl<P: Problem, H: Heuristic<P>, M: Metric<P>> Deepening<'_, '_, P, H, M> {
     fn iterate<const OBSERVED: bool>(&mut self) -> Result<Option<Place>, SearchError> {
         let mut place = Place::default();
         loop {
+            if !OBSERVED && self.cutoff.has_onward {
+                let Self { cutoff, stack, most_held, until_sample, monitor, .. } = self;
+                let (nodes, frames) = (&mut stack.nodes[..*most_held], &mut stack.frames);
+                place = cutoff.expand_onward(nodes, frames, place, until_sample, monitor)?;
+            }
             if OBSERVED || !self.stack.frames[place.depth].is_plain {
                 let Some(next) = self.skip_to_new(place)? else { return Ok(None) };
                 place = next;
@@ -229,15 +235,14 @@ impl<P: Problem, H: Heuristic<P>, M: Metric<P>> Deepening<'_, '_, P, H, M> {
             }
         }
 
-        let (first, resume) = (Place { index: frame.end, depth: depth + 1 }, frame.after(place));
-        let end = first.index + len;
-        let children = Frame { parent: place.index, end, resume, is_plain, is_temporary: false };
-        self.stack.set_frame(first.depth, children);
+        let (children, next) = frame.push(place, len, is_plain);
+        let end = children.end;
+        self.stack.set_frame(depth + 1, children);
         self.until_sample -= 1;
         if self.until_sample == 0 || end > self.most_held || !self.cutoff.overflow.is_empty() {
             self.grow_and_report(place, end)?;
         }
-        Ok(Place::choose(len > 0, first, resume))
+        Ok(next)
     }
 
     /// Grows the stack, samples the node just expanded if that is due, and reports sizes and memory.

@@ -28,7 +28,7 @@ pub(super) struct Place {
 impl Place {
     /// Which way a pass turns is as good as random, so it is chosen without a branch.
     #[inline(always)]
-    pub(super) fn choose(is_first: bool, first: Self, second: Self) -> Self {
+    fn choose(is_first: bool, first: Self, second: Self) -> Self {
         Self {
             index: select_unpredictable(is_first, first.index, second.index),
             depth: select_unpredictable(is_first, first.depth, second.depth),
@@ -56,6 +56,16 @@ impl Frame {
     pub(super) fn after(&self, place: Place) -> Place {
         let sibling = Place { index: place.index + 1, ..place };
         Place::choose(sibling.index < self.end, sibling, self.resume)
+    }
+
+    /// The frame for `len` children of the node at `place`, and the node to visit next.
+    #[inline(always)]
+    pub(super) fn push(&self, place: Place, len: usize, is_plain: bool) -> (Self, Place) {
+        let (first, resume) =
+            (Place { index: self.end, depth: place.depth + 1 }, self.after(place));
+        let (parent, end) = (place.index, self.end + len);
+        let frame = Self { parent, end, resume, is_plain, is_temporary: false };
+        (frame, Place::choose(len > 0, first, resume))
     }
 }
 
