@@ -19,6 +19,8 @@ const DIGITS: usize = 1 << DIGIT_BITS;
 const REACH: usize = 32;
 /// So few entries are sorted faster than they are filed again.
 const FEW: usize = 32;
+/// Filing this many entries anew costs about as much as setting the levels up.
+const WORTH_LEVELS: usize = 384;
 /// An emptied bucket keeps no more memory than this.
 const KEPT_BYTES: usize = 16 << 10;
 /// How many entries one call of `prepare` files.
@@ -41,9 +43,11 @@ pub struct RadixHeap<K, C = K> {
     front: Block<Entry<K, C>>,
     /// Near entries that belong too deep in `front`.
     overflow: BinaryHeap<K, C>,
-    /// Infinite until `front` is first too long, so that small searches never set buckets up.
     horizon: u64,
-    has_horizon: bool,
+    /// The one bucket of a search that is too small yet to be worth `levels`.
+    only_bucket: Block<Entry<K, C>>,
+    /// How many entries have been taken from it to be filed anew.
+    refiled: usize,
     /// By the place of the digit, lowest first.
     levels: Vec<Level<K, C>>,
     /// A bit for each level that holds anything.
@@ -107,8 +111,9 @@ impl<K: Cost, C: Cost> RadixHeap<K, C> {
         Self {
             front: Block::new(),
             overflow: BinaryHeap::new(),
-            horizon: u64::MAX,
-            has_horizon: false,
+            horizon: 0,
+            only_bucket: Block::new(),
+            refiled: 0,
             levels: Vec::new(),
             occupied: 0,
             opened: Block::new(),
@@ -121,24 +126,26 @@ impl<K: Cost, C: Cost> RadixHeap<K, C> {
         self.front.clear();
         self.overflow.0.clear();
         self.opened.clear();
+        self.only_bucket.clear();
         for level in self.levels.iter_mut().filter(|level| level.occupied != 0) {
             level.buckets.iter_mut().for_each(Block::clear);
             (level.lowest_keys, level.occupied) = ([u64::MAX; DIGITS], 0);
         }
-        (self.horizon, self.has_horizon, self.occupied, self.filed) = (u64::MAX, false, 0, 0);
+        (self.horizon, self.refiled, self.occupied, self.filed) = (0, 0, 0, 0);
     }
 
     /// Every entry, in no order.
     pub(super) fn iter(&self) -> impl Iterator<Item = Entry<K, C>> {
         let buckets = self.levels.iter().flat_map(|level| &level.buckets).map(|bucket| &**bucket);
-        let lists = buckets.chain([&self.opened[self.filed..], &*self.front]);
+        let lists = buckets.chain([&self.opened[self.filed..], &*self.only_bucket, &*self.front]);
         lists.flatten().chain(&self.overflow.0).copied()
     }
 
     #[inline(always)]
     fn needs_refiling(&self) -> bool {
         let is_drained = self.front.is_empty() && self.overflow.0.is_empty();
-        (is_drained && self.occupied != 0) || !self.opened.is_empty()
+        (is_drained && (self.occupied != 0 || !self.only_bucket.is_empty()))
+            || !self.opened.is_empty()
     }
 
     #[inline(always)]
@@ -178,18 +185,14 @@ impl<K: Cost, C: Cost> RadixHeap<K, C> {
     /// memory and read straight back, and that stalls the processor.
     #[inline(never)]
     fn push_deep(&mut self, priority: K, queued: Queued<C>) -> Result<(), StopReason> {
-        let entry = Entry { priority, queued };
-        if self.has_horizon {
-            return self.overflow.insert(entry);
-        }
-        // Time to set the buckets up: the horizon comes down to the lowest key.
-        let entries = mem::take(&mut self.front);
-        (self.horizon, self.has_horizon) = (entries[entries.len() - 1].priority.sort_key(), true);
-        entries.iter().chain([&entry]).try_for_each(|&entry| self.insert(entry))
+        self.overflow.insert(Entry { priority, queued })
     }
 
     #[inline(always)]
     fn push_far(&mut self, key: u64, entry: Entry<K, C>) -> Result<(), StopReason> {
+        if self.refiled < WORTH_LEVELS {
+            return self.only_bucket.push_counting(entry, &mut self.bucket_bytes);
+        }
         let place = (key ^ self.horizon).ilog2() / DIGIT_BITS;
         let digit = (key >> (place * DIGIT_BITS)) as usize % DIGITS;
         if place as usize >= self.levels.len() {
@@ -233,18 +236,27 @@ impl<K: Cost, C: Cost> RadixHeap<K, C> {
     /// every digit above this bucket's.
     #[inline(always)]
     fn open_lowest_bucket(&mut self) {
-        let level = &mut self.levels[self.occupied.trailing_zeros() as usize];
-        let digit = level.occupied.trailing_zeros() as usize;
-        mem::swap(&mut self.opened, &mut level.buckets[digit]);
-        self.horizon = mem::replace(&mut level.lowest_keys[digit], u64::MAX);
-        level.occupied &= level.occupied - 1;
-        if level.occupied == 0 {
-            self.occupied &= self.occupied - 1;
+        if self.occupied == 0 {
+            mem::swap(&mut self.opened, &mut self.only_bucket);
+            self.refiled += self.opened.len();
+            self.horizon = self.opened_keys().min().unwrap_or(self.horizon);
+        } else {
+            let level = &mut self.levels[self.occupied.trailing_zeros() as usize];
+            let digit = level.occupied.trailing_zeros() as usize;
+            mem::swap(&mut self.opened, &mut level.buckets[digit]);
+            self.horizon = mem::replace(&mut level.lowest_keys[digit], u64::MAX);
+            level.occupied &= level.occupied - 1;
+            if level.occupied == 0 {
+                self.occupied &= self.occupied - 1;
+            }
         }
         if self.opened.len() <= FEW {
-            self.horizon =
-                self.opened.iter().fold(0, |highest, entry| entry.priority.sort_key().max(highest));
+            self.horizon = self.opened_keys().fold(0, u64::max);
         }
+    }
+
+    fn opened_keys(&self) -> impl Iterator<Item = u64> {
+        self.opened.iter().map(|entry| entry.priority.sort_key())
     }
 
     #[cold]
@@ -293,7 +305,10 @@ mod tests {
         assert_eq!(steps, 2);
 
         let buckets = queue.levels.iter().flat_map(|level| &level.buckets);
-        let held: usize = buckets.chain([&queue.opened, &queue.front]).map(Block::bytes).sum();
+        let held: usize = buckets
+            .chain([&queue.opened, &queue.only_bucket, &queue.front])
+            .map(Block::bytes)
+            .sum();
         assert_eq!((queue.bytes(), queue.opened.bytes()), (held + queue.overflow.bytes(), 0));
     }
 

@@ -1,42 +1,33 @@
 //! Many stacks in one allocation, so that a bucket costs no call to the allocator and an emptied
 //! one gives its memory to the next.
 
-use std::iter;
+use std::{iter, mem};
 
 use crate::error::StopReason;
 use crate::platform::{Block, prefetch};
 use crate::store::NodeId;
 
-const NO_CHUNK: u32 = u32::MAX;
-/// Fifteen nodes and their link fill a cache line.
-const CHUNK: usize = 15;
+/// The words of a chunk, which fill a cache line: the stack below it, then nodes.
+const CHUNK: usize = 16;
 
 /// A pool of chunks of nodes, which [`Stack`]s are chains of.
 pub(super) struct Stacks {
-    chunks: Block<Chunk>,
+    chunks: Block<[u32; CHUNK]>,
     /// The chain of unused chunks.
-    free: u32,
+    free: Stack,
 }
 
-struct Chunk {
-    items: [NodeId; CHUNK],
-    below: u32,
-}
-
-#[derive(Clone, Copy)]
-pub(super) struct Stack {
-    top: u32,
-    /// The items in the top chunk; those below it are full. Zero only if the stack is empty.
-    filled: u32,
-}
+/// The index past the top word. The chunks below the top one are full.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Stack(u32);
 
 impl Stack {
-    pub(super) const EMPTY: Self = Self { top: NO_CHUNK, filled: 0 };
+    pub(super) const EMPTY: Self = Self(0);
 }
 
 impl Stacks {
     pub(super) const fn new() -> Self {
-        Self { chunks: Block::new(), free: NO_CHUNK }
+        Self { chunks: Block::new(), free: Stack::EMPTY }
     }
 
     #[inline(always)]
@@ -47,59 +38,54 @@ impl Stacks {
     /// Forgets every stack.
     pub(super) fn clear(&mut self) {
         self.chunks.clear();
-        self.free = NO_CHUNK;
+        self.free = Stack::EMPTY;
     }
 
     #[inline(always)]
     pub(super) fn push(&mut self, stack: &mut Stack, item: NodeId) -> Result<(), StopReason> {
-        if stack.filled == 0 || stack.filled as usize == CHUNK {
-            *stack = Stack { top: self.chunk_above(stack.top)?, filled: 0 };
+        let mut end = stack.0 as usize;
+        if end.is_multiple_of(CHUNK) {
+            end = self.chunk_above(*stack)?;
         }
-        self.chunks[stack.top as usize].items[stack.filled as usize] = item;
-        stack.filled += 1;
+        self.chunks.as_flattened_mut()[end] = item;
+        stack.0 = end as u32 + 1;
         Ok(())
     }
 
     #[inline(always)]
     pub(super) fn pop(&mut self, stack: &mut Stack) -> Option<NodeId> {
-        stack.filled = stack.filled.checked_sub(1)?;
-        let chunk = &mut self.chunks[stack.top as usize];
-        let item = chunk.items[stack.filled as usize];
-        if stack.filled == 0 {
-            let rest = Self::stack_from(chunk.below);
-            (chunk.below, self.free) = (self.free, stack.top);
-            *stack = rest;
-            self.chunks.get(rest.top as usize).map(prefetch);
+        stack.0 = stack.0.checked_sub(1)?;
+        let (words, top) = (self.chunks.as_flattened_mut(), stack.0 as usize);
+        let item = words[top];
+        if top % CHUNK == 1 {
+            let below = Stack(mem::replace(&mut words[top - 1], self.free.0));
+            self.free = mem::replace(stack, below);
+            words.get((below.0 as usize).wrapping_sub(1)).map(prefetch);
         }
         Some(item)
     }
 
     /// A stack's items, in the order they would be popped.
     pub(super) fn iter(&self, mut stack: Stack) -> impl Iterator<Item = NodeId> {
+        let words = self.chunks.as_flattened();
         iter::from_fn(move || {
-            let chunk = self.chunks.get(stack.top as usize)?;
-            let items = &chunk.items[..stack.filled as usize];
-            stack = Self::stack_from(chunk.below);
-            Some(items.iter().rev().copied())
+            let top = stack.0.checked_sub(1)? as usize;
+            stack.0 = if top % CHUNK == 1 { words[top - 1] } else { top as u32 };
+            Some(words[top])
         })
-        .flatten()
     }
 
-    /// The stack whose top is the full chunk `top`, if any.
+    /// The index for the first item of a chunk on top of `below`.
     #[inline(always)]
-    fn stack_from(top: u32) -> Stack {
-        Stack { top, filled: if top == NO_CHUNK { 0 } else { CHUNK as u32 } }
-    }
-
-    #[inline]
-    fn chunk_above(&mut self, below: u32) -> Result<u32, StopReason> {
-        if let Some(chunk) = self.chunks.get_mut(self.free as usize) {
-            let reused = self.free;
-            (self.free, chunk.below) = (chunk.below, below);
-            return Ok(reused);
+    fn chunk_above(&mut self, below: Stack) -> Result<usize, StopReason> {
+        if self.free != Stack::EMPTY {
+            let first = self.free.0 as usize;
+            self.free.0 = mem::replace(&mut self.chunks.as_flattened_mut()[first - 1], below.0);
+            return Ok(first);
         }
-        let added = u32::try_from(self.chunks.len()).ok().filter(|&added| added != NO_CHUNK);
-        self.chunks.push(Chunk { items: [0; CHUNK], below })?;
-        added.ok_or(StopReason::Memory)
+        let first = self.chunks.len() * CHUNK + 1;
+        u32::try_from(first + CHUNK).map_err(|_| StopReason::Memory)?;
+        self.chunks.push([below.0; CHUNK])?;
+        Ok(first)
     }
 }

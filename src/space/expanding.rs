@@ -103,6 +103,7 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchSpace<S, A, C> {
             if let &[parent] = batch
                 && self.pending.is_empty()
                 && self.full_batch() == 1
+                && monitor.generated() > 3 * self.len() as u64
             {
                 self.generate_unknown(problem, parent, monitor)?;
                 batch = &[];
@@ -168,7 +169,7 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchSpace<S, A, C> {
 
     /// The states and path costs of the children that wait to be relaxed, oldest first.
     #[inline(always)]
-    pub fn pending(&self) -> impl ExactSizeIterator<Item = (&S, C)> {
+    pub fn pending(&self) -> impl ExactSizeIterator<Item = (&S, C)> + DoubleEndedIterator {
         self.pending.iter().map(|child| (&child.state, child.g))
     }
 
@@ -190,7 +191,8 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchSpace<S, A, C> {
         self.relax_keyed(problem, heuristic, monitor, each).map(drop)
     }
 
-    /// As `generate`, for a space in the cache, where duplicates are best dropped as they come.
+    /// As `generate`, for a space in the cache whose children are mostly duplicates, which are
+    /// best dropped as they come.
     #[inline(always)]
     fn generate_unknown<P: Problem<State = S, Action = A, Cost = C>>(
         &mut self,
@@ -201,6 +203,7 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchSpace<S, A, C> {
         let (h, wants_all) = (self.shown(parent.h), self.wants_all(monitor));
         let (nodes, pending) = (&self.nodes, &mut self.pending);
         let node = nodes.get(parent.node);
+        let previous = &nodes.get(node.parent()).state;
         monitor.expand(
             problem,
             &node.state,
@@ -208,6 +211,9 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchSpace<S, A, C> {
             h,
             #[inline(always)]
             move |action, state, g| {
+                if state == *previous && !wants_all {
+                    return;
+                }
                 let key = Nodes::<S, A, C>::key(problem, &state);
                 let known = nodes.find(problem, key, &state).and_then(|slot| slot.node);
                 if known.is_none_or(|known| g.improves_on(nodes.get(known).g)) || wants_all {
@@ -242,22 +248,24 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchSpace<S, A, C> {
         mut each: impl FnMut(&mut Child<'_, S, A, C>) -> Result<(), SearchError>,
     ) -> Result<bool, SearchError> {
         let (wants_all, mut is_last) = (self.wants_all(monitor), false);
+        let mut estimates = 0_u8;
         let mut buffer = mem::take(&mut self.pending);
         // Each is judged where it lies. Copying one that was just written stalls the processor.
         let mut rest = buffer.drain(..);
         while !is_last && let Some(pending) = rest.as_slice().first() {
             let Pending { parent, ref action, ref state, g, key } = *pending;
-            // A slow heuristic must not keep a wide expansion from seeing the time limit.
-            if self.is_informed && rest.len().is_multiple_of(32) {
-                monitor.check()?;
-            }
-            let mut slot = self.slot(problem, key, state)?;
+            let slot = self.slot(problem, key, state)?;
             let known = slot.node.map(|node| self.known(node));
             if known.is_some_and(|known| !g.improves_on(known.g)) && !wants_all {
                 rest.next();
                 continue;
             }
 
+            // A slow heuristic must not keep a wide expansion from seeing the time limit.
+            estimates = estimates.wrapping_add(1);
+            if estimates.is_multiple_of(32) && self.is_informed {
+                monitor.check()?;
+            }
             let h =
                 heuristic.estimate_child(problem, self.state(parent.node), parent.h, action, state);
             let mut outcome = judge(known, g, h);
@@ -270,31 +278,41 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchSpace<S, A, C> {
                 each(&mut child)?;
                 (outcome, is_last) = (child.outcome, child.is_last);
             }
-            if matches!(outcome, Outcome::New | Outcome::Reopened) && self.nodes.is_full() {
-                self.make_room(problem, monitor)?;
-                slot = self.slot(problem, key, state)?;
-            }
-            if outcome == Outcome::Reopened || monitor.is_observed() {
-                monitor.report_child(
-                    self.state(parent.node),
-                    action,
-                    state,
-                    g,
-                    self.shown(h),
-                    outcome,
-                );
-            }
-
-            let Some(Pending { action, state, .. }) = rest.next() else { break };
-            match (outcome, slot.node) {
-                (Outcome::Duplicate | Outcome::Dropped, _) => {}
-                (Outcome::Improved, Some(node)) => self.nodes.reroute(node, parent.node, action, g),
-                _ => self.add(problem, slot, Node::new(state, g, parent.node), Some(action), h)?,
+            let Some(pending) = rest.next() else { break };
+            if outcome == Outcome::New && !self.nodes.is_full() && !monitor.is_observed() {
+                let node = Node::new(pending.state, g, parent.node);
+                self.add(problem, slot, node, Some(pending.action), h)?;
+            } else {
+                self.settle(problem, pending, slot, h, outcome, monitor)?;
             }
         }
         drop(rest);
         self.pending = buffer;
         Ok(!is_last)
+    }
+
+    /// Does to a child what was decided, and reports it.
+    #[inline(never)]
+    fn settle(
+        &mut self,
+        problem: &impl Problem<State = S>,
+        Pending { parent, action, state, g, key }: Pending<S, A, C>,
+        mut slot: Slot,
+        h: C,
+        outcome: Outcome,
+        monitor: &mut SearchMonitor<'_, S, A, C>,
+    ) -> Result<(), SearchError> {
+        if matches!(outcome, Outcome::New | Outcome::Reopened) && self.nodes.is_full() {
+            self.make_room(problem, monitor)?;
+            slot = self.slot(problem, key, &state)?;
+        }
+        monitor.report_child(self.state(parent.node), &action, &state, g, self.shown(h), outcome);
+        match (outcome, slot.node) {
+            (Outcome::Duplicate | Outcome::Dropped, _) => {}
+            (Outcome::Improved, Some(node)) => self.nodes.reroute(node, parent.node, action, g),
+            _ => self.add(problem, slot, Node::new(state, g, parent.node), Some(action), h)?,
+        }
+        Ok(())
     }
 
     #[inline(always)]

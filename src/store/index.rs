@@ -1,8 +1,8 @@
 //! From a state to its node: a hash table, or an array where states have a dense index.
 
-use std::hash::{BuildHasher, Hash};
+use std::hash::{Hash, Hasher};
 
-use rustc_hash::FxBuildHasher;
+use rustc_hash::FxHasher;
 
 use crate::error::StopReason;
 use crate::platform::{Block, matching, prefetch};
@@ -15,7 +15,9 @@ pub type NodeId = u32;
 /// One wide multiplication, folded, spreads it out.
 #[inline(always)]
 pub(crate) fn hash<S: Hash>(state: &S) -> u64 {
-    let wide = u128::from(FxBuildHasher.hash_one(state)) * 0x9e37_79b9_7f4a_7c15;
+    let mut hasher = FxHasher::default();
+    state.hash(&mut hasher);
+    let wide = u128::from(hasher.finish()) * 0x9e37_79b9_7f4a_7c15;
     (wide >> 64) as u64 ^ wide as u64
 }
 
@@ -89,6 +91,19 @@ impl HashIndex {
         let group = &self.groups[self.home(hash)];
         let matches = matching(group, !self.mask, self.tag(hash));
         (group[matches.trailing_zeros() as usize % GROUP] ^ self.tag(hash)).wrapping_sub(1)
+    }
+
+    /// Enters a node whose state is not in the table.
+    #[inline(always)]
+    pub(super) fn insert(&mut self, hash: u64, node: NodeId) {
+        let mut index = self.home(hash);
+        loop {
+            let free = matching(&self.groups[index], u32::MAX, 0);
+            if free != 0 {
+                return self.set(index * GROUP + free.trailing_zeros() as usize, hash, node);
+            }
+            index = (index + 1) & (self.mask as usize / GROUP);
+        }
     }
 
     /// The slot of the first node with this hash that `is_wanted`, or the free slot it would take.

@@ -221,7 +221,7 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> Nodes<S, A, C> {
         owned: usize,
         allow: &mut dyn FnMut(usize) -> Result<(), SearchError>,
     ) -> Result<(), SearchError> {
-        const TOGETHER: usize = 32;
+        const AHEAD: usize = 32;
         let slots = self.hashed.next_size();
         let others = self.structure_bytes() + owned - self.hashed.bytes();
         let bytes = others.saturating_add(slots.saturating_mul(size_of::<u32>()));
@@ -229,20 +229,21 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> Nodes<S, A, C> {
         self.room = 0;
         self.hashed.reset(slots)?;
 
-        let mut id = 0;
-        for nodes in self.nodes.chunks(TOGETHER) {
-            allow(bytes)?;
-            let mut hashes = [0; TOGETHER];
-            for (node, key) in nodes.iter().zip(&mut hashes) {
+        // Each slot starts loading `AHEAD` nodes before it is written.
+        let mut hashes = [0; AHEAD];
+        for ahead in 0..self.len() + AHEAD {
+            if ahead.is_multiple_of(AHEAD) {
+                allow(bytes)?;
+            }
+            let key = &mut hashes[ahead % AHEAD];
+            if let Some(id) = ahead.checked_sub(AHEAD)
+                && !self.arrivals[id].is_superseded
+            {
+                self.hashed.insert(*key, id as NodeId);
+            }
+            if let Some(node) = self.nodes.get(ahead) {
                 *key = hash(&node.state);
                 self.hashed.prefetch(*key);
-            }
-            for &key in &hashes[..nodes.len()] {
-                if !self.arrivals[id as usize].is_superseded {
-                    let (place, _) = self.hashed.find(key, |_| false);
-                    self.hashed.set(place, key, id);
-                }
-                id += 1;
             }
         }
         Ok(())

@@ -99,7 +99,9 @@ impl Layers {
             (Queued { node: self.next as NodeId, h: Cost::ZERO }, space.pending().len());
         let is_due = space.generate(problem, parent, monitor)?;
         self.next += 1;
-        let is_likely = space.pending().skip(earlier).any(|(state, _)| may_be_target(state));
+        let mut children = space.pending().rev().take(space.pending().len() - earlier);
+        let is_likely = children.any(|(state, _)| may_be_target(state));
+        drop(children);
         if !(is_likely || is_due || self.is_between_batches()) {
             return Ok(None);
         }
@@ -186,24 +188,25 @@ impl<P: Problem> Engine<P> for BreadthFirst {
         if space.len() == 1 && problem.is_goal(space.state(0)) {
             return Ok(Some(0));
         }
-        let mut result = Ok(None);
-        while matches!(result, Ok(None)) && !should_pause() {
-            if space.open_len() == 0 {
-                return Err(monitor.exhausted());
+        let mut search = || {
+            while !should_pause() {
+                if space.open_len() == 0 {
+                    return Err(monitor.exhausted());
+                }
+                // Testing children as they are generated keeps batches out of the counts.
+                let is_at_bound = self.max_depth == Some(self.layers.depth);
+                let is_goal = |state: &P::State| problem.is_goal(state);
+                let is_first = |state: &P::State, _, has_goal| has_goal && is_goal(state);
+                let layers = &mut self.layers;
+                let goal =
+                    layers.expand_next(problem, space, monitor, is_at_bound, is_goal, is_first)?;
+                if goal.is_some() {
+                    return Ok(goal);
+                }
             }
-            // Testing children as they are generated keeps batches out of the counts.
-            let is_at_bound = self.max_depth == Some(self.layers.depth);
-            let is_goal = |state: &P::State| problem.is_goal(state);
-            let is_first_goal = |state: &P::State, _, has_goal| has_goal && is_goal(state);
-            result = self.layers.expand_next(
-                problem,
-                space,
-                monitor,
-                is_at_bound,
-                is_goal,
-                is_first_goal,
-            );
-        }
+            Ok(None)
+        };
+        let mut result = search();
         if space.pending().len() > 0 {
             result = result.and(relax(problem, space, monitor, false, |_, _| false));
         }

@@ -9,7 +9,7 @@ use std::hint::select_unpredictable;
 use super::cutoff::Cutoff;
 use super::metric::Metric;
 use super::stack::{Frame, Place, Visit};
-use crate::cost::Cost;
+use crate::cost::{Cost, lower};
 use crate::error::SearchError;
 use crate::heuristic::Heuristic;
 use crate::problem::Problem;
@@ -47,8 +47,7 @@ impl<P: Problem, H: Heuristic<P>, M: Metric<P>> Cutoff<'_, P, H, M> {
         Ok(place)
     }
 
-    /// As `fill`, if every child is plain, has a place and leaves the next bound as it is. Returns
-    /// how many it kept and generated.
+    /// As `fill`, if every child is plain and has a place. Returns how many it kept and generated.
     #[inline]
     fn fill_onward(
         &mut self,
@@ -59,14 +58,14 @@ impl<P: Problem, H: Heuristic<P>, M: Metric<P>> Cutoff<'_, P, H, M> {
     ) -> Option<(usize, u64)> {
         // The step back counts as generated.
         let (mut len, mut generated, mut is_plain) = (0, 1, true);
+        let mut lowest_cut = self.next_bound;
         let mut place = |action, state, step: P::Cost| {
             let g = parent.g.try_add(step).filter(|&g| step.is_valid() && g <= max_cost)?;
             let child = self.estimated(parent, action, state, g);
             let total = self.plain_total(parent, &child, depth)?;
             let is_cut = self.bound.improves_on(total);
-            if select_unpredictable(is_cut, total, self.next_bound).improves_on(self.next_bound) {
-                return None;
-            }
+            // Half the children are cut, at random, so this is arithmetic and not a branch.
+            lowest_cut = lower(lowest_cut, select_unpredictable(is_cut, total, lowest_cut));
             *places.get_mut(len)? = child;
             len += usize::from(!is_cut);
             Some(())
@@ -80,6 +79,7 @@ impl<P: Problem, H: Heuristic<P>, M: Metric<P>> Cutoff<'_, P, H, M> {
                 None => is_plain = false,
             },
         );
+        self.next_bound = lowest_cut;
         if !is_offered {
             self.has_onward = false;
         }
