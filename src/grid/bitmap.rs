@@ -8,7 +8,7 @@ use super::movement::Neighbourhood;
 pub(super) struct Bitmap {
     bytes: Vec<u8>,
     /// The bytes of a row, with at least one bit to spare.
-    stride: usize,
+    stride: u32,
     pub(super) width: u32,
     pub(super) height: u32,
 }
@@ -22,8 +22,8 @@ const WORD: usize = 8;
 impl Bitmap {
     /// All walls.
     pub(super) fn new(width: u32, height: u32) -> Self {
-        let stride = width as usize / 8 + 1;
-        Self { bytes: vec![0; (height as usize + 2) * stride + 2 * WORD], stride, width, height }
+        let stride = width / 8 + 1;
+        Self { bytes: vec![0; ((height + 2) * stride) as usize + 2 * WORD], stride, width, height }
     }
 
     #[inline(always)]
@@ -45,36 +45,44 @@ impl Bitmap {
 
     #[inline(always)]
     pub(super) fn around(&self, cell: Cell) -> Neighbourhood {
-        let bit = self.bit(cell) - 1;
-        let [above, row, below] = self.words(bit / 8).map(|word| (word >> (bit % 8)) as u16 & 7);
+        let [above, row, below] = self.rightwards(self.bit(cell) - 1).map(|word| word as u16 & 7);
         Neighbourhood(above | row << 3 | below << 6)
     }
 
-    /// The row of `cell` between those above and below it, from `cell` in bit 0 to the right.
+    /// Where a cell's bit is.
     #[inline(always)]
-    pub(super) fn rightwards(&self, cell: Cell) -> [u64; 3] {
-        let bit = self.bit(cell);
+    pub(super) fn bit(&self, (x, y): Cell) -> usize {
+        8 * (WORD + (y as usize + 1) * self.stride as usize) + x as usize
+    }
+
+    /// Where the bit is that lies so many cells from `bit`.
+    #[inline(always)]
+    pub(super) fn moved(&self, bit: usize, (dx, dy): (i32, i32)) -> usize {
+        bit.wrapping_add_signed(dy as isize * 8 * self.stride as isize + dx as isize)
+    }
+
+    /// A row between those above and below it, from `bit` in place 0 to the right.
+    #[inline(always)]
+    pub(super) fn rightwards(&self, bit: usize) -> [u64; 3] {
         self.words(bit / 8).map(|word| word >> (bit % 8))
     }
 
-    /// The same three rows, from `cell` in bit 63 to the left.
+    /// The same three rows, from `bit` in place 63 to the left.
     #[inline(always)]
-    pub(super) fn leftwards(&self, cell: Cell) -> [u64; 3] {
-        let bit = self.bit(cell);
-        self.words(bit / 8 + 1 - WORD).map(|word| word << (7 - bit % 8))
-    }
-
-    #[inline(always)]
-    fn bit(&self, (x, y): Cell) -> usize {
-        8 * (WORD + (y as usize + 1) * self.stride) + x as usize
+    pub(super) fn leftwards(&self, bit: usize) -> [u64; 3] {
+        self.words((bit - 8 * (WORD - 1)) / 8).map(|word| word << (7 - bit % 8))
     }
 
     /// The word that begins at `byte`, between those above and below it.
     #[inline(always)]
     fn words(&self, byte: usize) -> [u64; 3] {
+        // With indices of 32 bits, the compiler sees that one bounds check covers all three.
+        let stride = self.stride as usize;
+        let first = (byte - stride) as u32 as usize;
         let word = |at: usize| {
             u64::from_le_bytes(self.bytes[at..at + WORD].try_into().expect("a word's bytes"))
         };
-        [word(byte - self.stride), word(byte), word(byte + self.stride)]
+        let below = word(first + 2 * stride);
+        [word(first), word(first + stride), below]
     }
 }

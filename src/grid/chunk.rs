@@ -34,7 +34,7 @@ impl Chunk {
         let size = (SIDE.min(map.width - corner.0), SIDE.min(map.height - corner.1));
         let (mut rows, mut runs_above, mut runs) = ([0; _], [0; _], 0);
         for y in 0..size.1 {
-            let row = map.rightwards((corner.0, corner.1 + y))[1] & ((1 << size.0) - 1);
+            let row = map.rightwards(map.bit((corner.0, corner.1 + y)))[1] & ((1 << size.0) - 1);
             (rows[y as usize], runs_above[y as usize]) = (row, runs);
             runs += run_starts(row).count_ones() as u16;
         }

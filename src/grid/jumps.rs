@@ -6,10 +6,10 @@
 
 use std::f64::consts::SQRT_2;
 
-use super::bitmap::{Bitmap, SPAN};
 use super::cell::{Cell, Direction, Directions};
 use super::heuristics::Octile;
 use super::movement::{Movement, Neighbourhood};
+use super::ray::Ray;
 use super::trip::Trip;
 use crate::heuristic::Heuristic;
 use crate::problem::Problem;
@@ -33,11 +33,18 @@ impl Problem for Jumps<'_> {
 
     #[inline(always)]
     fn successors(&self, &cell: &Cell, mut emit: impl FnMut(Direction, Cell, f64)) {
+        use Direction::*;
         for direction in canonical_directions(self.trip.grid().rows.around(cell), self.arrival) {
-            if direction.is_diagonal() {
-                self.jump_diagonally(cell, direction, &mut emit);
-            } else if let Some(steps) = self.jump_straight(cell, direction) {
-                emit(direction, direction.walk(cell, steps), steps.into());
+            // Each arm is compiled for its own direction.
+            match direction {
+                North => self.jump_straight(cell, North, &mut emit),
+                East => self.jump_straight(cell, East, &mut emit),
+                South => self.jump_straight(cell, South, &mut emit),
+                West => self.jump_straight(cell, West, &mut emit),
+                NorthEast => self.jump_diagonally(cell, NorthEast, &mut emit),
+                SouthEast => self.jump_diagonally(cell, SouthEast, &mut emit),
+                SouthWest => self.jump_diagonally(cell, SouthWest, &mut emit),
+                NorthWest => self.jump_diagonally(cell, NorthWest, &mut emit),
             }
         }
     }
@@ -69,90 +76,93 @@ impl Heuristic<Jumps<'_>> for Octile {
 }
 
 impl Jumps<'_> {
+    /// Emits the first jump point or goal in a straight line, if one comes before a wall.
+    #[inline(always)]
+    fn jump_straight(
+        &self,
+        cell: Cell,
+        direction: Direction,
+        emit: &mut impl FnMut(Direction, Cell, f64),
+    ) {
+        let (mut steps, mut is_found) = Ray::new(self.trip.grid(), cell, direction).scan();
+        for &goal in self.trip.goals() {
+            let to_goal = goal.0.abs_diff(cell.0) + goal.1.abs_diff(cell.1);
+            if to_goal < steps && direction.walk(cell, to_goal) == goal {
+                (steps, is_found) = (to_goal, true);
+            }
+        }
+        if is_found {
+            emit(direction, direction.walk(cell, steps), steps.into());
+        }
+    }
+
     /// Emits the jump points that are seen straight from a diagonal, whose first step is possible.
     #[inline(always)]
     fn jump_diagonally(
         &self,
-        mut cell: Cell,
+        cell: Cell,
         diagonal: Direction,
         emit: &mut impl FnMut(Direction, Cell, f64),
     ) {
-        for diagonal_steps in 1.. {
-            cell = diagonal.walk(cell, 1);
-            let length = f64::from(diagonal_steps) * SQRT_2;
-            if diagonal_steps == LONGEST_DIAGONAL || self.trip.is_goal(&cell) {
+        let (grid, longest) = (self.trip.grid(), self.longest_diagonal(cell, diagonal));
+        let (left, right) = (diagonal.turned(-1), diagonal.turned(1));
+        let (mut left_ray, mut right_ray) = (Ray::new(grid, cell, left), Ray::new(grid, cell, right));
+        for taken in 1..=longest {
+            left_ray.shift(diagonal);
+            right_ray.shift(diagonal);
+            let (cell, length) = (diagonal.walk(cell, taken), f64::from(taken) * SQRT_2);
+            if taken == longest {
                 return emit(diagonal, cell, length);
             }
-            for straight in [diagonal.turned(-1), diagonal.turned(1)] {
-                if let Some(steps) = self.jump_straight(cell, straight) {
-                    emit(straight, straight.walk(cell, steps), length + f64::from(steps));
-                }
+            let (leftwards, rightwards) = (left_ray.scan(), right_ray.scan());
+            if let (steps, true) = leftwards {
+                emit(left, left.walk(cell, steps), length + f64::from(steps));
             }
-            if !Movement::Eight.exits(self.trip.grid().rows.around(cell)).contains(diagonal) {
+            if let (steps, true) = rightwards {
+                emit(right, right.walk(cell, steps), length + f64::from(steps));
+            }
+            if !(left_ray.can_step(diagonal) & (rightwards != (1, false))) {
                 return;
             }
         }
     }
 
-    /// The steps to the first jump point or goal in a straight line, if one comes before a wall.
+    /// A diagonal also ends in the row or column of a goal, so the scans from it can meet none.
     #[inline(always)]
-    fn jump_straight(&self, (x, y): Cell, direction: Direction) -> Option<u32> {
-        let grid = self.trip.grid();
-        let (steps, is_jump_point) = match direction {
-            Direction::East => scan_right(&grid.rows, (x, y)),
-            Direction::West => scan_left(&grid.rows, (x, y)),
-            Direction::South => scan_right(&grid.columns, (y, x)),
-            _ => scan_left(&grid.columns, (y, x)),
-        };
-        let to_goals = self.trip.goals().iter().filter_map(|&goal| {
-            let to_goal = goal.0.abs_diff(x) + goal.1.abs_diff(y);
-            (direction.walk((x, y), to_goal) == goal && to_goal < steps).then_some(to_goal)
-        });
-        to_goals.min().or(is_jump_point.then_some(steps))
-    }
-}
-
-/// The steps to the right up to the first wall or jump point, and whether it is a jump point.
-#[inline(always)]
-fn scan_right(map: &Bitmap, (x, y): Cell) -> (u32, bool) {
-    let mut passed = 0;
-    loop {
-        let [above, row, below] = map.rightwards((x + passed, y));
-        let wall_ends = (above >> 1 & !above) | (below >> 1 & !below);
-        let clear = (wall_ends | !(row >> 1)).trailing_zeros();
-        if clear < SPAN {
-            return (passed + clear + 1, row >> 1 >> clear & 1 == 1);
-        }
-        passed += SPAN;
-    }
-}
-
-/// The mirror image of [`scan_right`].
-#[inline(always)]
-fn scan_left(map: &Bitmap, (x, y): Cell) -> (u32, bool) {
-    let mut passed = 0;
-    loop {
-        let [above, row, below] = map.leftwards((x - passed, y));
-        let wall_ends = (above << 1 & !above) | (below << 1 & !below);
-        let clear = (wall_ends | !(row << 1)).leading_zeros();
-        if clear < SPAN {
-            return (passed + clear + 1, row << 1 << clear >> 63 == 1);
-        }
-        passed += SPAN;
+    fn longest_diagonal(&self, (x, y): Cell, diagonal: Direction) -> u32 {
+        let (dx, dy) = diagonal.offset();
+        self.trip.goals().iter().fold(LONGEST_DIAGONAL, |longest, goal| {
+            let steps = ((goal.0 as i32 - x as i32) * dx).min((goal.1 as i32 - y as i32) * dy);
+            if steps > 0 { longest.min(steps as u32) } else { longest }
+        })
     }
 }
 
 /// The ways that a canonical path can go on.
 #[inline(always)]
 fn canonical_directions(around: Neighbourhood, arrival: Option<Direction>) -> Directions {
+    static ONWARD: [[Directions; 8]; Neighbourhood::COUNT] = {
+        let mut table = [[Directions::NONE; 8]; Neighbourhood::COUNT];
+        let mut case = 0;
+        while case < 8 * table.len() {
+            let around = Neighbourhood(case as u16 / 8);
+            table[case / 8][case % 8] = onward(around, Direction::ALL[case % 8]);
+            case += 1;
+        }
+        table
+    };
     let exits = Movement::Eight.exits(around);
-    let Some(ahead) = arrival else { return exits };
-    let mut onward = Directions::NONE.with(ahead, true);
-    for side in [-1, 1] {
-        // A turn is forced where a wall kept the cell before from making it.
-        let is_forced = !ahead.is_diagonal() & !around.is_free(ahead.turned(3 * side).offset());
-        onward = onward.with(ahead.turned(side), is_forced | ahead.is_diagonal());
-        onward = onward.with(ahead.turned(2 * side), is_forced);
+    arrival.map_or(exits, |ahead| Directions(exits.0 & ONWARD[around.index()][ahead as usize].0))
+}
+
+const fn onward(around: Neighbourhood, ahead: Direction) -> Directions {
+    let straight_on = Directions::NONE.with(ahead, true);
+    if ahead.is_diagonal() {
+        return straight_on.with(ahead.turned(-1), true).with(ahead.turned(1), true);
     }
-    Directions(onward.0 & exits.0)
+    // A turn is forced where a wall kept the cell before from making it.
+    let left = !around.is_free(ahead.turned(-3).offset());
+    let right = !around.is_free(ahead.turned(3).offset());
+    let with_left = straight_on.with(ahead.turned(-1), left).with(ahead.turned(-2), left);
+    with_left.with(ahead.turned(1), right).with(ahead.turned(2), right)
 }

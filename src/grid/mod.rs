@@ -35,6 +35,7 @@ mod jumps;
 mod map;
 mod movement;
 mod picture;
+mod ray;
 mod regions;
 mod scenario;
 mod sight;
