@@ -76,6 +76,23 @@ pub trait Problem {
         false
     }
 
+    /// The [`successors`](Self::successors) that unweighted [`AStar`](crate::AStar) asks for. Where
+    /// many paths are the same steps in another order, as on a map, override it to leave out steps
+    /// that need not follow `arrival`, the action that led to `state`. With `None`, leave out none.
+    ///
+    /// Every state must still be reached at its lowest cost, whichever of its cheapest arrivals each
+    /// state is given. Steps that are left out do not count as generated.
+    #[inline(always)]
+    fn canonical_successors(
+        &self,
+        state: &Self::State,
+        arrival: Option<&Self::Action>,
+        emit: impl FnMut(Self::Action, Self::State, Self::Cost),
+    ) {
+        let _ = arrival;
+        self.successors(state, emit);
+    }
+
     /// Whether it is certain, without searching, that no goal can be reached.
     fn is_known_unsolvable(&self) -> bool {
         false
@@ -152,6 +169,15 @@ macro_rules! forward_problem {
                 emit: impl FnMut(T::Action, T::State, T::Cost),
             ) -> bool {
                 (**self).onward_successors(state, arrival, emit)
+            }
+            #[inline(always)]
+            fn canonical_successors(
+                &self,
+                state: &T::State,
+                arrival: Option<&T::Action>,
+                emit: impl FnMut(T::Action, T::State, T::Cost),
+            ) {
+                (**self).canonical_successors(state, arrival, emit);
             }
             fn is_known_unsolvable(&self) -> bool {
                 (**self).is_known_unsolvable()

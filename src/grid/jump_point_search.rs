@@ -72,15 +72,15 @@ fn search(
     open: &mut DefaultOpenList<f64>,
     monitor: &mut Monitor<'_, Trip<'_>>,
 ) -> Result<NodeId, SearchError> {
+    space.follow_canonical_paths();
     space.start(trip, &Octile, monitor, |start| open.push(start.f(), start.queued()))?;
     while let Some(next) = space.next_open(open, monitor)? {
         monitor.report_lower_bound(space.g(next.node) + next.h);
         if trip.is_goal(space.state(next.node)) {
             return Ok(next.node);
         }
-        let jumps = Jumps { trip, arrival: space.arrival(next.node).map(|(_, &way)| way) };
         space.expand(
-            &jumps,
+            &Jumps { trip },
             &Octile,
             next,
             monitor,
@@ -93,10 +93,10 @@ fn search(
 
 fn check(grid: &Grid) -> Result<(), SearchError> {
     let (fault, heuristic) = match grid.movement() {
+        _ if grid.has_canonical_paths() => return Ok(()),
         Movement::Four => ("has four neighbours", "Manhattan"),
         Movement::CutCorners | Movement::Squeeze => ("lets steps cut corners", "Octile"),
-        Movement::Eight if grid.terrain.costs().is_some() => ("has terrain costs", "Octile"),
-        Movement::Eight => return Ok(()),
+        Movement::Eight => ("has terrain costs", "Octile"),
     };
     Err(SearchError::Unsupported(format!(
         "jump point search cannot serve a grid that {fault}; use `AStar::new({heuristic})`"

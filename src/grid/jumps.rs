@@ -1,14 +1,13 @@
 //! The successors of jump point search (Harabor and Grastien, 2011 and 2014).
 //!
-//! Of the equally short paths to a cell, only the *canonical* one is followed, which takes its
-//! diagonal steps as early as it can. Such a path leaves a straight line only where a wall beside it
-//! ends, at a *jump point*, so no other cell needs a node.
+//! A [canonical](super::canonical) path leaves a straight line only at a *jump point*, so no other cell
+//! needs a node.
 
 use std::f64::consts::SQRT_2;
 
-use super::cell::{Cell, Direction, Directions};
+use super::canonical::canonical_directions;
+use super::cell::{Cell, Direction};
 use super::heuristics::Octile;
-use super::movement::{Movement, Neighbourhood};
 use super::ray::Ray;
 use super::trip::Trip;
 use crate::heuristic::Heuristic;
@@ -18,12 +17,10 @@ use crate::problem::Problem;
 /// not scan the whole map.
 const LONGEST_DIAGONAL: u32 = 24;
 
-/// A trip as seen from a cell that was reached going one way. A step is a jump: some diagonal steps
-/// and then some straight ones. Its action is the direction of the last.
+/// A trip in jumps: some diagonal steps and then some straight ones. A jump's action is the direction
+/// of its last step.
 pub(super) struct Jumps<'a> {
     pub(super) trip: &'a Trip<'a>,
-    /// `None` at a start.
-    pub(super) arrival: Option<Direction>,
 }
 
 impl Problem for Jumps<'_> {
@@ -31,10 +28,20 @@ impl Problem for Jumps<'_> {
     type Action = Direction;
     type Cost = f64;
 
+    fn successors(&self, cell: &Cell, emit: impl FnMut(Direction, Cell, f64)) {
+        self.canonical_successors(cell, None, emit);
+    }
+
     #[inline(always)]
-    fn successors(&self, &cell: &Cell, mut emit: impl FnMut(Direction, Cell, f64)) {
+    fn canonical_successors(
+        &self,
+        &cell: &Cell,
+        arrival: Option<&Direction>,
+        mut emit: impl FnMut(Direction, Cell, f64),
+    ) {
         use Direction::*;
-        for direction in canonical_directions(self.trip.grid().rows.around(cell), self.arrival) {
+        for direction in canonical_directions(self.trip.grid().rows.around(cell), arrival.copied())
+        {
             // Each arm is compiled for its own direction.
             match direction {
                 North => self.jump_straight(cell, North, &mut emit),
@@ -106,7 +113,8 @@ impl Jumps<'_> {
     ) {
         let (grid, longest) = (self.trip.grid(), self.longest_diagonal(cell, diagonal));
         let (left, right) = (diagonal.turned(-1), diagonal.turned(1));
-        let (mut left_ray, mut right_ray) = (Ray::new(grid, cell, left), Ray::new(grid, cell, right));
+        let (mut left_ray, mut right_ray) =
+            (Ray::new(grid, cell, left), Ray::new(grid, cell, right));
         for taken in 1..=longest {
             left_ray.shift(diagonal);
             right_ray.shift(diagonal);
@@ -136,33 +144,4 @@ impl Jumps<'_> {
             if steps > 0 { longest.min(steps as u32) } else { longest }
         })
     }
-}
-
-/// The ways that a canonical path can go on.
-#[inline(always)]
-fn canonical_directions(around: Neighbourhood, arrival: Option<Direction>) -> Directions {
-    static ONWARD: [[Directions; 8]; Neighbourhood::COUNT] = {
-        let mut table = [[Directions::NONE; 8]; Neighbourhood::COUNT];
-        let mut case = 0;
-        while case < 8 * table.len() {
-            let around = Neighbourhood(case as u16 / 8);
-            table[case / 8][case % 8] = onward(around, Direction::ALL[case % 8]);
-            case += 1;
-        }
-        table
-    };
-    let exits = Movement::Eight.exits(around);
-    arrival.map_or(exits, |ahead| Directions(exits.0 & ONWARD[around.index()][ahead as usize].0))
-}
-
-const fn onward(around: Neighbourhood, ahead: Direction) -> Directions {
-    let straight_on = Directions::NONE.with(ahead, true);
-    if ahead.is_diagonal() {
-        return straight_on.with(ahead.turned(-1), true).with(ahead.turned(1), true);
-    }
-    // A turn is forced where a wall kept the cell before from making it.
-    let left = !around.is_free(ahead.turned(-3).offset());
-    let right = !around.is_free(ahead.turned(3).offset());
-    let with_left = straight_on.with(ahead.turned(-1), left).with(ahead.turned(-2), left);
-    with_left.with(ahead.turned(1), right).with(ahead.turned(2), right)
 }

@@ -4,6 +4,7 @@ use std::fmt;
 use std::sync::{Mutex, PoisonError};
 
 use super::bitmap::Bitmap;
+use super::canonical::canonical_directions;
 use super::cell::{Cell, Direction, Directions};
 use super::error::{GridError, MAX_COST, MAX_SIDE};
 use super::movement::Movement;
@@ -169,20 +170,38 @@ impl Grid {
     /// ```
     #[inline(always)]
     pub fn steps(&self, cell: Cell) -> impl Iterator<Item = (Direction, Cell, f64)> + use<'_> {
+        self.steps_after(cell, None)
+    }
+
+    /// The steps that a canonical path can take after `arrival`: all, if there is no such notion.
+    #[inline(always)]
+    pub(super) fn steps_after(
+        &self,
+        cell: Cell,
+        arrival: Option<Direction>,
+    ) -> impl Iterator<Item = (Direction, Cell, f64)> + use<'_> {
+        let directions = match arrival {
+            _ if !self.rows.contains(cell) => Directions::NONE,
+            Some(_) if self.has_canonical_paths() => {
+                canonical_directions(self.rows.around(cell), arrival)
+            }
+            _ => self.movement.exits(self.rows.around(cell)),
+        };
         let costs = self.terrain.costs();
-        self.exits(cell).map(move |direction| {
-            let (next, length) = (direction.walk(cell, 1), direction.length());
-            let mean = |costs: &[f64]| (costs[self.index(cell)] + costs[self.index(next)]) / 2.0;
-            (direction, next, costs.map_or(length, |costs| length * mean(costs)))
-        })
+        directions.map(
+            #[inline(always)]
+            move |direction| {
+                let (next, length) = (direction.walk(cell, 1), direction.length());
+                let mean =
+                    |costs: &[f64]| (costs[self.index(cell)] + costs[self.index(next)]) / 2.0;
+                (direction, next, costs.map_or(length, |costs| length * mean(costs)))
+            },
+        )
     }
 
     #[inline(always)]
-    pub(super) fn exits(&self, cell: Cell) -> Directions {
-        match self.rows.contains(cell) {
-            true => self.movement.exits(self.rows.around(cell)),
-            false => Directions::NONE,
-        }
+    pub(super) fn has_canonical_paths(&self) -> bool {
+        self.movement == Movement::Eight && self.terrain.costs().is_none()
     }
 
     #[inline(always)]

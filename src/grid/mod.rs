@@ -26,6 +26,7 @@
 //! | Draw a search | [`Picture`] |
 
 mod bitmap;
+mod canonical;
 mod cell;
 mod chunk;
 mod error;

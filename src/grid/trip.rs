@@ -115,8 +115,18 @@ impl Problem for Trip<'_> {
     }
 
     #[inline(always)]
-    fn successors(&self, &cell: &Cell, mut emit: impl FnMut(Direction, Cell, f64)) {
-        for (direction, next, cost) in self.grid.steps(cell) {
+    fn successors(&self, cell: &Cell, emit: impl FnMut(Direction, Cell, f64)) {
+        self.canonical_successors(cell, None, emit);
+    }
+
+    #[inline(always)]
+    fn canonical_successors(
+        &self,
+        &cell: &Cell,
+        arrival: Option<&Direction>,
+        mut emit: impl FnMut(Direction, Cell, f64),
+    ) {
+        for (direction, next, cost) in self.grid.steps_after(cell, arrival.copied()) {
             emit(direction, next, cost);
         }
     }

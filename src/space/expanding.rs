@@ -3,6 +3,7 @@
 use std::hash::Hash;
 use std::mem;
 
+use super::arrived::Arrived;
 use super::child::{Child, Known, if_kept};
 use super::search_space::{Pending, SearchSpace};
 use crate::cost::Cost;
@@ -115,7 +116,7 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchSpace<S, A, C> {
                 }
                 self.prefetch_pending(problem);
             }
-            let has_more = self.relax_keyed(problem, heuristic, monitor, &mut each)?;
+            let has_more = self.relax_keyed(problem, heuristic, monitor, #[inline(always)] |child| each(child))?;
             if !has_more || batch.is_empty() {
                 return Ok(());
             }
@@ -139,11 +140,12 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchSpace<S, A, C> {
     ) -> Result<bool, SearchError> {
         // This does as little as it can, so that the loads of several successor functions overlap.
         // A step straight back is a duplicate, and looking it up would wait for memory twice.
+        let arrived = Arrived::at(parent.node, &self.nodes, problem, self.is_canonical);
         let (h, wants_all) = (self.shown(parent.h), self.wants_all(monitor));
         let (node, pending) = (self.nodes.get(parent.node), &mut self.pending);
         let previous = &self.nodes.get(node.parent()).state;
         monitor.expand(
-            problem,
+            &arrived,
             &node.state,
             node.g,
             h,
@@ -200,12 +202,13 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchSpace<S, A, C> {
         parent: Queued<C>,
         monitor: &mut SearchMonitor<'_, S, A, C>,
     ) -> Result<(), SearchError> {
+        let arrived = Arrived::at(parent.node, &self.nodes, problem, self.is_canonical);
         let (h, wants_all) = (self.shown(parent.h), self.wants_all(monitor));
         let (nodes, pending) = (&self.nodes, &mut self.pending);
         let node = nodes.get(parent.node);
         let previous = &nodes.get(node.parent()).state;
         monitor.expand(
-            problem,
+            &arrived,
             &node.state,
             node.g,
             h,

@@ -9,6 +9,7 @@
 //! | Decide what becomes of a child | The methods of [`Child`] |
 //! | End | [`conclude`](SearchSpace::conclude), then [`release`](SearchSpace::release) |
 
+mod arrived;
 mod batch_size;
 mod child;
 mod expanding;

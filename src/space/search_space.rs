@@ -57,6 +57,7 @@ pub struct SearchSpace<S, A, C> {
     pub(super) last_expanded: Option<NodeId>,
     pub(super) is_informed: bool,
     pub(super) shows_duplicates: bool,
+    pub(super) is_canonical: bool,
     /// What the strategy holds elsewhere: in its open list, and besides.
     pub(super) open_list_bytes: usize,
     other_bytes: usize,
@@ -97,6 +98,12 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchSpace<S, A, C> {
     /// Shows the strategy every child, not only those that are new or cheaper.
     pub fn show_duplicates(&mut self) {
         self.shows_duplicates = true;
+    }
+
+    /// Generates only a node's [`canonical_successors`](Problem::canonical_successors), for a strategy
+    /// that keeps every cheaper child and seeks one cheapest path.
+    pub fn follow_canonical_paths(&mut self) {
+        self.is_canonical = true;
     }
 
     /// The path to `goal`. For an error, it first reports the path to the node with the lowest
@@ -193,7 +200,7 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchSpace<S, A, C> {
     /// The parent of `node` and the action from there, unless it is a start.
     #[inline(always)]
     pub fn arrival(&self, node: NodeId) -> Option<(NodeId, &A)> {
-        self.nodes.action(node).map(|action| (self.nodes.get(node).parent(), action))
+        Some((self.nodes.get(node).parent(), self.nodes.action(node)?))
     }
 
     /// Whether `node` has been taken for expansion.
@@ -286,6 +293,7 @@ impl<S, A, C: Cost> SearchSpace<S, A, C> {
             last_expanded: None,
             is_informed: true,
             shows_duplicates: false,
+            is_canonical: false,
             open_list_bytes: 0,
             other_bytes: 0,
             batch_size: BatchSize::new(),

@@ -123,7 +123,7 @@ impl<S, A, C> Nodes<S, A, C> {
     /// The action that led to `node`, unless it is a start.
     #[inline(always)]
     pub(crate) fn action(&self, node: NodeId) -> Option<&A> {
-        self.arrivals[node as usize].action.as_ref()
+        self.arrivals.get(node as usize)?.action.as_ref()
     }
 
     pub(crate) fn is_superseded(&self, node: NodeId) -> bool {

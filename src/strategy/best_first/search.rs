@@ -285,7 +285,8 @@ impl<P: Problem> Engine<P> for BestFirst<P::Cost> {
         match self.order {
             Order::Cost => space.hide_estimates(),
             Order::Weighted { weight, .. } => check_weight(weight)?,
-            Order::Sum | Order::Estimate => {}
+            Order::Sum => space.follow_canonical_paths(),
+            Order::Estimate => {}
         }
         if self.depth_bound.is_some() {
             space.show_duplicates();
