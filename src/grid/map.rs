@@ -187,16 +187,15 @@ impl Grid {
             }
             _ => self.movement.exits(self.rows.around(cell)),
         };
-        let costs = self.terrain.costs();
-        directions.map(
-            #[inline(always)]
-            move |direction| {
-                let (next, length) = (direction.walk(cell, 1), direction.length());
-                let mean =
-                    |costs: &[f64]| (costs[self.index(cell)] + costs[self.index(next)]) / 2.0;
-                (direction, next, costs.map_or(length, |costs| length * mean(costs)))
-            },
-        )
+        directions.map(move |direction| self.step(cell, direction))
+    }
+
+    /// The direction, end and cost of a step that is possible.
+    #[inline(always)]
+    pub(super) fn step(&self, cell: Cell, direction: Direction) -> (Direction, Cell, f64) {
+        let (next, length) = (direction.walk(cell, 1), direction.length());
+        let mean = |costs: &[f64]| (costs[self.index(cell)] + costs[self.index(next)]) / 2.0;
+        (direction, next, self.terrain.costs().map_or(length, |costs| length * mean(costs)))
     }
 
     #[inline(always)]

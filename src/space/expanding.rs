@@ -116,7 +116,13 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchSpace<S, A, C> {
                 }
                 self.prefetch_pending(problem);
             }
-            let has_more = self.relax_keyed(problem, heuristic, monitor, #[inline(always)] |child| each(child))?;
+            let has_more = self.relax_keyed(
+                problem,
+                heuristic,
+                monitor,
+                #[inline(always)]
+                |child| each(child),
+            )?;
             if !has_more || batch.is_empty() {
                 return Ok(());
             }

@@ -3,7 +3,8 @@
 use std::f64::consts::SQRT_2;
 
 use statewalk::compare::Comparison;
-use statewalk::grid::{Direction, Grid, JumpPointSearch, Manhattan, Movement, Octile};
+use statewalk::grid::{Cell, Direction, Grid, JumpPointSearch, Manhattan, Movement, Octile, Trip};
+use statewalk::heuristic::Zero;
 use statewalk::{
     AStar, BidirectionalAStar, Heuristic, Limits, Search, SearchError, SearchStrategy, StopReason,
     UniformCost, Workspace,
@@ -12,7 +13,7 @@ use statewalk::{
 use crate::{MOVEMENTS, Random, is_close};
 
 #[test]
-fn jump_point_search_agrees_with_uniform_cost_search_before_and_after_edits() {
+fn jump_point_search_and_a_star_agree_with_uniform_cost_search_before_and_after_edits() {
     let (mut random, mut workspace, mut solved) = (Random(1), Workspace::new(), 0);
     for _ in 0..600 {
         let mut grid = random.grid();
@@ -28,6 +29,8 @@ fn jump_point_search_agrees_with_uniform_cost_search_before_and_after_edits() {
                     assert_eq!(path.verify(&trip), Ok(()), "{trip:?}\n{grid}");
                     assert!(is_close(path.cost(), cheapest.cost()), "{trip:?}\n{grid}");
                     assert!(is_close(report.lower_bound.unwrap(), path.cost()));
+                    let canonical = AStar::new(Octile).solve(&trip).unwrap();
+                    assert!(is_close(canonical.cost(), cheapest.cost()), "{trip:?}\n{grid}");
                     solved += 1;
                 }
                 (found, expected) => assert_eq!(found, expected),
@@ -36,6 +39,81 @@ fn jump_point_search_agrees_with_uniform_cost_search_before_and_after_edits() {
         }
     }
     assert!(solved > 2000, "{solved}");
+}
+
+/// Admissible, but far from consistent.
+struct Patchy;
+
+impl Heuristic<Trip<'_>> for Patchy {
+    fn estimate(&self, trip: &Trip<'_>, cell: &Cell) -> f64 {
+        Octile.estimate(trip, cell) * f64::from((cell.0 * 7 + cell.1 * 13) % 5) / 4.0
+    }
+}
+
+#[test]
+fn canonical_paths_keep_a_star_optimal_when_it_reopens_cells() {
+    let (mut random, mut reopened) = (Random(9), 0);
+    for _ in 0..500 {
+        let grid = random.grid();
+        let trip = grid.trip(random.free_cell(&grid), random.free_cell(&grid)).unwrap();
+        let Ok(cheapest) = UniformCost::new().solve(&trip) else { continue };
+        let report = Search::new(&trip).run(AStar::new(Patchy));
+        assert!(is_close(report.result.unwrap().cost(), cheapest.cost()), "{trip:?}\n{grid}");
+        reopened += report.stats.reopened;
+    }
+    assert!(reopened > 100, "{reopened}");
+}
+
+#[test]
+fn a_star_generates_about_one_child_a_cell_whether_or_not_it_is_observed() {
+    let grid = Grid::new(30, 30, |(x, y)| x != 15 || y == 29).unwrap();
+    let trip = grid.trip((0, 0), (29, 0)).unwrap();
+    let alone = Search::new(&&trip).run(AStar::new(Zero)).stats;
+    let observed = Search::new(&&trip).observer(|_| {}).run(AStar::new(Zero)).stats;
+    assert_eq!((alone.expanded, alone.generated), (observed.expanded, observed.generated));
+    assert!(alone.expanded > 800 && alone.generated < 1000, "{alone:?}");
+}
+
+#[test]
+fn units_that_share_a_search_get_their_own_cheapest_paths() {
+    let mut random = Random(10);
+    for case in 0..120 {
+        let mut grid = random.grid();
+        grid.set_movement(MOVEMENTS[case % 4]);
+        if case % 3 == 0 {
+            random.add_terrain(&mut grid);
+        }
+        let goals = [random.free_cell(&grid), random.free_cell(&grid)];
+        let mut routes = grid.routes_to_any(goals).unwrap();
+        for _ in 0..5 {
+            let (start, before) = (random.free_cell(&grid), routes.stats().expanded);
+            let trip = grid.trip_to_any(start, goals).unwrap();
+            let Ok(cheapest) = UniformCost::new().solve(&trip) else {
+                assert_eq!(routes.path_from(start), Err(SearchError::NoSolution));
+                assert_eq!(routes.stats().expanded, before);
+                continue;
+            };
+            let path = routes.path_from(start).unwrap();
+            assert_eq!(path.verify(&trip), Ok(()));
+            assert!(is_close(path.cost(), cheapest.cost()));
+            assert!(is_close(routes.cost_from(start).unwrap(), cheapest.cost()));
+        }
+        assert!(routes.stats().expanded <= (grid.width() * grid.height()).into());
+    }
+}
+
+#[test]
+fn a_shared_search_obeys_limits_and_refuses_a_unit_in_a_wall() {
+    let grid = Grid::from_rows([".....#."]).unwrap();
+    let mut routes = grid.routes_to((0, 0)).unwrap().limits(Limits::new().expansions(2));
+    assert_eq!(routes.cost_from((4, 0)), Err(StopReason::Expansions.into()));
+    assert_eq!(routes.cost_from((1, 0)), Ok(1.0));
+    let error = routes.cost_from((5, 0)).unwrap_err();
+    assert_eq!(error.to_string(), "the start (5, 0) is blocked by a wall");
+    // Whether a trip's own goal can be reached is nothing to `shortest_paths`.
+    let mut paths = statewalk::shortest_paths(grid.trip((0, 0), (6, 0)).unwrap());
+    assert_eq!(paths.cost_to(&(4, 0)), Ok(4.0));
+    assert_eq!(paths.cost_to(&(u32::MAX, u32::MAX)), Err(SearchError::NoSolution));
 }
 
 #[test]
@@ -163,6 +241,8 @@ fn a_bad_request_names_its_cause() {
         (grid.trip_to_any((0, 0), []).err(), "at least one goal"),
         (grid.nearest_reachable((1, 0), (0, 0)).err(), "the start (1, 0) is blocked"),
         (grid.nearest_reachable((0, 0), (9, 0)).err(), "the goal (9, 0) is outside"),
+        (grid.routes_to((1, 0)).err(), "the goal (1, 0) is blocked"),
+        (grid.routes_to_any([]).err(), "at least one goal"),
         (grid.block((2, 0)).err(), "the cell (2, 0) is outside"),
         (grid.set_cost((0, 1), 2.0).err(), "the cell (0, 1) is outside"),
         (grid.set_cost((0, 0), -1.0).err(), "from 0 to 1e9, but is -1"),
