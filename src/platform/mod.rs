@@ -3,12 +3,14 @@
 #![allow(unsafe_code)]
 
 mod block;
+#[cfg(feature = "tables")]
 mod dispatch;
 mod lanes;
 mod pages;
 pub(crate) mod threads;
 
 pub(crate) use block::Block;
+#[cfg(feature = "tables")]
 pub(crate) use dispatch::with_best_instructions;
 pub(crate) use lanes::matching;
 

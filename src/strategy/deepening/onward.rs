@@ -28,7 +28,8 @@ impl<P: Problem, H: Heuristic<P>, M: Metric<P>> Cutoff<'_, P, H, M> {
         monitor: &mut Monitor<'_, P>,
     ) -> Result<Place, SearchError> {
         let max_cost = monitor.cost_bound();
-        while *countdown > 1
+        let mut left = *countdown;
+        while left > 1
             && let Some([frame, next_frame]) = frames.get_mut(place.depth..place.depth + 2)
             && frame.is_plain
             && let Some((held, places)) = nodes.split_at_mut_checked(frame.end)
@@ -42,8 +43,9 @@ impl<P: Problem, H: Heuristic<P>, M: Metric<P>> Cutoff<'_, P, H, M> {
             };
             monitor.report_expansion(generated);
             (*next_frame, place) = frame.push(place, len, true);
-            *countdown -= 1;
+            left -= 1;
         }
+        *countdown = left;
         Ok(place)
     }
 
