@@ -41,7 +41,7 @@ pub enum Event<'a, S, A, C> {
     /// The strategy decided what to do with a generated child.
     #[non_exhaustive]
     Placed { parent: &'a S, action: &'a A, state: &'a S, g: C, h: Option<C>, outcome: Outcome },
-    /// A pass began. `number` counts from 1; `bound` is its limit on `g + h`, if it has one.
+    /// An iteration began. `number` counts from 1; `bound` is its limit on `g + h`, if it has one.
     #[non_exhaustive]
     Iteration { number: u64, bound: Option<C> },
     /// An anytime strategy found a solution better than its last.

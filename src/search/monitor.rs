@@ -425,7 +425,7 @@ impl<S, A, C: Cost> SearchMonitor<'_, S, A, C> {
         self.notify(|| Event::Placed { parent, action, state, g, h, outcome });
     }
 
-    /// Counts the beginning of a pass, with its limit on `g + h` if it has one.
+    /// Counts the beginning of an iteration, with its limit on `g + h` if it has one.
     pub fn report_iteration(&mut self, bound: Option<C>) {
         self.record.stats.iterations += 1;
         let number = self.record.stats.iterations;

@@ -58,7 +58,7 @@ pub struct Stats {
     pub generated: u64,
     /// Closed states that were queued again.
     pub reopened: u64,
-    /// Passes begun by a strategy that makes several; otherwise zero.
+    /// Iterations begun by a strategy that makes several; otherwise zero.
     pub iterations: u64,
     /// The most states waiting to be expanded at once.
     pub peak_open: u64,

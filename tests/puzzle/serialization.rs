@@ -80,6 +80,9 @@ fn reading_a_solution_validates_it() {
         let form = json!({"states": vec![0; states], "actions": vec![0; actions], "costs": costs});
         assert_refused::<Solution<u8, u8, i8>>(form, words);
     }
+    // JSON has no infinity, but this is one as an `f32`.
+    let form = json!({"states": [0, 1], "actions": [0], "costs": [[1.0, 1e300]]});
+    assert_refused::<Solution<u8, u8, (f32, f32)>>(form, "to (1.0, inf)");
 }
 
 #[test]

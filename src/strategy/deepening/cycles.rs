@@ -32,7 +32,7 @@ pub(super) struct CycleCheck<S, B> {
     /// The samples since `sampled` was cleared, and how many of them set a bit.
     recent: usize,
     distinct: usize,
-    /// For each state, the least spent to reach it and the last pass that did so.
+    /// For each state, the least spent to reach it and the last iteration that did so.
     table: FxHashMap<S, (B, u64)>,
     heap_bytes: usize,
     max_bytes: usize,
@@ -89,23 +89,29 @@ impl<S: Clone + Eq + Hash, B: Cost> CycleCheck<S, B> {
         self.scope == Scope::Table
     }
 
-    /// Whether the table has a better way to `state`, or one as good that this pass took.
-    pub(super) fn is_known(&self, state: &S, spent: B, pass: u64) -> bool {
-        self.table.get(state).is_some_and(|&(best, last_pass)| {
-            best.improves_on(spent) || (last_pass == pass && !spent.improves_on(best))
+    /// Whether the table has a better way to `state`, or one as good that this iteration took.
+    pub(super) fn is_known(&self, state: &S, spent: B, iteration: u64) -> bool {
+        self.table.get(state).is_some_and(|&(best, last_iteration)| {
+            best.improves_on(spent) || (last_iteration == iteration && !spent.improves_on(best))
         })
     }
 
     /// Enters a state that is about to be expanded. Returns whether the table was full, so that the
     /// state may stay only while it is on the path.
-    pub(super) fn remember(&mut self, state: &S, heap_bytes: usize, spent: B, pass: u64) -> bool {
+    pub(super) fn remember(
+        &mut self,
+        state: &S,
+        heap_bytes: usize,
+        spent: B,
+        iteration: u64,
+    ) -> bool {
         if let Some(entry) = self.table.get_mut(state) {
-            *entry = (spent, pass);
+            *entry = (spent, iteration);
             return false;
         }
         let slot = size_of::<(S, (B, u64))>() + 1;
         let is_full = 2 * self.table.len() * slot + self.heap_bytes > self.max_bytes;
-        self.table.insert(state.clone(), (spent, pass));
+        self.table.insert(state.clone(), (spent, iteration));
         self.heap_bytes += heap_bytes;
         is_full
     }

@@ -5,7 +5,7 @@ use super::search::deepen;
 use crate::cost::saturating_add;
 use crate::{Cost, Heuristic, Monitor, Problem, SearchError, SearchResult, SearchStrategy};
 
-/// Iterative-deepening A*: depth-first passes under a rising bound on `g + h`.
+/// Iterative-deepening A*: depth-first iterations under a rising bound on `g + h`.
 ///
 /// - **Optimal** if the heuristic is admissible, consistent or not.
 /// - **Complete**, and ends on every finite space.

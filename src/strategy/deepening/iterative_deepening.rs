@@ -57,13 +57,13 @@ impl<P: Problem> Metric<P> for ByDepth {
         depth
     }
 
-    /// A state that is no goal needs one more step, so a pass does not expand its deepest states.
+    /// A state that is no goal needs one more step, so an iteration does not expand its deepest states.
     #[inline(always)]
     fn total(&self, problem: &P, state: &P::State, depth: usize, _: P::Cost) -> Option<usize> {
         (depth <= self.most).then(|| depth + usize::from(!problem.is_goal(state)))
     }
 
-    /// A state this deep is met only in the pass after the last that could find a solution.
+    /// A state this deep is met only in the iteration after the last that could find a solution.
     fn check_depth(&self, depth: usize) -> Result<(), SearchError> {
         if depth > self.most { Err(StopReason::Depth.into()) } else { Ok(()) }
     }

@@ -2,7 +2,7 @@
 
 use crate::{Cost, Problem, SearchError};
 
-/// What the passes bound.
+/// What the iterations bound.
 pub(super) trait Metric<P: Problem> {
     type Bound: Cost;
     /// Whether the estimates are worth reporting.

@@ -1,4 +1,4 @@
-//! Iterative deepening, by cost or by depth: depth-first passes under a rising bound, on an
+//! Iterative deepening, by cost or by depth: depth-first iterations under a rising bound, on an
 //! explicit stack.
 
 use std::mem;
@@ -18,7 +18,7 @@ struct Deepening<'a, 'm, P: Problem, H, M: Metric<P>> {
     /// No frame at this depth or beyond has a temporary entry in the table.
     temporary_above: usize,
     iteration: u64,
-    /// Whether this pass met an infinite total.
+    /// Whether this iteration met an infinite total.
     met_infinite: bool,
     closest: Closest<P>,
     until_sample: u32,
@@ -26,7 +26,7 @@ struct Deepening<'a, 'm, P: Problem, H, M: Metric<P>> {
     most_held: usize,
 }
 
-/// Runs passes until one meets a goal or leaves nothing out.
+/// Runs iterations until one meets a goal or leaves nothing out.
 pub(super) fn deepen<P: Problem, H: Heuristic<P>, M: Metric<P>>(
     metric: M,
     problem: &P,

@@ -1,4 +1,4 @@
-//! The explicit stack of a depth-first pass, and the paths read from it.
+//! The explicit stack of a depth-first iteration, and the paths read from it.
 
 use std::hint::select_unpredictable;
 
@@ -26,7 +26,7 @@ pub(super) struct Place {
 }
 
 impl Place {
-    /// Which way a pass turns is as good as random, so it is chosen without a branch.
+    /// Which way an iteration turns is as good as random, so it is chosen without a branch.
     #[inline(always)]
     fn choose(is_first: bool, first: Self, second: Self) -> Self {
         Self {
@@ -42,7 +42,7 @@ pub(super) struct Frame {
     pub(super) parent: usize,
     /// The index past the last child.
     pub(super) end: usize,
-    /// Where the pass goes on after the last child, however many levels up that is.
+    /// Where the iteration goes on after the last child, however many levels up that is.
     pub(super) resume: Place,
     /// Whether all are known to be within the bound, no repeats and no closer to a goal than before.
     pub(super) is_plain: bool,
