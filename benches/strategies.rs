@@ -10,8 +10,8 @@ use std::time::Duration;
 use criterion::{BenchmarkId, Criterion};
 use statewalk::npuzzle::{Goal, LinearConflict, Manhattan, Misplaced, NPuzzle, RandomBoards};
 use statewalk::{
-    AStar, AnytimeAStar, Beam, Bfs, BidirectionalAStar, BidirectionalBfs, Dfs, Greedy, Heuristic,
-    IdaStar, IterativeDeepening, SearchStrategy, UniformCost,
+    AStar, AStarIdaStar, AnytimeAStar, Beam, Bfs, BidirectionalAStar, BidirectionalBfs, Dfs, Focal,
+    Greedy, Heuristic, IdaStar, IterativeDeepening, SearchStrategy, UniformCost,
 };
 use support::packed::Packed;
 
@@ -38,6 +38,8 @@ fn informed<H: Heuristic<NPuzzle> + Copy + 'static>(name: &str, heuristic: H) ->
         (format!("weighted-astar/{name}"), Box::new(AStar::new(heuristic).weight(2.0))),
         (format!("anytime-astar/{name}"), Box::new(AnytimeAStar::new(heuristic))),
         (format!("idastar/{name}"), Box::new(IdaStar::new(heuristic))),
+        (format!("astar-idastar/{name}"), Box::new(AStarIdaStar::new(heuristic).max_stored(256))),
+        (format!("focal/{name}"), Box::new(Focal::new(heuristic, 2.0))),
         (format!("beam/{name}"), Box::new(Beam::new(heuristic, 100))),
         (
             format!("bidirectional-astar/{name}"),

@@ -1,9 +1,14 @@
-//! Estimates of the cost still to pay: the [`Heuristic`] trait, [`from_fn`], [`Zero`] and [`Max`].
+//! Estimates of the cost still to pay: the [`Heuristic`] trait, [`from_fn`], [`Zero`], [`Max`]
+//! and [`Sum`]. A [`DistanceTable`](crate::DistanceTable) makes strong ones for any problem.
 
+use std::cell::RefCell;
 use std::fmt;
+use std::rc::Rc;
 use std::sync::Arc;
 
-use crate::{Cost, Problem, SearchError};
+use crate::cost::Cost;
+use crate::error::SearchError;
+use crate::problem::Problem;
 
 /// An estimate of the cheapest cost from a state to a goal.
 ///
@@ -28,6 +33,10 @@ use crate::{Cost, Problem, SearchError};
 /// assert_eq!(AStar::new(OneMore).solve(&puzzle)?.cost(), 2);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a heuristic for this problem",
+    note = "to use a closure, wrap it: `heuristic::from_fn(|_problem, state| ...)`"
+)]
 pub trait Heuristic<P: Problem> {
     /// The estimate for `state`.
     fn estimate(&self, problem: &P, state: &P::State) -> P::Cost;
@@ -83,7 +92,7 @@ macro_rules! forward_heuristic {
     )*};
 }
 
-forward_heuristic!(&T, Box<T>, Arc<T>);
+forward_heuristic!(&T, Box<T>, Rc<T>, Arc<T>);
 
 /// Makes a heuristic from a closure.
 ///
@@ -97,6 +106,25 @@ forward_heuristic!(&T, Box<T>, Arc<T>);
 /// ```
 pub fn from_fn<P: Problem, F: Fn(&P, &P::State) -> P::Cost>(estimate: F) -> FromFn<F> {
     FromFn(estimate)
+}
+
+/// As [`from_fn`], for a closure that mutates what it captures. Threads cannot share it.
+///
+/// ```
+/// use std::collections::HashMap;
+/// use statewalk::{AStar, SearchStrategy, heuristic, problem};
+///
+/// let line = problem::from_edges(0_i32, |&x| [(x - 1, 1), (x + 1, 1)], |&x| x == 9);
+/// let mut cache = HashMap::new();
+/// let distance = heuristic::from_fn_mut(|_, &x: &i32| *cache.entry(x).or_insert(x.abs_diff(9)));
+/// assert_eq!(AStar::new(distance).solve(&line)?.cost(), 9);
+/// # Ok::<(), statewalk::SearchError>(())
+/// ```
+pub fn from_fn_mut<P: Problem>(
+    estimate: impl FnMut(&P, &P::State) -> P::Cost,
+) -> FromFn<impl Fn(&P, &P::State) -> P::Cost> {
+    let estimate = RefCell::new(estimate);
+    from_fn(move |problem, state| estimate.borrow_mut()(problem, state))
 }
 
 /// A heuristic made of a closure, by [`from_fn`].
@@ -162,14 +190,50 @@ pub struct Max<A, B>(pub A, pub B);
 impl<P: Problem, A: Heuristic<P>, B: Heuristic<P>> Heuristic<P> for Max<A, B> {
     #[inline]
     fn estimate(&self, problem: &P, state: &P::State) -> P::Cost {
-        let first = self.0.estimate(problem, state);
-        let second = self.1.estimate(problem, state);
-        // An invalid estimate wins, so that the search reports it.
-        if !second.is_valid() || (first.is_valid() && second > first) { second } else { first }
+        larger(self.0.estimate(problem, state), self.1.estimate(problem, state))
     }
 
     fn check(&self, problem: &P) -> Result<(), SearchError> {
         self.0.check(problem)?;
         self.1.check(problem)
     }
+}
+
+/// The sum of two estimates: admissible, or consistent, if both are and no step's cost is counted by
+/// both, as when each follows its own pieces. Nest it for more.
+///
+/// A sum that overflows gives the larger part, so only a part can mark a dead end. Neither part runs
+/// incrementally.
+///
+/// ```
+/// use statewalk::heuristic::{self, Sum};
+/// use statewalk::{Heuristic, problem};
+///
+/// let steps = |&(x, y): &(u32, u32)| [((x + 1, y), 1), ((x, y + 1), 1)];
+/// let grid = problem::from_edges((0, 0), steps, |&cell| cell == (2, 3));
+/// let across = heuristic::from_fn(|_, &(x, _): &(u32, u32)| x.abs_diff(2));
+/// let down = heuristic::from_fn(|_, &(_, y): &(u32, u32)| y.abs_diff(3));
+/// assert_eq!(Sum(across, down).estimate(&grid, &(0, 0)), 5);
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Sum<A, B>(pub A, pub B);
+
+impl<P: Problem, A: Heuristic<P>, B: Heuristic<P>> Heuristic<P> for Sum<A, B> {
+    #[inline]
+    fn estimate(&self, problem: &P, state: &P::State) -> P::Cost {
+        let (first, second) = (self.0.estimate(problem, state), self.1.estimate(problem, state));
+        let sum = (first.is_valid() && second.is_valid()).then(|| first.try_add(second)).flatten();
+        sum.unwrap_or_else(|| larger(first, second))
+    }
+
+    fn check(&self, problem: &P) -> Result<(), SearchError> {
+        self.0.check(problem)?;
+        self.1.check(problem)
+    }
+}
+
+/// An invalid estimate wins, so that the search reports it.
+#[inline]
+fn larger<C: Cost>(first: C, second: C) -> C {
+    if !second.is_valid() || (first.is_valid() && second > first) { second } else { first }
 }

@@ -96,8 +96,8 @@ mod watch;
 pub use cost::Cost;
 pub use error::{SearchError, StopReason};
 pub use explore::{
-    OptimalSolutions, Reachable, Reached, ShortestPaths, optimal_solutions, reachable,
-    shortest_paths,
+    Abstraction, CheapestSolutions, CountError, DistanceTable, OptimalSolutions, Reachable,
+    Reached, ShortestPaths, cheapest_solutions, optimal_solutions, reachable, shortest_paths,
 };
 #[doc(inline)]
 pub use heuristic::Heuristic;
@@ -114,8 +114,8 @@ pub use solution::{Solution, VerifyError};
 #[doc(inline)]
 pub use space::SearchSpace;
 pub use strategy::{
-    AStar, AnytimeAStar, Beam, Bfs, BidirectionalAStar, BidirectionalBfs, Budget, Dfs, Greedy,
-    IdaStar, IterativeDeepening, NodeView, Resumable, UniformCost,
+    AStar, AStarIdaStar, AnytimeAStar, Beam, Bfs, BidirectionalAStar, BidirectionalBfs, Budget,
+    Dfs, Focal, Greedy, IdaStar, IterativeDeepening, NodeView, Resumable, UniformCost,
 };
 pub use watch::SearchTree;
 

@@ -75,6 +75,22 @@ impl<S, A, C: Cost> Solution<S, A, C> {
         &self.actions
     }
 
+    /// The [`states`](Self::states), without cloning them.
+    pub fn into_states(self) -> Vec<S> {
+        self.states
+    }
+
+    /// The [`actions`](Self::actions), without cloning them.
+    pub fn into_actions(self) -> Vec<A> {
+        self.actions
+    }
+
+    /// The states, the actions and the cost of the whole path.
+    pub fn into_parts(self) -> (Vec<S>, Vec<A>, C) {
+        let cost = self.cost();
+        (self.states, self.actions, cost)
+    }
+
     /// Each step's action, the state it leads to and the cost so far.
     pub fn steps(&self) -> impl ExactSizeIterator<Item = (&A, &S, C)> + DoubleEndedIterator {
         let steps = self.actions.iter().zip(&self.states[1..]).zip(&self.costs);

@@ -1,9 +1,14 @@
 //! Searches with more than one answer.
 
+mod byte_table;
+mod cheapest_solutions;
+mod distance_table;
 mod optimal_solutions;
 mod reachable;
 mod shortest_paths;
 
-pub use optimal_solutions::{OptimalSolutions, optimal_solutions};
+pub use cheapest_solutions::{CheapestSolutions, cheapest_solutions};
+pub use distance_table::{Abstraction, DistanceTable};
+pub use optimal_solutions::{CountError, OptimalSolutions, optimal_solutions};
 pub use reachable::{Reachable, Reached, reachable};
 pub use shortest_paths::{ShortestPaths, shortest_paths};

@@ -1,8 +1,9 @@
 //! Every cheapest solution.
 
+use std::error::Error;
 use std::fmt;
 use std::hash::Hash;
-use std::iter::FusedIterator;
+use std::iter::{self, FusedIterator};
 
 use crate::cost::{Cost, saturating_add};
 use crate::error::{SearchError, StopReason};
@@ -80,15 +81,13 @@ fn search<P: Problem>(
         space.expand(problem, heuristic, next, monitor, |child| edges.add(child, &mut open))?;
         space.set_other_bytes(edges.bytes());
     }
-    if goals.is_empty() {
-        return Err(monitor.exhausted());
-    }
+    let cost = lowest.ok_or_else(|| monitor.exhausted())?;
     // A successor function that failed has left edges out.
     monitor.check()?;
 
     let is_blocked = (0..space.len() as NodeId).map(|node| space.is_superseded(node)).collect();
-    goals.reverse();
-    Ok(OptimalSolutions { space, edges, goals, path: Vec::new(), is_blocked, blocked: Vec::new() })
+    let (walked_goals, path, blocked) = Default::default();
+    Ok(OptimalSolutions { space, edges, cost, goals, walked_goals, path, is_blocked, blocked })
 }
 
 type SolutionsOf<P> =
@@ -147,14 +146,17 @@ impl<A, C> Edges<A, C> {
     }
 }
 
-/// The iterator of [`optimal_solutions`].
+/// The iterator of [`optimal_solutions`]. Its own methods speak of all the solutions, listed yet or
+/// not, and take time in proportion to the graph.
 ///
 /// ```
 /// use statewalk::{Limits, heuristic, optimal_solutions, problem};
 ///
 /// let steps = |&(x, y): &(u32, u32)| [('→', (x + 1, y), 1), ('↓', (x, y + 1), 1)];
 /// let grid = problem::from_fn((0, 0), steps, |&cell| cell == (2, 2));
-/// assert_eq!(optimal_solutions(&grid, heuristic::Zero, Limits::new())?.count(), 6);
+/// let solutions = optimal_solutions(&grid, heuristic::Zero, Limits::new())?;
+/// assert_eq!((solutions.cost(), solutions.states().count(), solutions.total()), (4, 9, Ok(6)));
+/// assert_eq!(solutions.count(), 6);
 /// # Ok::<(), statewalk::SearchError>(())
 /// ```
 //
@@ -165,8 +167,10 @@ impl<A, C> Edges<A, C> {
 pub struct OptimalSolutions<S, A, C> {
     space: SearchSpace<S, A, C>,
     edges: Edges<A, C>,
-    /// The goals still to walk from, last first.
+    cost: C,
     goals: Vec<NodeId>,
+    /// How many goals the walk has begun from.
+    walked_goals: usize,
     /// From a goal backwards.
     path: Vec<Visit>,
     /// By node: whether it is on the path, leads nowhere, or has been superseded.
@@ -186,6 +190,62 @@ struct Visit {
 }
 
 impl<S: Clone + Eq + Hash, A: Clone, C: Cost> OptimalSolutions<S, A, C> {
+    /// What each solution costs.
+    pub fn cost(&self) -> C {
+        self.cost
+    }
+
+    /// Each state that lies on a cheapest path, once. Here a path may go round a cycle of zero cost.
+    pub fn states(&self) -> impl Iterator<Item = &S> {
+        let uses = (0..).zip(self.uses());
+        uses.filter(|&(_, uses)| uses > 0).map(|(node, _)| self.space.state(node))
+    }
+
+    /// The number of solutions, without listing them.
+    ///
+    /// # Errors
+    ///
+    /// If the number overflows, or a cheapest path meets a cycle of zero cost.
+    pub fn total(&self) -> Result<u128, CountError> {
+        // A node passes its ways to a goal on once it has them from every edge out of it.
+        let (mut uses, mut ways) = (self.uses(), vec![0_u128; self.space.len()]);
+        let mut offers = Vec::from_iter(self.goals.iter().map(|&goal| (goal, 1)));
+        let mut total = 0_u128;
+        while let Some((node, more)) = offers.pop() {
+            let (uses, ways) = (&mut uses[node as usize], &mut ways[node as usize]);
+            (*uses, *ways) = (*uses - 1, ways.checked_add(more).ok_or(CountError::Overflow)?);
+            if *uses == 0 {
+                offers.extend(self.parents(node).map(|parent| (parent, *ways)));
+                if self.space.arrival(node).is_none() {
+                    total = total.checked_add(*ways).ok_or(CountError::Overflow)?;
+                }
+            }
+        }
+        if uses.iter().any(|&uses| uses > 0) { Err(CountError::FreeCycle) } else { Ok(total) }
+    }
+
+    /// By node: how many edges out of it lead on to a goal, or one if it is a goal.
+    fn uses(&self) -> Vec<u32> {
+        let (mut uses, mut stack) = (vec![0; self.space.len()], self.goals.clone());
+        while let Some(node) = stack.pop() {
+            uses[node as usize] += 1;
+            if uses[node as usize] == 1 {
+                stack.extend(self.parents(node));
+            }
+        }
+        uses
+    }
+
+    /// The other end of each edge by which a cheapest path comes to `node`.
+    fn parents(&self, node: NodeId) -> impl Iterator<Item = NodeId> {
+        let edge = |index: u32| self.edges.all.get(index as usize);
+        let edges =
+            iter::successors(edge(self.edges.newest[node as usize]), move |it| edge(it.older));
+        edges
+            .map(|edge| edge.parent)
+            .filter(move |&parent| parent != node && !self.space.is_superseded(parent))
+    }
+
     /// The next node to visit, after backing out of those with no edges left.
     fn next_node(&mut self) -> Option<NodeId> {
         while let Some(visit) = self.path.last_mut() {
@@ -200,7 +260,9 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> OptimalSolutions<S, A, C> {
             }
             self.path.pop();
         }
-        self.goals.pop()
+        let goal = *self.goals.get(self.walked_goals)?;
+        self.walked_goals += 1;
+        Some(goal)
     }
 
     /// The solution that the path makes, now that it has come to `start`.
@@ -246,3 +308,34 @@ impl<S, A, C> fmt::Debug for OptimalSolutions<S, A, C> {
         formatter.debug_struct("OptimalSolutions").finish_non_exhaustive()
     }
 }
+
+/// Why [`OptimalSolutions::total`] has no number.
+///
+/// ```
+/// use statewalk::{CountError, Limits, heuristic, optimal_solutions, problem};
+///
+/// let two_lanes = problem::from_edges(0, |&km| [(km + 1, 1); 2], |&km| km == 128);
+/// let solutions = optimal_solutions(&two_lanes, heuristic::Zero, Limits::new())?;
+/// assert_eq!(solutions.total(), Err(CountError::Overflow));
+/// # Ok::<(), statewalk::SearchError>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum CountError {
+    /// There are more than `u128::MAX`.
+    Overflow,
+    /// A cheapest path meets a cycle of zero cost through two or more states. Counting the paths that
+    /// repeat no state is then as hard as listing them, which the iterator still does.
+    FreeCycle,
+}
+
+impl fmt::Display for CountError {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(match self {
+            Self::Overflow => "the number of solutions overflows 128 bits",
+            Self::FreeCycle => "a cycle of zero cost keeps solutions from being counted; list them",
+        })
+    }
+}
+
+impl Error for CountError {}

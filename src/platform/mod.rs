@@ -3,6 +3,7 @@
 #![allow(unsafe_code)]
 
 mod block;
+mod clock;
 #[cfg(feature = "tables")]
 mod dispatch;
 mod lanes;
@@ -10,6 +11,7 @@ mod pages;
 pub(crate) mod threads;
 
 pub(crate) use block::Block;
+pub(crate) use clock::{HAS_CLOCK, Instant, coarse_tick};
 #[cfg(feature = "tables")]
 pub(crate) use dispatch::with_best_instructions;
 pub(crate) use lanes::matching;
@@ -30,22 +32,4 @@ fn prefetch_address<T>(address: *const T) {
     }
     #[cfg(not(target_arch = "x86_64"))]
     let _ = address;
-}
-
-/// A value that changes every few milliseconds and is several times cheaper to read than the
-/// precise clock, where the system has one.
-#[inline]
-pub(crate) fn coarse_tick() -> Option<u64> {
-    #[cfg(target_os = "linux")]
-    {
-        let mut now = std::mem::MaybeUninit::<libc::timespec>::uninit();
-        // SAFETY: the pointer is valid for a write, and is read only after the call has filled it.
-        let now = unsafe {
-            let status = libc::clock_gettime(libc::CLOCK_MONOTONIC_COARSE, now.as_mut_ptr());
-            (status == 0).then(|| now.assume_init())?
-        };
-        Some((now.tv_sec as u64) << 30 | now.tv_nsec as u64)
-    }
-    #[cfg(not(target_os = "linux"))]
-    None
 }

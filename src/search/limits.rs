@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::thresholds::Thresholds;
 use crate::error::StopReason;
-use crate::platform::coarse_tick;
+use crate::platform::{Instant, coarse_tick};
 
 /// What a search may spend before it stops. There are no limits by default.
 ///
@@ -38,6 +38,9 @@ impl Limits {
     }
 
     /// Stops at the first expansion after this much time, give or take a few milliseconds.
+    ///
+    /// `wasm32-unknown-unknown` has no clock. There a search with a time limit ends at once, as
+    /// [`Unsupported`](crate::SearchError::Unsupported): limit its expansions instead.
     pub fn time(mut self, time: Duration) -> Self {
         self.time = Some(time);
         self

@@ -248,6 +248,15 @@ impl<S, A, C: Cost> SearchMonitor<'_, S, A, C> {
         self.record.forget_omissions();
     }
 
+    /// States that the search goes on in less memory than it was refused, and has lost nothing by it.
+    pub fn forget_refused_memory(&mut self) {
+        let is_cut = self.least_dropped_cost().is_some();
+        let dropped = &mut self.record.omissions.dropped;
+        if *dropped == Some(StopReason::Memory) {
+            *dropped = is_cut.then_some(StopReason::Cost);
+        }
+    }
+
     /// A handle for another thread.
     #[must_use]
     pub fn worker(&mut self) -> Worker {

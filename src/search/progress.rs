@@ -1,7 +1,6 @@
 //! A search that runs in parts.
 
 use std::fmt;
-use std::time::Instant;
 
 use super::limits::Limits;
 use super::monitor::SearchMonitor;
@@ -9,6 +8,7 @@ use super::record::Record;
 use super::report::{Report, Stats};
 use crate::cost::Cost;
 use crate::error::SearchError;
+use crate::platform::Instant;
 use crate::solution::Solution;
 
 /// The limits and counts of a search that runs in parts, such as an iterator or a

@@ -1,7 +1,6 @@
 //! What a search has spent, left out and learnt. It borrows nothing, so a paused search can keep it.
 
 use std::sync::Arc;
-use std::time::Instant;
 
 use super::limits::{Alarm, Limits};
 use super::report::{Report, Stats};
@@ -10,6 +9,7 @@ use super::thresholds::Thresholds;
 use super::worker::{Omissions, Shared, Worker};
 use crate::cost::{Cost, lower};
 use crate::error::{SearchError, StopReason};
+use crate::platform::{HAS_CLOCK, Instant};
 use crate::solution::Solution;
 
 pub(super) struct Record<C> {
@@ -81,6 +81,9 @@ impl<C: Cost> Record<C> {
     #[cold]
     pub(super) fn stop(&mut self, reason: StopReason) -> SearchError {
         self.omissions.dropped = Some(reason);
+        if reason == StopReason::Time && !HAS_CLOCK {
+            return SearchError::Unsupported("this target has no clock for a time limit".into());
+        }
         reason.into()
     }
 

@@ -1,6 +1,7 @@
 //! The trait that every strategy implements, and one run of a strategy on a problem.
 
 use std::fmt;
+use std::rc::Rc;
 use std::sync::Arc;
 
 use super::event::Event;
@@ -81,7 +82,7 @@ macro_rules! forward_strategy {
     )*};
 }
 
-forward_strategy!(&T, Box<T>, Arc<T>);
+forward_strategy!(&T, Box<T>, Rc<T>, Arc<T>);
 
 /// One run of a strategy on a problem, with limits, an observer and a full [`Report`].
 ///

@@ -4,13 +4,13 @@ use std::mem;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU64, AtomicUsize};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::time::Instant;
 
 use super::limits::{Alarm, Limits};
 use super::report::Stats;
 use super::steps::{self, Loss};
 use crate::cost::Cost;
 use crate::error::{SearchError, StopReason};
+use crate::platform::Instant;
 use crate::problem::Problem;
 
 /// What keeps a search that found no goal from proving that there is none.

@@ -5,4 +5,4 @@ mod nodes;
 
 pub use index::NodeId;
 pub(crate) use index::hash;
-pub(crate) use nodes::{Node, Nodes, Slot};
+pub(crate) use nodes::{Node, Nodes, Slot, bad_index};

@@ -326,7 +326,7 @@ fn is_dense(problem: &impl Problem) -> bool {
 }
 
 #[cold]
-fn bad_index(index: usize, count: usize) -> SearchError {
+pub(crate) fn bad_index(index: usize, count: usize) -> SearchError {
     SearchError::Unsupported(if index < count {
         format!("`state_index` gave {index} for two different states")
     } else {

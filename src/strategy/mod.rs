@@ -11,9 +11,9 @@ mod priority;
 mod resumable;
 
 pub use beam::Beam;
-pub use best_first::{AStar, AnytimeAStar, Greedy, UniformCost};
+pub use best_first::{AStar, AnytimeAStar, Focal, Greedy, UniformCost};
 pub use bidirectional::{BidirectionalAStar, BidirectionalBfs};
 pub use breadth_first::Bfs;
-pub use deepening::{IdaStar, IterativeDeepening};
+pub use deepening::{AStarIdaStar, IdaStar, IterativeDeepening};
 pub use depth_first::Dfs;
 pub use resumable::{Budget, NodeView, Resumable};

@@ -1,7 +1,7 @@
 //! A search that is advanced a little at a time.
 
 use std::fmt;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::best_first::{AStar, BestFirst, Greedy, Order, UniformCost};
 use super::breadth_first::{Bfs, BreadthFirst};
@@ -11,6 +11,7 @@ use crate::cost::Cost;
 use crate::error::SearchError;
 use crate::heuristic::{Heuristic, Zero};
 use crate::open::DefaultOpenList;
+use crate::platform::{HAS_CLOCK, Instant};
 use crate::problem::Problem;
 use crate::search::{Limits, Monitor, Progress, Report, Stats};
 use crate::solution::Solution;
@@ -35,7 +36,8 @@ pub enum Budget {
     /// At most this many expansions.
     Expansions(u64),
     /// Expansions until this much time has passed, and one at least. The step that doubles the
-    /// state table takes a few milliseconds for each million states, and is not divided.
+    /// state table takes a few milliseconds for each million states, and is not divided. On
+    /// `wasm32-unknown-unknown`, which has no clock, this is one expansion.
     Time(Duration),
 }
 
@@ -226,7 +228,7 @@ impl<P: Problem, H: Heuristic<P>> Resumable<P, H> {
             steps += 1;
             match budget {
                 Budget::Expansions(most) => steps > most,
-                Budget::Time(time) => steps > 1 && began.elapsed() >= time,
+                Budget::Time(time) => steps > 1 && (!HAS_CLOCK || began.elapsed() >= time),
             }
         };
         if self.report.is_none() {

@@ -54,9 +54,34 @@ impl<'a, P: Problem> Checker<'a, P> {
         Self { max_expansions: expansions, cheapest: OnceCell::new(), ..self }
     }
 
+    /// Checks the problem itself: no step's cost is invalid, the dense index, if any, is in range and
+    /// never shared, and [`is_known_unsolvable`](Problem::is_known_unsolvable) is not said where a
+    /// goal can be reached. The other checks fail for a bad index or a false claim too.
+    ///
+    /// # Errors
+    ///
+    /// The first state where it is not so.
+    pub fn well_formed(&self) -> Result<(), Failure<P::State>> {
+        self.region().map(drop)
+    }
+
     pub(super) fn region(&self) -> Checked<P, &Region<P>> {
-        let region = self.region.get_or_init(|| Region::explore(self.problem, self.max_states));
+        let region = self.region.get_or_init(|| {
+            let region = Region::explore(self.problem, self.problem.starts(), self.max_states)?;
+            self.check_claim(&region.states).map(|()| region)
+        });
         region.as_ref().map_err(Failure::clone)
+    }
+
+    /// Holds `is_known_unsolvable` to some states that the starts lead to.
+    pub(super) fn check_claim(&self, reached: &[P::State]) -> Checked<P> {
+        let is_claimed = self.problem.is_known_unsolvable();
+        match reached.iter().find(|state| is_claimed && self.problem.is_goal(state)) {
+            Some(goal) => {
+                Err(Failure::at(goal, "this goal can be reached, but `is_known_unsolvable`"))
+            }
+            None => Ok(()),
+        }
     }
 }
 

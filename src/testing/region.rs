@@ -1,12 +1,14 @@
-//! The states near a problem's starts, and the costs among them. None of the search engine is used
+//! Some of a problem's states, and the costs among them. None of the search engine is used
 //! here, so that its faults cannot hide those of a subject.
 
 use std::collections::VecDeque;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::failure::{Checked, Failure};
-use crate::{Cost, Problem};
+use crate::cost::Cost;
+use crate::problem::Problem;
+use crate::store::bad_index;
 
 /// For each state, the states with a step to it and what those steps cost.
 pub(super) type Arrivals<C> = Vec<Vec<(usize, C)>>;
@@ -20,7 +22,12 @@ pub(super) struct Region<P: Problem> {
 }
 
 impl<P: Problem> Region<P> {
-    pub(super) fn explore(problem: &P, max_states: usize) -> Checked<P, Self> {
+    /// The states within the fewest steps of `seeds`.
+    pub(super) fn explore(
+        problem: &P,
+        seeds: Vec<P::State>,
+        max_states: usize,
+    ) -> Checked<P, Self> {
         let mut region = Self { states: Vec::new(), arrivals: Vec::new(), is_whole: true };
         let mut ids = FxHashMap::default();
         let mut id_of = |region: &mut Self, state: P::State| {
@@ -33,8 +40,8 @@ impl<P: Problem> Region<P> {
             region.is_whole &= id.is_some();
             id
         };
-        for start in problem.starts() {
-            id_of(&mut region, start);
+        for seed in seeds {
+            id_of(&mut region, seed);
         }
         if region.states.is_empty() && !region.is_whole {
             return Err(Failure::Inconclusive("`max_states` is zero".into()));
@@ -53,7 +60,19 @@ impl<P: Problem> Region<P> {
             }
             next += 1;
         }
-        Ok(region)
+        region.check_index(problem).map(|()| region)
+    }
+
+    fn check_index(&self, problem: &P) -> Checked<P> {
+        let Some(count) = problem.state_count() else { return Ok(()) };
+        let mut taken = FxHashSet::default();
+        for state in &self.states {
+            let index = problem.state_index(state);
+            if index >= count || !taken.insert(index) {
+                return Err(Failure::at(state, bad_index(index, count).to_string()));
+            }
+        }
+        Ok(())
     }
 }
 

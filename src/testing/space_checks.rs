@@ -6,9 +6,11 @@ use rustc_hash::FxHashSet;
 
 use super::checker::Checker;
 use super::failure::{Checked, Failure};
-use super::region::{relax, steps};
-use crate::cost::{agree, saturating_add};
-use crate::{Cost, Heuristic, Problem, Reversible};
+use super::region::{Region, relax, steps};
+use crate::cost::{Cost, agree, saturating_add};
+use crate::heuristic::Heuristic;
+use crate::problem::{Problem, Reversible};
+use crate::solution::Solution;
 
 /// Checks of a heuristic, and of the problem itself.
 impl<P: Problem<State: Debug>> Checker<'_, P> {
@@ -17,15 +19,87 @@ impl<P: Problem<State: Debug>> Checker<'_, P> {
     /// # Errors
     ///
     /// The overestimated state that is nearest a goal. Inconclusive if states were left out and
-    /// none of those visited is a goal.
+    /// none of those visited is a goal: [`admissible_along`](Self::admissible_along) and
+    /// [`admissible_near_goals`](Self::admissible_near_goals) are for such problems.
     pub fn admissible(&self, heuristic: impl Heuristic<P>) -> Result<(), Failure<P::State>> {
-        let (region, estimates) = (self.region()?, self.estimates(&heuristic)?);
+        let region = self.region()?;
+        self.admissible_in(region, &heuristic, region.is_whole)
+    }
+
+    /// As [`admissible`](Self::admissible), for the states of `solution` and those within the fewest
+    /// steps of them. The cheaper the solution, the sharper the check, so find an optimal one, and
+    /// with another heuristic if you can.
+    ///
+    /// ```
+    /// use statewalk::testing::Checker;
+    /// use statewalk::{SearchStrategy, UniformCost, heuristic, problem};
+    ///
+    /// let line = problem::from_edges(0_i32, |&x| [(x - 1, 1), (x + 1, 1)], |&x| x == 900);
+    /// let (checker, solution) = (Checker::new(&line).max_states(100), UniformCost::new().solve(&line)?);
+    /// checker.admissible_along(heuristic::from_fn(|_, x: &i32| x.abs_diff(900)), &solution)?;
+    /// assert!(checker.admissible_along(heuristic::from_fn(|_, x: &i32| x.abs_diff(901)), &solution).is_err());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// The overestimated state that is nearest a goal. Inconclusive if `solution` is none.
+    pub fn admissible_along(
+        &self,
+        heuristic: impl Heuristic<P>,
+        solution: &Solution<P::State, P::Action, P::Cost>,
+    ) -> Result<(), Failure<P::State>>
+    where
+        P::Action: PartialEq,
+    {
+        let replay = solution.verify(self.problem);
+        replay.map_err(|error| {
+            Failure::Inconclusive(format!("the solution does not replay: {error}"))
+        })?;
+        let states = solution.states();
+        self.check_claim(states)?;
+        let most = self.max_states.saturating_add(states.len());
+        self.admissible_in(
+            &Region::explore(self.problem, states.to_vec(), most)?,
+            &heuristic,
+            false,
+        )
+    }
+
+    /// As [`admissible`](Self::admissible), for the states from which the fewest steps lead to a goal.
+    /// The starts need not lead to all of those.
+    ///
+    /// # Errors
+    ///
+    /// The overestimated state that is nearest a goal. Inconclusive if the reversed problem leads to
+    /// no goal of this one.
+    pub fn admissible_near_goals(
+        &self,
+        heuristic: impl Heuristic<P>,
+    ) -> Result<(), Failure<P::State>>
+    where
+        P: Reversible,
+    {
+        let reversed = self.problem.reversed();
+        let near = Region::explore(&reversed, reversed.starts(), self.max_states)?.states;
+        // The costs are those of forward steps, whatever the reversed problem says.
+        let most = near.len();
+        self.admissible_in(&Region::explore(self.problem, near, most)?, &heuristic, false)
+    }
+
+    fn admissible_in(
+        &self,
+        region: &Region<P>,
+        heuristic: &impl Heuristic<P>,
+        may_lack_goals: bool,
+    ) -> Checked<P> {
+        let estimates = self.estimates(region, heuristic)?;
         let at_goals = region.states.iter().map(|state| match self.problem.is_goal(state) {
             true => P::Cost::ZERO,
             false => P::Cost::INFINITY,
         });
         let costs = relax(&region.arrivals, at_goals.collect());
-        if !region.is_whole && costs.iter().all(|&cost| cost == P::Cost::INFINITY) {
+        if !may_lack_goals && costs.iter().all(|&cost| cost == P::Cost::INFINITY) {
             let reason = format!("no goal is among the {} states visited", costs.len());
             return Err(Failure::Inconclusive(reason));
         }
@@ -45,7 +119,9 @@ impl<P: Problem<State: Debug>> Checker<'_, P> {
     ///
     /// The first state where it is not so.
     pub fn consistent(&self, heuristic: impl Heuristic<P>) -> Result<(), Failure<P::State>> {
-        for (state, h) in self.region()?.states.iter().zip(self.estimates(&heuristic)?) {
+        for (state, h) in
+            self.region()?.states.iter().zip(self.estimates(self.region()?, &heuristic)?)
+        {
             if self.problem.is_goal(state) && h != P::Cost::ZERO {
                 return Err(Failure::at(state, format!("the estimate at a goal is {h:?}")));
             }
@@ -67,7 +143,8 @@ impl<P: Problem<State: Debug>> Checker<'_, P> {
     ///
     /// The first parent for whose child the two differ.
     pub fn incremental(&self, heuristic: impl Heuristic<P>) -> Result<(), Failure<P::State>> {
-        let estimates = self.region()?.states.iter().zip(self.estimates(&heuristic)?);
+        let estimates =
+            self.region()?.states.iter().zip(self.estimates(self.region()?, &heuristic)?);
         // No search expands a dead end.
         for (state, h) in estimates.filter(|&(_, h)| h < P::Cost::INFINITY) {
             for (action, child, _) in steps(self.problem, state) {
@@ -118,7 +195,11 @@ impl<P: Problem<State: Debug>> Checker<'_, P> {
     }
 
     /// A valid estimate for each state of the region.
-    fn estimates(&self, heuristic: &impl Heuristic<P>) -> Checked<P, Vec<P::Cost>> {
+    fn estimates(
+        &self,
+        region: &Region<P>,
+        heuristic: &impl Heuristic<P>,
+    ) -> Checked<P, Vec<P::Cost>> {
         heuristic.check(self.problem).map_err(|error| {
             Failure::Inconclusive(format!("the heuristic refuses the problem: {error}"))
         })?;
@@ -126,7 +207,7 @@ impl<P: Problem<State: Debug>> Checker<'_, P> {
             h if h.is_valid() => Ok(h),
             h => Err(Failure::at(state, format!("the estimate is {h:?}"))),
         };
-        self.region()?.states.iter().map(estimate).collect()
+        region.states.iter().map(estimate).collect()
     }
 }
 

@@ -200,8 +200,15 @@ impl<P: Problem<Action: PartialEq>> Checker<'_, P> {
     }
 
     fn finish(&self, strategy: &impl SearchStrategy<P>, name: &str) -> Checked<P, ReportOf<P>> {
+        // A search takes these on trust, or may never meet the state that is at fault.
+        if self.problem.is_known_unsolvable() || self.problem.state_count().is_some() {
+            self.well_formed()?;
+        }
         let report = Search::new(self.problem).limits(self.patience()).run(strategy);
         let reason = match &report.result {
+            Err(SearchError::Unsupported(reason)) if reason.starts_with("`state_index`") => {
+                return Err(Failure::whole(reason));
+            }
             Err(SearchError::Unsupported(reason)) => {
                 format!("{name} refuses the problem: {reason}")
             }

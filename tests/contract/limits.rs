@@ -95,7 +95,8 @@ fn a_memory_limit_stops_a_search_that_needs_more() {
             assert_stopped(&report, StopReason::Memory);
             assert!(report.stats.peak_bytes <= bytes as u64);
         }
-        assert!(subject.run_within(&graph, Limits::new().memory(needed)).result.is_ok());
+        let enough = if subject.outlasts_memory() { 2 * needed } else { needed };
+        assert!(subject.run_within(&graph, Limits::new().memory(enough)).result.is_ok());
     }
 }
 
@@ -252,7 +253,7 @@ fn very_wide_branching_is_searched_and_limited() {
         subject.assert_solves(&graph);
         let report = subject.run_within(&graph, Limits::new().memory(100_000));
         assert!(report.result.is_ok() || report.stopped == Some(StopReason::Memory));
-        assert!(report.stats.peak_stored < 20_000);
+        assert!(report.stats.peak_stored < 20_000 || subject.outlasts_memory());
     }
 }
 

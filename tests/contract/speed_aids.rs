@@ -45,7 +45,7 @@ fn an_index_too_large_for_memory_is_refused() {
     let mut graph = Graph::chain(9);
     for (count, limits) in [(1 << 20, Limits::new().memory(1 << 20)), (usize::MAX, Limits::new())] {
         graph.index = Some((count, |state| state));
-        for subject in subjects().filter(|subject| subject.family == Family::Graph) {
+        for subject in subjects().filter(|it| it.family == Family::Graph && !it.outlasts_memory()) {
             let report = subject.run_within(&graph, limits.clone());
             assert_eq!((report.stopped, report.stats.expanded), (Some(StopReason::Memory), 0));
         }

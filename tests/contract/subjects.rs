@@ -1,9 +1,9 @@
 //! Every strategy, and what each one promises.
 
 use statewalk::{
-    AStar, AnytimeAStar, Beam, Bfs, BidirectionalAStar, BidirectionalBfs, Cost, Dfs, Greedy,
-    Heuristic, IdaStar, IterativeDeepening, Limits, Reversible, Search, SearchStrategy,
-    UniformCost,
+    AStar, AStarIdaStar, AnytimeAStar, Beam, Bfs, BidirectionalAStar, BidirectionalBfs, Cost, Dfs,
+    Focal, Greedy, Heuristic, IdaStar, IterativeDeepening, Limits, Reversible, Search,
+    SearchStrategy, UniformCost,
 };
 
 use crate::graph::{Estimates, Graph, GraphReport};
@@ -74,6 +74,8 @@ pub fn subjects_with<P: Reversible + 'static>(
         informed("Greedy", AnyPath, Graph, Box::new(Greedy::new(h))),
         informed("AStar", Cheapest, Graph, Box::new(AStar::new(h))),
         informed("weighted AStar", AtMostTwiceCheapest, Graph, Box::new(AStar::new(h).weight(2.0))),
+        informed("Focal", AtMostTwiceCheapest, Graph, Box::new(Focal::new(h, 2.0))),
+        informed("AStarIdaStar", Cheapest, Graph, Box::new(AStarIdaStar::new(h))),
         informed("AnytimeAStar", Cheapest, Anytime, Box::new(AnytimeAStar::new(h))),
         informed("IdaStar", Cheapest, Deepening, Box::new(IdaStar::new(h))),
         informed("unbounded Beam", FewestSteps, Graph, Box::new(Beam::new(h, usize::MAX))),
@@ -142,6 +144,11 @@ macro_rules! for_each_pausable {
 pub(crate) use for_each_pausable;
 
 impl<C: Cost> Subject<Graph<C>> {
+    /// Whether it turns to another way of searching as memory runs out.
+    pub fn outlasts_memory(&self) -> bool {
+        self.name == "AStarIdaStar"
+    }
+
     pub fn run(&self, graph: &Graph<C>) -> GraphReport<C> {
         self.run_within(graph, Limits::new())
     }

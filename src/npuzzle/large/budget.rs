@@ -1,8 +1,9 @@
 //! Time, expansions and memory, shared out among rounds of work and the threads in each.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 use std::{panic, thread};
 
+use crate::platform::Instant;
 use crate::search::Alarm;
 use crate::{Limits, Stats, StopReason};
 

@@ -42,7 +42,7 @@ impl<P: Problem, H: Heuristic<P>> SearchStrategy<P> for IdaStar<H> {
     }
 }
 
-struct ByCost;
+pub(super) struct ByCost;
 
 impl<P: Problem> Metric<P> for ByCost {
     type Bound = P::Cost;

@@ -8,9 +8,12 @@ use super::cycles::{CycleCheck, Scope};
 use super::metric::Metric;
 use super::stack::{Closest, Frame, Place, Stack, Visit, solution};
 use crate::cost::lower;
+use crate::solution::Solution;
 use crate::{Cost, Heuristic, Monitor, Outcome, Problem, SearchError, SearchResult};
 
-struct Deepening<'a, 'm, P: Problem, H, M: Metric<P>> {
+type Path<P> = Solution<<P as Problem>::State, <P as Problem>::Action, <P as Problem>::Cost>;
+
+pub(super) struct Deepening<'a, 'm, P: Problem, H, M: Metric<P>> {
     cutoff: Cutoff<'a, P, H, M>,
     monitor: &'a mut Monitor<'m, P>,
     stack: Stack<P>,
@@ -20,10 +23,12 @@ struct Deepening<'a, 'm, P: Problem, H, M: Metric<P>> {
     iteration: u64,
     /// Whether this iteration met an infinite total.
     met_infinite: bool,
-    closest: Closest<P>,
+    pub(super) closest: Closest<P>,
     until_sample: u32,
     /// The most nodes that the frames on a path have held.
     most_held: usize,
+    /// What the strategy holds besides.
+    pub(super) other_bytes: usize,
 }
 
 /// Runs iterations until one meets a goal or leaves nothing out.
@@ -44,84 +49,140 @@ pub(super) fn deepen<P: Problem, H: Heuristic<P>, M: Metric<P>>(
     if roots.is_empty() {
         return Err(monitor.exhausted());
     }
-    let mut search = Deepening {
-        cutoff: Cutoff {
-            problem,
-            heuristic,
-            metric,
-            bound,
-            next_bound: bound,
-            least_plain_h: P::Cost::INFINITY,
-            has_onward: true,
-            overflow: Vec::new(),
-            children: Vec::new(),
-            dropped: Vec::new(),
-        },
-        cycles: CycleCheck::new(monitor.memory_limit(), monitor.thresholds()),
-        monitor,
-        stack: Stack::new(roots),
-        temporary_above: 0,
-        iteration: 0,
-        met_infinite: false,
-        closest: Closest::new(M::IS_INFORMED),
-        until_sample: 1,
-        most_held: 0,
-    };
+    let mut search = Deepening::new(metric, problem, heuristic, roots, 0, monitor);
+    search.cutoff.bound = bound;
     let result = search.run();
     // The stack is larger than the closest path, so freeing it first keeps within the memory limit.
-    let Deepening { monitor, closest, stack, .. } = search;
+    let Deepening { monitor, mut closest, stack, .. } = search;
     drop(stack);
     if result.is_err()
-        && let Some(path) = closest.into_solution()
+        && let Some(path) = closest.take()
     {
         monitor.report_closest(path);
     }
     result
 }
 
-impl<P: Problem, H: Heuristic<P>, M: Metric<P>> Deepening<'_, '_, P, H, M> {
+impl<'a, 'm, P: Problem, H: Heuristic<P>, M: Metric<P>> Deepening<'a, 'm, P, H, M> {
+    pub(super) fn new(
+        metric: M,
+        problem: &'a P,
+        heuristic: &'a H,
+        roots: Vec<Visit<P>>,
+        other_bytes: usize,
+        monitor: &'a mut Monitor<'m, P>,
+    ) -> Self {
+        let room = monitor.memory_limit().map(|limit| limit.saturating_sub(other_bytes));
+        Self {
+            cutoff: Cutoff {
+                problem,
+                heuristic,
+                metric,
+                bound: M::Bound::ZERO,
+                next_bound: M::Bound::INFINITY,
+                least_plain_h: P::Cost::INFINITY,
+                has_onward: true,
+                overflow: Vec::new(),
+                children: Vec::new(),
+                dropped: Vec::new(),
+            },
+            cycles: CycleCheck::new(room, monitor.thresholds()),
+            monitor,
+            stack: Stack::new(roots),
+            temporary_above: 0,
+            iteration: 0,
+            met_infinite: false,
+            closest: Closest::new(M::IS_INFORMED),
+            until_sample: 1,
+            most_held: 0,
+            other_bytes,
+        }
+    }
+
     fn run(&mut self) -> SearchResult<P> {
         self.monitor.report_size(self.stack.nodes.len(), self.stack.nodes.len());
-        loop {
-            let bound = self.cutoff.metric.as_cost(self.cutoff.bound);
-            if let Some(bound) = bound {
-                let cut = self.monitor.least_dropped_cost();
-                self.monitor.report_lower_bound(cut.map_or(bound, |cut| lower(bound, cut)));
-                if !self.monitor.admit(bound, P::Cost::ZERO)? {
-                    return Err(self.monitor.exhausted());
-                }
+        let mut bound = Some(self.cutoff.bound);
+        while let Some(next) = bound {
+            self.begin_iteration(next);
+            if let Some(path) = self.search_from(Place::default(), false)? {
+                return Ok(path);
             }
-            self.monitor.report_iteration(bound);
-            self.iteration += 1;
-            (self.cutoff.next_bound, self.met_infinite) = (M::Bound::INFINITY, false);
-            let goal = match self.monitor.is_observed() {
-                true => self.iterate::<true>()?,
-                false => self.iterate::<false>()?,
-            };
-            if let Some(goal) = goal {
-                return Ok(solution(self.stack.path(goal).cloned()));
-            }
-            if self.cutoff.next_bound == M::Bound::INFINITY && !self.met_infinite {
-                if let (true, Some(cut)) = (M::IS_INFORMED, self.monitor.least_dropped_cost()) {
-                    self.monitor.report_lower_bound(cut);
-                }
-                return Err(self.monitor.exhausted());
-            }
-            self.cutoff.bound = self.cutoff.next_bound;
+            bound = self.next_bound()?;
         }
+        if let (true, Some(cut)) = (M::IS_INFORMED, self.monitor.least_dropped_cost()) {
+            self.monitor.report_lower_bound(cut);
+        }
+        Err(self.monitor.exhausted())
+    }
+
+    /// Searches below `root` within `bound`, which is no lower than the last, and returns the path
+    /// from there to a goal. It takes no step back to `parent`. The stack must have two roots.
+    pub(super) fn iterate_below(
+        &mut self,
+        parent: Visit<P>,
+        root: Visit<P>,
+        bound: M::Bound,
+    ) -> Result<Option<Path<P>>, SearchError> {
+        if self.iteration == 0 || self.cutoff.bound.improves_on(bound) {
+            self.begin_iteration(bound);
+        }
+        self.forget_temporary(0);
+        self.cutoff.bound = bound;
+        (self.stack.nodes[0], self.stack.nodes[1]) = (parent, root);
+        self.search_from(Place { index: 1, depth: 0 }, true)
+    }
+
+    /// The least total that the last search cut off, unless there is none within the cost bound.
+    pub(super) fn next_bound(&mut self) -> Result<Option<M::Bound>, SearchError> {
+        let bound = self.cutoff.next_bound;
+        let is_left = (bound < M::Bound::INFINITY || self.met_infinite)
+            && match self.cutoff.metric.as_cost(bound) {
+                Some(cost) => self.monitor.admit(cost, P::Cost::ZERO)?,
+                None => true,
+            };
+        Ok(is_left.then_some(bound))
+    }
+
+    fn begin_iteration(&mut self, bound: M::Bound) {
+        let cost = self.cutoff.metric.as_cost(bound);
+        if let Some(cost) = cost {
+            let cut = self.monitor.least_dropped_cost();
+            self.monitor.report_lower_bound(cut.map_or(cost, |cut| lower(cost, cut)));
+        }
+        self.monitor.report_iteration(cost);
+        (self.cutoff.bound, self.iteration) = (bound, self.iteration + 1);
+    }
+
+    /// The path to the first goal within the bound. A node that `is_examined` is taken as it is.
+    fn search_from(
+        &mut self,
+        place: Place,
+        is_examined: bool,
+    ) -> Result<Option<Path<P>>, SearchError> {
+        (self.cutoff.next_bound, self.met_infinite) = (M::Bound::INFINITY, false);
+        let goal = match self.monitor.is_observed() {
+            true => self.iterate::<true>(place, is_examined)?,
+            false => self.iterate::<false>(place, is_examined)?,
+        };
+        Ok(goal.map(|goal| solution(self.stack.path(goal).cloned())))
     }
 
     /// Returns the place of the first goal within the bound, if there is one.
     #[inline(never)]
-    fn iterate<const OBSERVED: bool>(&mut self) -> Result<Option<Place>, SearchError> {
-        let mut place = Place::default();
+    fn iterate<const OBSERVED: bool>(
+        &mut self,
+        mut place: Place,
+        mut is_examined: bool,
+    ) -> Result<Option<Place>, SearchError> {
         loop {
             if !OBSERVED && self.cutoff.has_onward {
                 let Self { cutoff, stack, most_held, until_sample, monitor, .. } = self;
                 let (nodes, frames) = (&mut stack.nodes[..*most_held], &mut stack.frames);
                 place = cutoff.expand_onward(nodes, frames, place, until_sample, monitor)?;
             }
-            if OBSERVED || !self.stack.frames[place.depth].is_plain {
+            if !mem::take(&mut is_examined)
+                && (OBSERVED || !self.stack.frames[place.depth].is_plain)
+            {
                 let Some(next) = self.skip_to_new(place)? else { return Ok(None) };
                 place = next;
             }
@@ -264,7 +325,8 @@ impl<P: Problem, H: Heuristic<P>, M: Metric<P>> Deepening<'_, '_, P, H, M> {
         let spare = (self.closest.len() + self.cutoff.overflow.capacity()) * size_of::<Visit<P>>();
         self.set_least_plain_h();
         self.monitor.report_size(held - (place.depth + 1), held);
-        self.monitor.report_memory(self.stack.bytes() + spare + owned + self.cycles.bytes())
+        let own = self.stack.bytes() + spare + owned + self.cycles.bytes();
+        self.monitor.report_memory(own + self.other_bytes)
     }
 }
 

@@ -141,8 +141,9 @@ impl<P: Problem> Closest<P> {
         self.h = h;
     }
 
-    pub(super) fn into_solution(self) -> Option<Solution<P::State, P::Action, P::Cost>> {
-        (!self.nodes.is_empty()).then(|| solution(self.nodes.into_iter()))
+    /// Gives up the path, and keeps the estimate to beat.
+    pub(super) fn take(&mut self) -> Option<Solution<P::State, P::Action, P::Cost>> {
+        (!self.nodes.is_empty()).then(|| solution(self.nodes.drain(..)))
     }
 }
 

@@ -1,10 +1,10 @@
-//! What to search: the [`Problem`] trait, and [`from_fn`] to make one from closures.
+//! The traits that describe a problem.
 
-use std::fmt;
 use std::hash::Hash;
+use std::rc::Rc;
 use std::sync::Arc;
 
-use crate::Cost;
+use crate::cost::Cost;
 
 /// A space of states, the steps between them, and which states are goals.
 ///
@@ -143,9 +143,10 @@ pub trait Reversible: Problem {
     fn reversed(&self) -> Self::Reversed;
 }
 
+/// Implements [`Problem`] for a type that dereferences to a problem `T`.
 macro_rules! forward_problem {
-    ($($pointer:ty),*) => {$(
-        impl<T: Problem + ?Sized> Problem for $pointer {
+    ($pointer:ty $(, $other:ident)?) => {
+        impl<T: Problem + ?Sized $(, $other)?> Problem for $pointer {
             type State = T::State;
             type Action = T::Action;
             type Cost = T::Cost;
@@ -195,6 +196,13 @@ macro_rules! forward_problem {
                 (**self).state_index(state)
             }
         }
+    };
+}
+pub(super) use forward_problem;
+
+macro_rules! forward_both_ways {
+    ($($pointer:ty),*) => {$(
+        forward_problem!($pointer);
 
         impl<T: Reversible + ?Sized> Reversible for $pointer {
             type Reversed = T::Reversed;
@@ -206,84 +214,4 @@ macro_rules! forward_problem {
     )*};
 }
 
-forward_problem!(&T, Box<T>, Arc<T>);
-
-/// Makes a problem from a start and two closures.
-///
-/// `successors` returns the steps out of a state as `(action, next_state, step_cost)`.
-///
-/// ```
-/// use statewalk::{SearchStrategy, UniformCost, problem};
-///
-/// let reach_ten = problem::from_fn(
-///     1,
-///     |&number| [("add one", number + 1, 1), ("double", number * 2, 3)],
-///     |&number| number == 10,
-/// );
-/// assert_eq!(UniformCost::new().solve(&reach_ten)?.cost(), 7);
-/// # Ok::<(), statewalk::SearchError>(())
-/// ```
-pub fn from_fn<S, A, C, Steps, Successors, IsGoal>(
-    start: S,
-    successors: Successors,
-    is_goal: IsGoal,
-) -> FromFn<S, Successors, IsGoal>
-where
-    Successors: Fn(&S) -> Steps,
-    Steps: IntoIterator<Item = (A, S, C)>,
-    IsGoal: Fn(&S) -> bool,
-{
-    FromFn { start, successors, is_goal }
-}
-
-/// A problem made of closures, by [`from_fn`].
-///
-/// ```
-/// use statewalk::{Problem, problem};
-///
-/// let counting = problem::from_fn(0, |&number| [((), number + 1, 1)], |&number| number == 3);
-/// assert_eq!(counting.starts(), [0]);
-/// assert!(counting.is_goal(&3));
-/// ```
-#[derive(Clone, Copy)]
-pub struct FromFn<S, Successors, IsGoal> {
-    start: S,
-    successors: Successors,
-    is_goal: IsGoal,
-}
-
-impl<S, A, C, Steps, Successors, IsGoal> Problem for FromFn<S, Successors, IsGoal>
-where
-    S: Clone + Eq + Hash,
-    A: Clone,
-    C: Cost,
-    Successors: Fn(&S) -> Steps,
-    Steps: IntoIterator<Item = (A, S, C)>,
-    IsGoal: Fn(&S) -> bool,
-{
-    type State = S;
-    type Action = A;
-    type Cost = C;
-
-    fn starts(&self) -> Vec<S> {
-        vec![self.start.clone()]
-    }
-
-    #[inline]
-    fn is_goal(&self, state: &S) -> bool {
-        (self.is_goal)(state)
-    }
-
-    #[inline]
-    fn successors(&self, state: &S, mut emit: impl FnMut(A, S, C)) {
-        for (action, child, cost) in (self.successors)(state) {
-            emit(action, child, cost);
-        }
-    }
-}
-
-impl<S: fmt::Debug, Successors, IsGoal> fmt::Debug for FromFn<S, Successors, IsGoal> {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.debug_struct("FromFn").field("start", &self.start).finish_non_exhaustive()
-    }
-}
+forward_both_ways!(&T, Box<T>, Rc<T>, Arc<T>);

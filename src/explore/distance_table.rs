@@ -1,0 +1,162 @@
+//! Exact distances in an abstract problem, as a heuristic for a real one.
+
+use std::fmt;
+use std::sync::Arc;
+
+use super::byte_table::ByteTable;
+use super::shortest_paths::Dijkstra;
+use crate::cost::Cost;
+use crate::error::SearchError;
+use crate::heuristic::Heuristic;
+use crate::problem::{Problem, Reversible};
+use crate::search::{Limits, Progress};
+use crate::space::SearchSpace;
+
+/// The exact distance to the goal of every state of a small problem: a pattern database.
+///
+/// Make a problem smaller by forgetting part of each state, tabulate that, and look real states up
+/// through [`heuristic`](Self::heuristic). If every real step is also an abstract one that costs no
+/// more, or changes nothing there, the heuristic is consistent.
+///
+/// With a [dense index](Problem::state_count) and at most 255 different distances, an entry is a
+/// byte. No states are kept then, so an index that two states share goes unseen: the test kit finds
+/// it. Otherwise an entry is a node of a search. Clones share the entries.
+///
+/// ```
+/// use statewalk::heuristic::Sum;
+/// use statewalk::{AStar, DistanceTable, Limits, SearchStrategy, problem};
+///
+/// // Two dials of ten places. The table knows only one.
+/// let turn = |place: u8| [(place + 1) % 10, (place + 9) % 10];
+/// let turns = |&place: &u8| turn(place).map(|next| (next, 1));
+/// let dial = problem::from_edges(0, turns, |&place| place == 7)
+///     .with_index(10, |&place| place.into())
+///     .with_reverse([7], turns);
+/// let table = DistanceTable::to_goals(&dial, Limits::new())?;
+/// assert_eq!(table.distance(&0), 3);
+///
+/// let steps = |&(a, b): &(u8, u8)| {
+///     turn(a).map(|a| ((a, b), 1)).into_iter().chain(turn(b).map(|b| ((a, b), 1)))
+/// };
+/// let lock = problem::from_edges((0, 2), steps, |&dials| dials == (7, 7));
+/// let both = Sum(table.heuristic(|&(a, _)| a), table.heuristic(|&(_, b)| b));
+/// assert_eq!(AStar::new(both).solve(&lock)?.cost(), 8);
+/// # Ok::<(), statewalk::SearchError>(())
+/// ```
+pub struct DistanceTable<P: Problem>(Arc<(P, Entries<P>)>);
+
+#[allow(clippy::large_enum_variant, reason = "a table has only one")]
+enum Entries<P: Problem> {
+    Bytes(ByteTable<P::Cost>),
+    Nodes(SearchSpace<P::State, P::Action, P::Cost>),
+}
+
+impl<P: Problem> DistanceTable<P> {
+    /// The distances to the goals of `problem`, by a search of its reverse under `limits`.
+    ///
+    /// # Errors
+    ///
+    /// A limit, `InvalidCost`, `CostOverflow` if any path overflows, or `Unsupported` for a bad
+    /// dense index.
+    pub fn to_goals(
+        problem: &impl Reversible<Reversed = P>,
+        limits: Limits,
+    ) -> Result<Self, SearchError> {
+        Self::from_starts(problem.reversed(), limits)
+    }
+
+    /// The distances from the starts of `problem`, whose goals play no part. Where every step can be
+    /// undone at the same cost, start at the goals, and no reverse is needed.
+    ///
+    /// # Errors
+    ///
+    /// As for [`to_goals`](Self::to_goals).
+    pub fn from_starts(problem: P, limits: Limits) -> Result<Self, SearchError> {
+        let entries = Progress::new(&limits, P::Cost::INFINITY).run(|monitor| {
+            let entries = match ByteTable::fill(&problem, monitor)? {
+                Some(bytes) => Entries::Bytes(bytes),
+                None => {
+                    let mut search = Dijkstra::new();
+                    match search.settle(&problem, None, monitor) {
+                        Ok(_) | Err(SearchError::NoSolution) => Entries::Nodes(search.space),
+                        Err(error) => return Err(error),
+                    }
+                }
+            };
+            match monitor.exhausted() {
+                SearchError::NoSolution => Ok(entries),
+                error => Err(error),
+            }
+        })?;
+        Ok(Self(Arc::new((problem, entries))))
+    }
+
+    /// The distance of `state`: [`Cost::INFINITY`], a dead end, if there is no path.
+    #[inline]
+    pub fn distance(&self, state: &P::State) -> P::Cost {
+        let (problem, entries) = &*self.0;
+        let distance = match entries {
+            Entries::Bytes(table) => table.get(problem.state_index(state)),
+            Entries::Nodes(space) => space.find(problem, state).map(|node| space.g(node)),
+        };
+        distance.unwrap_or(P::Cost::INFINITY)
+    }
+
+    /// The heuristic that estimates a state by the distance of `abstraction(state)`.
+    pub fn heuristic<S, F: Fn(&S) -> P::State>(&self, abstraction: F) -> Abstraction<P, F> {
+        Abstraction { table: self.clone(), abstraction }
+    }
+
+    /// The memory it holds.
+    pub fn bytes(&self) -> usize {
+        match &self.0.1 {
+            Entries::Bytes(table) => table.bytes(),
+            Entries::Nodes(space) => space.bytes(),
+        }
+    }
+}
+
+impl<P: Problem> Clone for DistanceTable<P> {
+    fn clone(&self) -> Self {
+        Self(Arc::clone(&self.0))
+    }
+}
+
+impl<P: Problem> fmt::Debug for DistanceTable<P> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter
+            .debug_struct("DistanceTable")
+            .field("bytes", &self.bytes())
+            .finish_non_exhaustive()
+    }
+}
+
+/// A [`DistanceTable`] as a heuristic, from [`DistanceTable::heuristic`].
+pub struct Abstraction<P: Problem, F> {
+    table: DistanceTable<P>,
+    abstraction: F,
+}
+
+impl<Real, P, F> Heuristic<Real> for Abstraction<P, F>
+where
+    Real: Problem,
+    P: Problem<Cost = Real::Cost>,
+    F: Fn(&Real::State) -> P::State,
+{
+    #[inline]
+    fn estimate(&self, _: &Real, state: &Real::State) -> Real::Cost {
+        self.table.distance(&(self.abstraction)(state))
+    }
+}
+
+impl<P: Problem, F: Clone> Clone for Abstraction<P, F> {
+    fn clone(&self) -> Self {
+        Self { table: self.table.clone(), abstraction: self.abstraction.clone() }
+    }
+}
+
+impl<P: Problem, F> fmt::Debug for Abstraction<P, F> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("Abstraction").field("table", &self.table).finish_non_exhaustive()
+    }
+}
