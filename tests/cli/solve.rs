@@ -62,6 +62,9 @@ fn every_strategy_solves_with_every_heuristic() {
         check(&format!("--strategy {strategy}"), true);
     }
     check("--strategy optimal --partition 1-4/5-8", true);
+    check("--strategy astar-idastar --memory-limit 100KiB", true);
+    check("--strategy focal --weight 1", true);
+    check("--strategy focal --weight 9", false);
     check("--strategy dfs", false);
     check("--strategy astar --weight 9", false);
     for heuristic in ["misplaced", "manhattan", "linear-conflict", "pattern-database"] {
@@ -170,6 +173,7 @@ fn bad_usage_names_its_cause() {
         ("--time-limit=-1", "such as 500ms"),
         ("--memory-limit 512", "add a unit"),
         ("--threads 0", "--threads"),
+        ("--strategy focal --weight 0.5", "--weight must be a number from 1 up"),
         ("--weight 2", "--weight needs --strategy astar or anytime-astar"),
         ("--strategy astar --weight nan", "--weight must be"),
         ("--strategy greedy --max-depth 3", "--max-depth needs"),

@@ -9,13 +9,15 @@ use statewalk::npuzzle::{
     PatternDatabase,
 };
 use statewalk::{
-    AStar, AnytimeAStar, Beam, Bfs, BidirectionalAStar, BidirectionalBfs, Dfs, Greedy, Heuristic,
-    IdaStar, IterativeDeepening, Monitor, Reversible, SearchResult, SearchStrategy, UniformCost,
+    AStar, AStarIdaStar, AnytimeAStar, Beam, Bfs, BidirectionalAStar, BidirectionalBfs, Dfs, Focal,
+    Greedy, Heuristic, IdaStar, IterativeDeepening, Monitor, Reversible, SearchResult,
+    SearchStrategy, UniformCost,
 };
 
 use crate::format::name;
 
 const DEFAULT_BEAM_WIDTH: usize = 1000;
+const DEFAULT_FOCAL_FACTOR: f64 = 1.5;
 
 /// Coerces to `Box<dyn SearchStrategy<NPuzzle>>`, and can be shared between threads.
 pub type Strategy<P = NPuzzle> = Box<dyn SearchStrategy<P> + Send + Sync>;
@@ -43,10 +45,14 @@ pub enum StrategyName {
     Astar,
     /// IDA*
     Idastar,
+    /// A* until the memory limit, then IDA* below its frontier
+    AstarIdastar,
     /// A* from both ends (BAE*)
     BidirectionalAstar,
     /// Weighted A* with a falling weight; optimal if not stopped
     AnytimeAstar,
+    /// Focal search; at most --weight times the shortest
+    Focal,
     /// Beam search; not optimal
     Beam,
 }
@@ -59,7 +65,17 @@ impl StrategyName {
 
     pub fn uses_heuristic(self) -> bool {
         use StrategyName::*;
-        matches!(self, Greedy | Astar | Idastar | BidirectionalAstar | AnytimeAstar | Beam)
+        matches!(
+            self,
+            Greedy
+                | Astar
+                | Idastar
+                | AstarIdastar
+                | Focal
+                | BidirectionalAstar
+                | AnytimeAstar
+                | Beam
+        )
     }
 }
 
@@ -86,7 +102,8 @@ pub struct Recipe {
     /// What guides an informed strategy, and gives the h shown at each step [default: manhattan]
     #[arg(long, ignore_case = true)]
     pub heuristic: Option<HeuristicName>,
-    /// For astar, order by g + W*h; for anytime-astar, the first such weight
+    /// For astar, order by g + W*h; for anytime-astar, the first such weight; for focal, the factor
+    /// [default for focal: 1.5]
     #[arg(long, value_name = "W")]
     pub weight: Option<f64>,
     /// For beam, how many boards to keep at each depth [default: 1000]
@@ -115,7 +132,7 @@ impl Recipe {
     pub fn check(&self) -> Result<()> {
         use StrategyName::*;
         let settings: [(_, _, &[_]); 3] = [
-            ("--weight", self.weight.is_some(), &[Astar, AnytimeAstar]),
+            ("--weight", self.weight.is_some(), &[Astar, AnytimeAstar, Focal]),
             ("--beam-width", self.beam_width.is_some(), &[Beam]),
             (
                 "--max-depth",
@@ -139,6 +156,8 @@ impl Recipe {
         );
         let is_weight = |weight: f64| weight.is_finite() && weight >= 0.0;
         ensure!(self.weight.is_none_or(is_weight), "--weight must be a number from 0 up");
+        let is_factor = self.strategy != Focal || self.weight.is_none_or(|weight| weight >= 1.0);
+        ensure!(is_factor, "for focal, --weight must be a number from 1 up");
         Ok(())
     }
 
@@ -153,7 +172,8 @@ impl Recipe {
         use StrategyName::*;
         match self.strategy {
             Optimal | Bfs | UniformCost | IterativeDeepening | BidirectionalBfs | Idastar => true,
-            BidirectionalAstar => true,
+            BidirectionalAstar | AstarIdastar => true,
+            Focal => self.weight == Some(1.0),
             Astar => self.weight.is_none_or(|weight| weight <= 1.0),
             Auto | Dfs | Greedy | AnytimeAstar | Beam => false,
         }
@@ -226,6 +246,10 @@ impl Recipe {
             StrategyName::Greedy => Box::new(Greedy::new(heuristic)),
             StrategyName::Astar => Box::new(self.a_star(heuristic)),
             StrategyName::Idastar => Box::new(IdaStar::new(heuristic)),
+            StrategyName::AstarIdastar => Box::new(AStarIdaStar::new(heuristic)),
+            StrategyName::Focal => {
+                Box::new(Focal::new(heuristic, self.weight.unwrap_or(DEFAULT_FOCAL_FACTOR)))
+            }
             StrategyName::BidirectionalAstar => {
                 Box::new(BidirectionalAStar::new(heuristic, backward))
             }
