@@ -21,8 +21,8 @@ impl<P: Problem, H: Heuristic<P>> SearchStrategy<P> for TextbookAStar<H> {
         let mut search = || -> Result<NodeId, SearchError> {
             space.start(problem, &self.0, monitor, |start| open.push(start.f(), start.queued()))?;
             while let Some(next) = space.next_open(&mut open, monitor)? {
+                monitor.report_lower_bound(space.f(next));
                 if problem.is_goal(space.state(next.node)) {
-                    monitor.report_lower_bound(space.g(next.node));
                     return Ok(next.node);
                 }
                 // Only new or cheaper children come here.
@@ -51,8 +51,8 @@ impl<P: Problem, H: Heuristic<P>> SearchStrategy<P> for BatchedAStar<H> {
         let mut search = || -> Result<NodeId, SearchError> {
             space.start(problem, &self.0, monitor, |start| open.push(start.f(), start.queued()))?;
             while space.next_batch(&mut open, &mut batch, monitor)? {
+                monitor.report_lower_bound(space.f(batch[0]));
                 if let Some(goal) = batch.iter().find(|it| problem.is_goal(space.state(it.node))) {
-                    monitor.report_lower_bound(space.g(goal.node));
                     return Ok(goal.node);
                 }
                 space.expand_batch(problem, &self.0, &batch, monitor, |child| {

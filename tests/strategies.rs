@@ -15,8 +15,8 @@ use statewalk::heuristic::{self, Zero};
 use statewalk::npuzzle::{Goal, Manhattan, NPuzzle, RandomBoards};
 use statewalk::{
     AStar, AnytimeAStar, Beam, Bfs, BidirectionalAStar, BidirectionalBfs, Cost, Event, Heuristic,
-    IdaStar, Limits, Outcome, Problem, Reversible, Search, SearchError, SearchStrategy, Stats,
-    StopReason, optimal_solutions, problem, reachable,
+    IdaStar, IterativeDeepening, Limits, Outcome, Problem, Reversible, Search, SearchError,
+    SearchStrategy, Stats, StopReason, optimal_solutions, problem, reachable,
 };
 
 proptest! {
@@ -296,7 +296,6 @@ fn anytime_search_run_to_its_end_expands_little_more_than_a_star() {
             Search::new(&puzzle).run(AnytimeAStar::new(Manhattan)),
             Search::new(&puzzle).run(AStar::new(Manhattan)),
         ];
-        println!("{} {}", reports[0].stats.expanded, reports[1].stats.expanded);
         (anytime, plain) = (anytime + reports[0].stats.expanded, plain + reports[1].stats.expanded);
         let [found, cheapest] = reports.map(|report| report.result.unwrap().cost());
         assert_eq!(found, cheapest);
@@ -308,11 +307,22 @@ fn anytime_search_run_to_its_end_expands_little_more_than_a_star() {
 fn onward_successors_change_no_result_or_count() {
     for (rows, cols) in [(1, 2), (1, 7), (4, 1), (2, 2), (2, 8), (3, 3), (5, 3), (4, 4), (5, 5)] {
         let goal = Goal::BlankLast.board(rows, cols).unwrap();
-        let puzzle = NPuzzle::new(RandomBoards::new(goal.clone(), 1).scrambled(30), goal).unwrap();
-        // An observer is shown every child, so its search calls `successors`.
-        let quick = Search::new(&puzzle).run(IdaStar::new(Manhattan));
-        let plain = Search::new(&puzzle).observer(|_| {}).run(IdaStar::new(Manhattan));
-        let counts = |stats: Stats| (stats.expanded, stats.generated, stats.peak_stored);
-        assert_eq!((quick.result, counts(quick.stats)), (plain.result, counts(plain.stats)));
+        let puzzle = NPuzzle::new(RandomBoards::new(goal.clone(), 1).scrambled(40), goal).unwrap();
+        let strategies: [&dyn SearchStrategy<NPuzzle>; 2] =
+            [&IdaStar::new(Manhattan), &IterativeDeepening::new().max_depth(11)];
+        for (expansions, max_cost) in [(u64::MAX, u32::MAX), (1500, u32::MAX), (u64::MAX, 10)] {
+            for strategy in strategies {
+                let limits = Limits::new().expansions(expansions);
+                let search = || Search::new(&puzzle).limits(limits.clone()).max_cost(max_cost);
+                // An observer is shown every child, so its search calls `successors`.
+                let [quick, plain] = [search(), search().observer(|_| {})].map(|search| {
+                    let report = search.run(strategy);
+                    let Stats { expanded, generated, peak_open, peak_stored, .. } = report.stats;
+                    let counts = [expanded, generated, peak_open, peak_stored];
+                    (report.result, report.closest, report.lower_bound, counts)
+                });
+                assert_eq!(quick, plain);
+            }
+        }
     }
 }

@@ -101,6 +101,11 @@ impl<P: Problem> UniformCostOrder<'_, P> {
                     *known = if g.improves_on(child.g()) { *known } else { depth.min(*known) };
                     return Ok(());
                 }
+                // Rounding can make a pair of floats cheaper after its state was listed.
+                (_, Outcome::Reopened, _) => {
+                    child.skip();
+                    return Ok(());
+                }
                 (Some(known), ..) => *known = depth,
                 (None, ..) => depths.push(depth)?,
             }

@@ -235,6 +235,18 @@ impl<S, A, C: Cost> SearchMonitor<'_, S, A, C> {
         self.record.alarm.check().map_err(|reason| self.record.stop(reason))
     }
 
+    /// As [`check`](Self::check), once in many calls, which it counts in `calls`. Called before each
+    /// estimate, it keeps a slow heuristic from taking a wide expansion past the time limit.
+    ///
+    /// # Errors
+    ///
+    /// As for `check`.
+    #[inline(always)]
+    pub fn check_sometimes(&mut self, calls: &mut u8) -> Result<(), SearchError> {
+        *calls = calls.wrapping_add(1);
+        if calls.is_multiple_of(32) { self.check() } else { Ok(()) }
+    }
+
     /// The error for a search with nothing left to expand: `NoSolution` only if nothing was left
     /// out, overflowed or cancelled.
     #[must_use]
@@ -284,7 +296,8 @@ impl<S, A, C: Cost> SearchMonitor<'_, S, A, C> {
     }
 
     /// The least cost, or `g + h`, that this monitor has dropped for passing the bound. Once a
-    /// search that keeps every cheaper path has nothing left, that is a lower bound.
+    /// search that keeps every cheaper path has nothing left, that is a lower bound. What a
+    /// [`Worker`] drops is not in it.
     pub fn least_dropped_cost(&self) -> Option<C> {
         Some(self.record.least_cut).filter(|&cost| cost < C::INFINITY)
     }
@@ -391,12 +404,23 @@ impl<S, A, C: Cost> SearchMonitor<'_, S, A, C> {
         let total = own.saturating_add(record.worker_bytes());
         if total as u64 > record.stats.peak_bytes {
             if total > record.max_bytes {
-                return Err(record.stop(StopReason::Memory));
+                return self.free_idle_memory_for(bytes);
             }
             record.stats.peak_bytes = total as u64;
         }
         record.bytes = own;
         Ok(())
+    }
+
+    /// What lies unused in the workspace must not be what stops a search.
+    #[cold]
+    fn free_idle_memory_for(&mut self, bytes: usize) -> Result<(), SearchError> {
+        if self.record.idle_bytes == 0 {
+            return Err(self.record.stop(StopReason::Memory));
+        }
+        self.with_workspace(|workspace| *workspace = Workspace::new());
+        self.record.idle_bytes = 0;
+        self.report_memory(bytes)
     }
 
     /// States how many states wait to be expanded, and how many nodes are held in all.

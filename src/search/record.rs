@@ -116,7 +116,7 @@ impl<C: Cost> Record<C> {
         self.omissions.forget();
         self.least_cut = C::INFINITY;
         if let Some(shared) = &self.shared {
-            shared.omissions().forget();
+            shared.forget_omissions();
         }
     }
 

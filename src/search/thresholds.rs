@@ -10,7 +10,7 @@ pub(crate) struct Thresholds {
     /// The size of a batch while estimates are falling.
     pub(crate) least_batch: usize,
     /// The children of a batch that may wait to be relaxed.
-    pub(crate) most_pending: usize,
+    pub(crate) most_pending: u64,
     /// Iterative deepening samples one expansion in this many.
     pub(crate) sample_interval: u32,
     /// The samples until it no longer compares a child with its whole path.

@@ -54,6 +54,8 @@ pub(super) struct Shared {
     bytes: AtomicUsize,
     peak_bytes: AtomicUsize,
     omissions: Mutex<Omissions>,
+    /// How often those were forgotten, after which each worker must tell its own again.
+    epoch: AtomicUsize,
 }
 
 impl Shared {
@@ -68,6 +70,11 @@ impl Shared {
 
     pub(super) fn omissions(&self) -> MutexGuard<'_, Omissions> {
         self.omissions.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(super) fn forget_omissions(&self) {
+        self.omissions().forget();
+        self.epoch.fetch_add(1, Relaxed);
     }
 
     pub(super) fn add_to(&self, stats: &mut Stats) {
@@ -117,8 +124,9 @@ pub struct Worker {
     /// Work that is not yet in the shared counts, which threads would contend for.
     expanded: u64,
     generated: u64,
-    /// What it has told `shared` of already.
+    /// What it has told `shared` of already, and in which epoch.
     omissions: Omissions,
+    epoch: usize,
 }
 
 impl Worker {
@@ -129,7 +137,7 @@ impl Worker {
         base_bytes: usize,
         max_bytes: usize,
     ) -> Self {
-        let (bytes, expanded, generated, omissions) = Default::default();
+        let (bytes, expanded, generated, omissions, epoch) = Default::default();
         Self {
             alarm,
             shared,
@@ -140,6 +148,7 @@ impl Worker {
             expanded,
             generated,
             omissions,
+            epoch,
         }
     }
 
@@ -291,6 +300,10 @@ impl Worker {
 
     #[cold]
     fn lose<C: Copy>(&mut self, loss: Loss<C>) {
+        let epoch = self.shared.epoch.load(Relaxed);
+        if mem::replace(&mut self.epoch, epoch) != epoch {
+            self.omissions.forget();
+        }
         let before = self.omissions;
         self.omissions.note(loss);
         if self.omissions != before {

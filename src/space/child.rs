@@ -129,7 +129,8 @@ impl<'a, S, A, C: Cost> Child<'a, S, A, C> {
         self.outcome = Outcome::Dropped;
     }
 
-    /// Keeps it, though it is a [duplicate](crate::SearchSpace::show_duplicates) by cost.
+    /// Keeps it, though it is a [duplicate](crate::SearchSpace::show_duplicates) by cost. A duplicate's
+    /// estimate has not been [admitted](crate::SearchMonitor::admit).
     #[inline(always)]
     pub fn keep(&mut self) {
         self.outcome = if_kept(self.known);
@@ -143,7 +144,7 @@ impl<'a, S, A, C: Cost> Child<'a, S, A, C> {
         self.outcome = if self.known.is_some() { Outcome::Reopened } else { Outcome::New };
     }
 
-    /// Discards, unseen, the children that wait after this one, as at a goal.
+    /// Discards, unseen, the children that wait after this one, as at a goal. Starts never wait.
     #[inline(always)]
     pub fn discard_rest(&mut self) {
         self.is_last = true;

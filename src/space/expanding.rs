@@ -164,7 +164,9 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchSpace<S, A, C> {
         )?;
         self.close(parent.node);
         self.last_expanded = Some(parent.node);
-        Ok(self.pending.len() >= self.thresholds.most_pending)
+        // Not the number pending, which the steps back that an observer sees would change.
+        let generated = monitor.generated().wrapping_sub(self.generated_when_relaxed);
+        Ok(generated >= self.thresholds.most_pending)
     }
 
     /// Adds a child that the strategy made or kept back itself to the [`pending`](Self::pending)
@@ -257,7 +259,8 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchSpace<S, A, C> {
         mut each: impl FnMut(&mut Child<'_, S, A, C>) -> Result<(), SearchError>,
     ) -> Result<bool, SearchError> {
         let (wants_all, mut is_last) = (self.wants_all(monitor), false);
-        let mut estimates = 0_u8;
+        let mut estimates = 0;
+        self.generated_when_relaxed = monitor.generated();
         let mut buffer = mem::take(&mut self.pending);
         // Each is judged where it lies. Copying one that was just written stalls the processor.
         let mut rest = buffer.drain(..);
@@ -270,10 +273,8 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchSpace<S, A, C> {
                 continue;
             }
 
-            // A slow heuristic must not keep a wide expansion from seeing the time limit.
-            estimates = estimates.wrapping_add(1);
-            if estimates.is_multiple_of(32) && self.is_informed {
-                monitor.check()?;
+            if self.is_informed {
+                monitor.check_sometimes(&mut estimates)?;
             }
             let h =
                 heuristic.estimate_child(problem, self.state(parent.node), parent.h, action, state);

@@ -4,13 +4,16 @@ use std::hash::Hash;
 use std::{fmt, mem};
 
 use super::batch_size::BatchSize;
-use crate::cost::Cost;
-use crate::error::SearchError;
+use crate::cost::{Cost, saturating_add};
+use crate::error::{SearchError, StopReason};
 use crate::open::Queued;
 use crate::problem::Problem;
 use crate::search::{SearchMonitor, SearchResult, Thresholds};
 use crate::solution::Solution;
 use crate::store::{NodeId, Nodes};
+
+/// Fewer children than this take too little memory to count before the next node is taken.
+const MANY_CHILDREN: usize = 1 << 14;
 
 /// The states that a search has seen, each with the cheapest known path to it.
 ///
@@ -50,6 +53,8 @@ pub struct SearchSpace<S, A, C> {
     pub(super) nodes: Nodes<S, A, C>,
     /// Children that wait to be relaxed.
     pub(super) pending: Vec<Pending<S, A, C>>,
+    /// The monitor's count of children when they were last relaxed.
+    pub(super) generated_when_relaxed: u64,
     /// Open nodes, which stale entries make fewer than an open list's.
     pub(super) open: usize,
     /// The first node with the lowest estimate.
@@ -61,6 +66,8 @@ pub struct SearchSpace<S, A, C> {
     /// What the strategy holds elsewhere: in its open list, and besides.
     pub(super) open_list_bytes: usize,
     other_bytes: usize,
+    /// The number of nodes when the open list was last seen.
+    pub(super) len_when_taken: usize,
     pub(super) batch_size: BatchSize<C>,
     pub(super) thresholds: &'static Thresholds,
 }
@@ -120,6 +127,10 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchSpace<S, A, C> {
         monitor: &mut SearchMonitor<'_, S, A, C>,
     ) -> SearchResult<P> {
         monitor.report_size(self.open, self.len());
+        // The monitor has not seen it if it was the system that refused.
+        if matches!(goal, Err(SearchError::Stopped(StopReason::Memory))) {
+            monitor.report_dropped(StopReason::Memory);
+        }
         if goal.is_err()
             && let Some(Queued { node, .. }) = self.closest()
             && monitor
@@ -145,7 +156,7 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchSpace<S, A, C> {
         steps.sum::<usize>() <= room
     }
 
-    /// Drops its nodes, and what it was told of the strategy's memory. It keeps its own.
+    /// Makes it as new, without nodes or settings, but keeps its memory.
     pub fn clear(&mut self) {
         self.nodes.clear();
         *self = Self::of(mem::take(&mut self.nodes));
@@ -197,6 +208,12 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchSpace<S, A, C> {
         self.nodes.get(node).g
     }
 
+    /// `g + h` of an entry, or a cost no higher if that overflows.
+    #[inline(always)]
+    pub fn f(&self, queued: Queued<C>) -> C {
+        saturating_add(self.g(queued.node), queued.h)
+    }
+
     /// The parent of `node` and the action from there, unless it is a start.
     #[inline(always)]
     pub fn arrival(&self, node: NodeId) -> Option<(NodeId, &A)> {
@@ -229,7 +246,7 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchSpace<S, A, C> {
     #[inline(always)]
     pub fn find(&self, problem: &impl Problem<State = S>, state: &S) -> Option<NodeId> {
         if !self.nodes.is_indexed() {
-            return None;
+            return self.nodes.scan(state);
         }
         self.nodes.find(problem, Nodes::<S, A, C>::key(problem, state), state)?.node
     }
@@ -254,7 +271,7 @@ impl<S, A, C: Cost> SearchSpace<S, A, C> {
     #[inline(always)]
     pub fn bytes(&self) -> usize {
         // An ordinary buffer is left out, since an observer, who sees duplicates, changes its size.
-        let pending = Some(self.pending.capacity()).filter(|&children| children > 1 << 14);
+        let pending = Some(self.pending.capacity()).filter(|&children| children > MANY_CHILDREN);
         self.nodes.bytes() + pending.unwrap_or(0) * size_of::<Pending<S, A, C>>()
     }
 
@@ -280,7 +297,11 @@ impl<S, A, C: Cost> SearchSpace<S, A, C> {
 
     #[inline(always)]
     pub(super) fn all_bytes(&self) -> usize {
-        self.bytes() + self.open_list_bytes + self.other_bytes
+        // A batch of wide expansions fills the open list while it is out of sight.
+        let queued = self.nodes.len().saturating_sub(self.len_when_taken);
+        let queued = queued.saturating_sub(MANY_CHILDREN);
+        let open_list = self.open_list_bytes + queued * size_of::<(C, Queued<C>)>();
+        self.bytes() + open_list + self.other_bytes
     }
 
     #[inline]
@@ -288,6 +309,7 @@ impl<S, A, C: Cost> SearchSpace<S, A, C> {
         Self {
             nodes,
             pending: Vec::new(),
+            generated_when_relaxed: 0,
             open: 0,
             closest: Queued { node: 0, h: C::INFINITY },
             last_expanded: None,
@@ -296,6 +318,7 @@ impl<S, A, C: Cost> SearchSpace<S, A, C> {
             is_canonical: false,
             open_list_bytes: 0,
             other_bytes: 0,
+            len_when_taken: usize::MAX,
             batch_size: BatchSize::new(),
             thresholds: Thresholds::MEASURED,
         }

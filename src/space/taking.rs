@@ -145,7 +145,7 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchSpace<S, A, C> {
         open: &impl OpenList<C>,
         monitor: &mut SearchMonitor<'_, S, A, C>,
     ) -> Result<(), SearchError> {
-        self.open_list_bytes = open.bytes();
+        (self.open_list_bytes, self.len_when_taken) = (open.bytes(), self.len());
         monitor.report_size(self.open, self.len());
         // A start that is a goal is a solution under any limit.
         if self.len() > 1 { self.report_memory(monitor) } else { Ok(()) }

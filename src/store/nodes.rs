@@ -98,7 +98,7 @@ impl<S, A, C> Nodes<S, A, C> {
         self.nodes.bytes() + self.arrivals.bytes() + self.hashed.bytes() + self.dense.bytes()
     }
 
-    /// Whether states can be found: not before the first is added, nor after growing has failed.
+    /// Whether the index holds every state: not before the first is added, nor after growing has failed.
     #[inline(always)]
     pub(crate) fn is_indexed(&self) -> bool {
         self.room > 0
@@ -265,6 +265,12 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> Nodes<S, A, C> {
         }
         let node = self.dense.get(key as usize)?;
         node.is_none_or(is_wanted).then_some(Slot { node, place: key as usize, key })
+    }
+
+    /// Finds `state` where there is no [index](Self::is_indexed).
+    #[cold]
+    pub(crate) fn scan(&self, state: &S) -> Option<NodeId> {
+        self.nodes.iter().rposition(|node| node.state == *state).map(|id| id as NodeId)
     }
 
     #[cold]

@@ -57,19 +57,19 @@ impl<P: Problem, H: Heuristic<P>> SearchStrategy<P> for Beam<H> {
             layer: Block::new(),
             candidates: Block::new(),
             candidate_bytes: 0,
-            ranking: monitor.take_open_list(),
+            open: monitor.take_open_list(),
             children: Vec::new(),
             has_pruned: false,
         };
         let goal = search.run(monitor);
         let result = search.space.conclude(problem, goal, monitor);
         search.space.release(monitor);
-        monitor.release_open_list(search.ranking);
+        monitor.release_open_list(search.open);
         result
     }
 }
 
-/// Children are ranked first and looked up after, so most that are dropped cost no lookup.
+/// Children are sorted first and looked up after, so most that are dropped cost no lookup.
 struct BeamSearch<'a, P: Problem, H> {
     problem: &'a P,
     beam: &'a Beam<H>,
@@ -78,17 +78,17 @@ struct BeamSearch<'a, P: Problem, H> {
     /// The nodes of the present depth, best first.
     layer: Block<Queued<P::Cost>>,
     /// Their children, each with its parent, until it is offered to the space.
-    candidates: Block<Option<(NodeId, Step<P>)>>,
+    candidates: Block<Option<(NodeId, Successor<P>)>>,
     /// What the candidates' states own.
     candidate_bytes: usize,
-    /// The candidates, by index.
-    ranking: DefaultOpenList<P::Cost>,
-    children: Vec<Step<P>>,
+    /// The candidates' indices, best first.
+    open: DefaultOpenList<P::Cost>,
+    children: Vec<Successor<P>>,
     has_pruned: bool,
 }
 
 /// An action, the state it leads to and the cost so far.
-type Step<P> = (<P as Problem>::Action, <P as Problem>::State, <P as Problem>::Cost);
+type Successor<P> = (<P as Problem>::Action, <P as Problem>::State, <P as Problem>::Cost);
 
 impl<P: Problem, H: Heuristic<P>> BeamSearch<'_, P, H> {
     /// Returns a goal's node.
@@ -105,7 +105,7 @@ impl<P: Problem, H: Heuristic<P>> BeamSearch<'_, P, H> {
         while !self.layer.is_empty() {
             self.candidates.clear();
             self.candidate_bytes = 0;
-            self.ranking.clear();
+            self.open.clear();
             for index in 0..self.layer.len() {
                 if let Some(goal) = self.expand(self.layer[index], monitor)? {
                     self.layer.clear();
@@ -134,10 +134,9 @@ impl<P: Problem, H: Heuristic<P>> BeamSearch<'_, P, H> {
 
         let previous = space.arrival(parent.node).map_or(from, |(node, _)| space.state(node));
         let mut goal: Option<(Queued<P::Cost>, P::Cost)> = None;
-        for (count, (action, state, g)) in (1_usize..).zip(children.drain(..)) {
-            if count.is_multiple_of(32) {
-                monitor.check()?;
-            }
+        let mut estimates = 0;
+        for (action, state, g) in children.drain(..) {
+            monitor.check_sometimes(&mut estimates)?;
             let is_step_back = state == *previous;
             if is_step_back && !monitor.is_observed() {
                 continue;
@@ -153,7 +152,7 @@ impl<P: Problem, H: Heuristic<P>> BeamSearch<'_, P, H> {
                 goal = Some((Queued { node, h }, g));
             }
             self.candidate_bytes += problem.heap_bytes(&state);
-            self.ranking.push(saturating_add(g, h), Queued { node, h })?;
+            self.open.push(saturating_add(g, h), Queued { node, h })?;
             self.candidates.push(Some((parent.node, (action, state, g))))?;
         }
         self.report(monitor)?;
@@ -166,7 +165,7 @@ impl<P: Problem, H: Heuristic<P>> BeamSearch<'_, P, H> {
         // The rest matter only to an observer, or to learn whether any is a new state.
         while self.layer.len() < self.beam.width || !self.has_pruned || monitor.is_observed() {
             while self.space.pending().len() < 32
-                && let Some((_, candidate)) = self.ranking.pop()?
+                && let Some((_, candidate)) = self.open.pop()?
             {
                 self.offer(candidate);
             }
@@ -209,7 +208,7 @@ impl<P: Problem, H: Heuristic<P>> BeamSearch<'_, P, H> {
 
     #[inline(always)]
     fn report(&mut self, monitor: &mut Monitor<'_, P>) -> Result<(), SearchError> {
-        let lists = self.layer.bytes() + self.candidates.bytes() + self.ranking.bytes();
+        let lists = self.layer.bytes() + self.candidates.bytes() + self.open.bytes();
         self.space.set_other_bytes(lists + self.candidate_bytes);
         monitor.report_size(self.space.open_len(), self.space.len());
         self.space.report_memory(monitor)

@@ -307,7 +307,7 @@ impl<P: Problem, H: Heuristic<P>> Resumable<P, H> {
             AnyEngine::Breadth(_) | AnyEngine::Depth(_) => {}
         }
         self.space.clear();
-        self.progress = Progress::new(&self.limits, self.max_cost);
+        (self.progress, self.report) = (Progress::new(&self.limits, self.max_cost), None);
         self.step(|any, problem, heuristic, space, monitor| {
             with_engine!(any, engine => engine.start(problem, heuristic, space, monitor))
                 .map(|()| None)

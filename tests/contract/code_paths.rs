@@ -15,7 +15,13 @@ fn large() -> Limits {
 /// Costs for each queue, with estimates that are none, consistent, exact and erratic.
 fn graphs() -> impl Iterator<Item = Graph> {
     let plain = (0..40).map(|seed| Graph::random(5 + seed * 3, [1, 3, 60, 700, 1 << 44][seed % 5]));
-    plain.chain([Graph::grid(6)]).flat_map(|graph| {
+    // Only where steps can be undone does an observer see children that are not looked up.
+    let two_way = plain.clone().step_by(3).map(|graph| {
+        let edges = (0..3 * graph.len()).map(|action| graph.edge(action));
+        let both = edges.flat_map(|(from, to, cost)| [(from, to, cost), (to, from, cost)]);
+        Graph::new(both, graph.goals[0])
+    });
+    plain.chain(two_way).chain([Graph::grid(6)]).flat_map(|graph| {
         let halved = graph.clone().informed(|_, cost| cost / 2);
         [halved.dense(), graph.clone().informed(|_, cost| cost), graph.clone().erratic(), graph]
     })

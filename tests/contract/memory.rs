@@ -3,8 +3,8 @@
 use std::cell::Cell;
 
 use statewalk::{
-    AStar, Beam, Bfs, Dfs, IdaStar, Limits, Search, SearchError, SearchStrategy, StopReason,
-    UniformCost, Workspace, problem,
+    AStar, Beam, Bfs, BidirectionalBfs, Budget, CancelToken, Dfs, IdaStar, Limits, Search,
+    SearchError, SearchStrategy, StopReason, UniformCost, Workspace, problem,
 };
 
 use crate::graph::{Estimates, Graph};
@@ -170,4 +170,31 @@ fn every_search_that_keeps_its_states_leaves_them_room_in_a_workspace() {
         let (first, second) = (run(&large), run(&small));
         assert!(second.peak_bytes > first.peak_bytes / 2 && second.peak_stored < 9);
     }
+}
+
+#[test]
+fn what_lies_unused_in_a_workspace_stops_no_search() {
+    let (graph, mut workspace) = (Graph::chain(3000), Workspace::new());
+    let limits = Limits::new().memory(peak_bytes(&graph, Bfs::new()));
+    // This leaves a backward half, which the next search has no use for.
+    let small = Graph::chain(100);
+    assert!(
+        Search::new(&small).workspace(&mut workspace).run(BidirectionalBfs::new()).result.is_ok()
+    );
+    let report = Search::new(&graph).limits(limits).workspace(&mut workspace).run(Bfs::new());
+    assert_eq!(report.result.map(|solution| solution.cost()), Ok(3000));
+}
+
+#[test]
+fn a_search_stopped_while_its_index_grew_still_finds_its_states() {
+    let (graph, token) = (Graph::chain(1000), CancelToken::new());
+    let trigger = token.clone();
+    // The first index is full at 160 states.
+    let graph = graph.hooked(move |state| {
+        (state == 159).then(|| trigger.cancel());
+        true
+    });
+    let mut search = Bfs::new().start(graph).limits(Limits::new().cancel(token));
+    assert!(search.advance(Budget::Expansions(1000)).is_some_and(|it| it.stopped.is_some()));
+    assert_eq!(search.path_to(&100).map(|path| path.cost()), Some(100));
 }

@@ -286,3 +286,16 @@ fn a_complete_search_after_a_beam_can_say_that_its_proof_stands() {
         assert_eq!(report.result, Err(expected));
     }
 }
+
+#[test]
+fn what_a_worker_drops_after_the_monitor_forgot_counts_again() {
+    let report = run(&Graph::chain(1), Limits::new(), |monitor| {
+        let mut worker = monitor.worker();
+        worker.admit(1, 1, 1)?;
+        monitor.forget_dropped();
+        assert_eq!(monitor.exhausted(), NoSolution);
+        worker.admit(1, 1, 1)?;
+        Err(NoSolution)
+    });
+    assert_eq!(report.result, Err(Stopped(StopReason::Cost)));
+}

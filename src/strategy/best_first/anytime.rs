@@ -2,7 +2,7 @@
 
 use std::mem;
 
-use crate::cost::{Cost, lower, saturating_add};
+use crate::cost::{Cost, lower};
 use crate::error::{SearchError, StopReason};
 use crate::heuristic::Heuristic;
 use crate::open::{DefaultOpenList, OpenList, Queued};
@@ -89,7 +89,7 @@ struct Passes<P: Problem> {
     best: Option<Solution<P::State, P::Action, P::Cost>>,
     open: DefaultOpenList<Priority<P::Cost>, P::Cost>,
     /// By node: whether this pass has expanded its state. A weighted pass does so once at most.
-    is_spent: Vec<bool>,
+    is_expanded: Vec<bool>,
     /// Open nodes that wait for the next pass.
     deferred: Vec<Queued<P::Cost>>,
 }
@@ -99,8 +99,8 @@ impl<P: Problem> Passes<P> {
     const LEAST_WEIGHT: f64 = 1.1;
 
     fn new(weight: f64) -> Self {
-        let (best, open, is_spent, deferred) = Default::default();
-        Self { weight, best, open, is_spent, deferred }
+        let (best, open, is_expanded, deferred) = Default::default();
+        Self { weight, best, open, is_expanded, deferred }
     }
 
     /// Makes passes until no node could lead to a better solution.
@@ -160,13 +160,13 @@ impl<P: Problem> Passes<P> {
             }
             let g = space.g(first.node);
             if is_last {
-                monitor.report_lower_bound(saturating_add(g, first.h));
+                monitor.report_lower_bound(space.f(first));
             } else if Priority::weighted(g, first.h, self.weight).approx_f64() > best_cost {
                 space.put_back(first.node);
                 self.deferred.push(first);
                 return Ok(None);
             } else {
-                self.spend(first.node);
+                self.mark_expanded(first.node);
             }
             space.expand_batch(problem, heuristic, &batch, monitor, |child| self.queue(child))?;
         }
@@ -177,11 +177,11 @@ impl<P: Problem> Passes<P> {
         &mut self,
         child: &mut Child<'_, P::State, P::Action, P::Cost>,
     ) -> Result<(), SearchError> {
-        let is_spent = |(node, _)| self.is_spent.get(node as usize) == Some(&true);
+        let is_expanded = |(node, _)| self.is_expanded.get(node as usize) == Some(&true);
         if !self.could_improve(child.f()) {
             child.prune();
-        } else if child.known().is_some_and(is_spent) {
-            self.spend(child.node());
+        } else if child.known().is_some_and(is_expanded) {
+            self.mark_expanded(child.node());
             self.deferred.push(child.queued());
         } else {
             self.open
@@ -201,11 +201,10 @@ impl<P: Problem> Passes<P> {
         self.weight = if halfway < Self::LEAST_WEIGHT { 1.0 } else { halfway };
         let held = self.open.bytes() + self.own_bytes();
         let (open, deferred) = (mem::take(&mut self.open), mem::take(&mut self.deferred));
-        self.is_spent.clear();
+        self.is_expanded.clear();
         let mut least_f = None;
         for queued in open.iter().chain(deferred) {
-            let (g, h) = (space.g(queued.node), queued.h);
-            let f = saturating_add(g, h);
+            let (g, h, f) = (space.g(queued.node), queued.h, space.f(queued));
             if space.is_closed(queued.node) || !self.could_improve(f) {
                 space.close(queued.node);
                 continue;
@@ -223,12 +222,12 @@ impl<P: Problem> Passes<P> {
         self.best.as_ref().is_none_or(|best| f.improves_on(best.cost()))
     }
 
-    fn spend(&mut self, node: NodeId) {
-        self.is_spent.resize(self.is_spent.len().max(node as usize + 1), false);
-        self.is_spent[node as usize] = true;
+    fn mark_expanded(&mut self, node: NodeId) {
+        self.is_expanded.resize(self.is_expanded.len().max(node as usize + 1), false);
+        self.is_expanded[node as usize] = true;
     }
 
     fn own_bytes(&self) -> usize {
-        self.is_spent.capacity() + self.deferred.capacity() * size_of::<Queued<P::Cost>>()
+        self.is_expanded.capacity() + self.deferred.capacity() * size_of::<Queued<P::Cost>>()
     }
 }

@@ -6,7 +6,7 @@
 use std::mem;
 
 use super::depth_bound::DepthBound;
-use crate::cost::{Cost, lower, saturating_add};
+use crate::cost::{Cost, lower};
 use crate::error::{SearchError, StopReason};
 use crate::heuristic::Heuristic;
 use crate::open::{BucketQueue, DefaultOpenList, OpenList, Queued};
@@ -72,9 +72,14 @@ impl<C: Cost> BestFirst<C> {
         heuristic: &impl Heuristic<P>,
         monitor: &mut Monitor<'_, P>,
     ) -> SearchResult<P> {
-        let mut search = Self::new(order, monitor.take_open_list());
+        // The workspace's list cannot hold weighted priorities.
+        let is_plain = !matches!(order, Order::Weighted { .. });
+        let open = if is_plain { monitor.take_open_list() } else { DefaultOpenList::new() };
+        let mut search = Self::new(order, open);
         let result = search.solve(problem, heuristic, monitor);
-        monitor.release_open_list(search.open);
+        if is_plain {
+            monitor.release_open_list(search.open);
+        }
         result
     }
 
@@ -181,8 +186,12 @@ impl<C: Cost> BestFirst<C> {
         let earlier = space.pending().len();
         let is_due = space.generate(problem, parent, monitor)?;
         if self.order == Order::Cost {
-            // Nodes beyond the ties go back if a child undercuts them.
-            let cheapest = space.pending().skip(earlier).map(|(_, g)| g).fold(C::INFINITY, lower);
+            // Nodes beyond the ties go back if a child undercuts them. The step back is pending
+            // only for an observer, who must change nothing.
+            let previous = || space.arrival(parent.node).map_or(parent.node, |(node, _)| node);
+            let is_onward = |state| !monitor.is_observed() || state != space.state(previous());
+            let children = space.pending().skip(earlier).filter(|&(state, _)| is_onward(state));
+            let cheapest = children.map(|(_, g)| g).fold(C::INFINITY, lower);
             while let Some(&last) = self.batch[self.next..].last()
                 && cheapest.improves_on(space.g(last.node))
             {
@@ -256,7 +265,7 @@ impl<C: Cost> BestFirst<C> {
         space: &Space<P>,
         cut: Option<C>,
     ) -> Option<C> {
-        let f = |queued: Queued<C>| saturating_add(space.g(queued.node), queued.h);
+        let f = |queued| space.f(queued);
         let starts = (0..space.len() as NodeId).take_while(|&it| space.arrival(it).is_none());
         let at_starts = starts.map(|start| heuristic.estimate(problem, space.state(start)));
         match (&self.weighted, self.order) {

@@ -1,7 +1,7 @@
 //! BAE*: bidirectional A* with error (Sadhukhan, 2013).
 
 use super::halves::{Backward, BackwardHeuristic};
-use crate::cost::{Cost, saturating_add};
+use crate::cost::Cost;
 use crate::error::{SearchError, StopReason};
 use crate::heuristic::Heuristic;
 use crate::open::{DefaultOpenList, OpenList, Queued};
@@ -208,7 +208,7 @@ impl<'a, P: Problem, H: Heuristic<P>> Half<'a, P, H> {
         let Self { space, open, batch, .. } = self;
         space.set_other_bytes(other.bytes());
         while space.next_batch(open, batch, monitor)? {
-            batch.retain(|next| best.is_beaten_by(saturating_add(space.g(next.node), next.h)));
+            batch.retain(|&next| best.is_beaten_by(space.f(next)));
             if let Some(first) = batch.first() {
                 let behind = other.heuristic.estimate(other.problem, space.state(first.node));
                 self.priority =
@@ -229,7 +229,7 @@ impl<'a, P: Problem, H: Heuristic<P>> Half<'a, P, H> {
     ) -> Result<(), SearchError> {
         let Self { problem, heuristic, space, open, batch, priority } = self;
         // An `f64` cannot be made a cost, so the bound reported is a cost that was seen below it.
-        let f = saturating_add(space.g(batch[0].node), batch[0].h);
+        let f = space.f(batch[0]);
         if best.is_beaten_by(f) && Priority::proves(*priority + other.priority, f) {
             monitor.report_lower_bound(f);
         }

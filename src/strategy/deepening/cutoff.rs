@@ -71,11 +71,9 @@ impl<P: Problem, H: Heuristic<P>, M: Metric<P>> Cutoff<'_, P, H, M> {
                 }
             },
         )?;
-        for (count, (action, state, g)) in (1_usize..).zip(children.drain(..)) {
-            // A slow heuristic must not keep a wide expansion from seeing the time limit.
-            if count.is_multiple_of(32) {
-                monitor.check()?;
-            }
+        let mut estimates = 0;
+        for (action, state, g) in children.drain(..) {
+            monitor.check_sometimes(&mut estimates)?;
             if OBSERVED && state == *grandparent {
                 let child = self.estimated(parent, action, state, g);
                 self.dropped.push((child, Outcome::Duplicate));
