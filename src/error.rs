@@ -27,6 +27,8 @@ pub enum SearchError {
     InvalidCost,
     /// The problem, strategy and heuristic do not fit together, for the reason given.
     Unsupported(String),
+    /// A search on disk cannot use its files, for the reason given.
+    Storage(String),
 }
 
 /// What stopped a search, or made it leave states out.
@@ -71,7 +73,7 @@ impl fmt::Display for SearchError {
             Self::CostOverflow => formatter
                 .write_str("no solution was found, and a path's cost overflowed; use a wider type"),
             Self::InvalidCost => formatter.write_str("a cost or an estimate was negative or NaN"),
-            Self::Unsupported(reason) => formatter.write_str(reason),
+            Self::Unsupported(reason) | Self::Storage(reason) => formatter.write_str(reason),
         }
     }
 }

@@ -82,6 +82,8 @@ pub mod heuristic;
 pub mod npuzzle;
 pub mod open;
 mod outcome;
+#[cfg(any(feature = "parallel", feature = "disk"))]
+pub mod partition;
 mod platform;
 pub mod problem;
 mod search;
@@ -104,11 +106,14 @@ pub use heuristic::Heuristic;
 #[doc(inline)]
 pub use open::{DefaultOpenList, OpenList};
 pub use outcome::Outcome;
+#[cfg(feature = "disk")]
+#[doc(inline)]
+pub use partition::{DiskBfs, Encode};
 #[doc(inline)]
 pub use problem::{Problem, Reversible};
 pub use search::{
-    CancelToken, Event, Limits, Monitor, Progress, Report, Search, SearchMonitor, SearchResult,
-    SearchStrategy, Stats, Worker, Workspace,
+    CancelToken, Event, Fork, Limits, Monitor, Progress, Report, Search, SearchMonitor,
+    SearchResult, SearchStrategy, Stats, Worker, Workspace,
 };
 pub use solution::{Solution, VerifyError};
 #[doc(inline)]
@@ -117,6 +122,8 @@ pub use strategy::{
     AStar, AStarIdaStar, AnytimeAStar, Beam, Bfs, BidirectionalAStar, BidirectionalBfs, Budget,
     Dfs, Focal, Greedy, IdaStar, IterativeDeepening, NodeView, Resumable, UniformCost,
 };
+#[cfg(feature = "parallel")]
+pub use strategy::{ParallelAStar, ParallelBfs, ParallelIdaStar};
 pub use watch::SearchTree;
 
 /// Runs the examples in the manual's pages.

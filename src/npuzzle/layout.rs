@@ -110,6 +110,23 @@ impl Small {
         Self { frame: Frame::new(rows, cols, blank), word }
     }
 
+    #[cfg(feature = "disk")]
+    #[inline(always)]
+    pub(super) fn word(self) -> u64 {
+        self.word
+    }
+
+    /// The board of this shape that has the tiles of `word`.
+    #[cfg(feature = "disk")]
+    #[inline(always)]
+    pub(super) fn with_word(self, word: u64) -> Self {
+        const LOW_BITS: u64 = u64::MAX / 15;
+        // Taking one from every cell first borrows at the cell that holds zero.
+        let blank = (word.wrapping_sub(LOW_BITS) & !word & LOW_BITS << 3).trailing_zeros() / 4;
+        let place = blank * Frame::NEXT_CELL + blank % self.frame.cols() * Frame::NEXT_COLUMN;
+        Self { frame: Frame(self.frame.0 & !0xffff | place), word }
+    }
+
     #[inline]
     pub(super) fn shape(self) -> (usize, usize) {
         ((self.frame.cells() / self.frame.cols()) as usize, self.frame.cols() as usize)

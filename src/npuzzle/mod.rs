@@ -20,6 +20,8 @@
 //! | Solve a board too large for that | [`Shortener`], or [`construct_solution`] for a first answer at once |
 
 mod board;
+#[cfg(feature = "disk")]
+mod encode;
 mod error;
 mod goal;
 mod heuristics;

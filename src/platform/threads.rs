@@ -42,7 +42,7 @@ pub(crate) fn run<T: Send>(
 
 /// For how many of `threads` there is address space, found by mapping it without touching it.
 /// Starting threads until one is refused would leave none, and the next allocation would abort.
-fn with_room(threads: usize, bytes_each: usize) -> usize {
+pub(crate) fn with_room(threads: usize, bytes_each: usize) -> usize {
     let reserve = |_| Block::<u8>::zeroed(THREAD_BYTES.saturating_add(bytes_each)).ok();
     (0..threads).map_while(reserve).collect::<Vec<_>>().len()
 }

@@ -1,6 +1,7 @@
 //! Running a strategy on a problem, under limits and under observation.
 
 mod event;
+mod fork;
 mod limits;
 mod monitor;
 mod progress;
@@ -13,12 +14,14 @@ mod worker;
 mod workspace;
 
 pub use event::Event;
+pub use fork::Fork;
 pub(crate) use limits::Alarm;
 pub use limits::{CancelToken, Limits};
 pub use monitor::{Monitor, SearchMonitor};
 pub use progress::Progress;
 pub use report::{Report, Stats};
 pub use run::{Search, SearchResult, SearchStrategy};
+pub(crate) use steps::cheapest_step;
 pub(crate) use thresholds::Thresholds;
 pub use worker::Worker;
 pub use workspace::Workspace;

@@ -81,7 +81,7 @@ pub(super) type Observer<'a, S, A, C> = Box<dyn FnMut(Event<'_, S, A, C>) + 'a>;
 /// # Ok::<(), statewalk::SearchError>(())
 /// ```
 pub struct SearchMonitor<'a, S, A, C> {
-    record: &'a mut Record<C>,
+    pub(super) record: &'a mut Record<C>,
     closest: Option<Solution<S, A, C>>,
     observer: Option<Observer<'a, S, A, C>>,
     pub(super) workspace: Option<&'a mut Workspace<S, A, C>>,
@@ -456,6 +456,11 @@ impl<S, A, C: Cost> SearchMonitor<'_, S, A, C> {
             self.record.stats.reopened += 1;
         }
         self.notify(|| Event::Placed { parent, action, state, g, h, outcome });
+    }
+
+    /// Counts a reopened state that no [`report_child`](Self::report_child) tells of.
+    pub fn report_reopened(&mut self) {
+        self.record.stats.reopened += 1;
     }
 
     /// Counts the beginning of an iteration, with its limit on `g + h` if it has one.

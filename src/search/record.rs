@@ -1,6 +1,8 @@
 //! What a search has spent, left out and learnt. It borrows nothing, so a paused search can keep it.
 
 use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 
 use super::limits::{Alarm, Limits};
 use super::report::{Report, Stats};
@@ -21,7 +23,9 @@ pub(super) struct Record<C> {
     pub(super) max_bytes: usize,
     /// `INFINITY` if there is no bound.
     pub(super) max_cost: C,
+    /// In a fork, the expansions that it has leased from `reserve`.
     max_expansions: u64,
+    reserve: Option<Arc<AtomicU64>>,
     pub(super) thresholds: &'static Thresholds,
     began: Instant,
     shared: Option<Arc<Shared>>,
@@ -49,6 +53,7 @@ impl<C: Cost> Record<C> {
             max_bytes: limits.memory.unwrap_or(usize::MAX),
             max_cost,
             max_expansions,
+            reserve: None,
             thresholds: limits.thresholds.unwrap_or(Thresholds::MEASURED),
             began,
             shared: None,
@@ -93,7 +98,7 @@ impl<C: Cost> Record<C> {
         let by_workers = self.shared.as_deref().map_or(0, Shared::expanded);
         match self.alarm.check() {
             Ok(()) if self.stats.expanded + by_workers < self.max_expansions => Ok(()),
-            Ok(()) => Err(self.stop(StopReason::Expansions)),
+            Ok(()) => self.renew_lease().ok_or_else(|| self.stop(StopReason::Expansions)),
             Err(reason) => Err(self.stop(reason)),
         }
     }
@@ -128,6 +133,55 @@ impl<C: Cost> Record<C> {
         };
         let shared = Arc::clone(self.shared.get_or_insert_default());
         Worker::new(self.alarm.clone(), shared, allowance, self.bytes, self.max_bytes)
+    }
+
+    pub(super) fn expansions_left(&self) -> u64 {
+        let reserve = self.reserve.as_ref().map_or(0, |reserve| reserve.load(Relaxed));
+        self.max_expansions.saturating_sub(self.stats().expanded).saturating_add(reserve)
+    }
+
+    /// The record of one of `count` forks, which lease their expansions from `reserve`.
+    pub(super) fn fork(&self, count: usize, reserve: &Arc<AtomicU64>) -> Self {
+        let max_bytes = match self.max_bytes {
+            usize::MAX => usize::MAX,
+            most => most.saturating_sub(self.bytes + self.worker_bytes()) / count,
+        };
+        Self {
+            next_check: 0,
+            alarm: self.alarm.clone(),
+            max_bytes,
+            max_expansions: 0,
+            reserve: Some(Arc::clone(reserve)),
+            thresholds: self.thresholds,
+            ..Self::new(&Limits::new(), self.max_cost)
+        }
+    }
+
+    /// A lease is long enough that threads seldom contend for the reserve. Near the limit it is one
+    /// expansion, so that none is left over in another fork.
+    #[cold]
+    fn renew_lease(&mut self) -> Option<()> {
+        let longest = (self.stats.expanded / 16).clamp(1, 1024);
+        let lease = |left: u64| if left < 1 << 20 { 1 } else { longest };
+        let take = |left: u64| left.checked_sub(lease(left));
+        self.max_expansions +=
+            lease(self.reserve.as_ref()?.fetch_update(Relaxed, Relaxed, take).ok()?);
+        if !self.alarm.is_set() && self.shared.is_none() {
+            self.next_check = self.max_expansions;
+        }
+        Some(())
+    }
+
+    pub(super) fn return_lease(&mut self) {
+        let unused = self.max_expansions.saturating_sub(self.stats().expanded);
+        self.reserve.iter().for_each(|reserve| _ = reserve.fetch_add(unused, Relaxed));
+        (self.max_expansions, self.next_check) = (self.max_expansions - unused, 0);
+    }
+
+    /// Takes over what a fork has left out.
+    pub(super) fn add_omissions(&mut self, fork: &Self) {
+        self.omissions = self.omissions.or(fork.all_omissions());
+        self.least_cut = lower(self.least_cut, fork.least_cut);
     }
 
     fn all_omissions(&self) -> Omissions {

@@ -1,6 +1,8 @@
 //! The checks on each step and each estimate, which a monitor and its workers share.
 
 use crate::cost::{Cost, saturating_add};
+use crate::error::SearchError;
+use crate::problem::Problem;
 
 /// Why a path was not followed.
 #[derive(Clone, Copy)]
@@ -42,4 +44,21 @@ pub(super) fn admit<C: Cost>(g: C, h: C, bound: C) -> Result<bool, Loss<C>> {
         true if bound.improves_on(total) => Err(Loss::AboveBound(total)),
         is_alive => Ok(is_alive),
     }
+}
+
+/// The action and cost of the cheapest step between two states, for a path known by its states.
+pub(crate) fn cheapest_step<P: Problem>(
+    problem: &P,
+    from: &P::State,
+    to: &P::State,
+) -> Result<Option<(P::Action, P::Cost)>, SearchError> {
+    let (mut cheapest, mut is_valid) = (None, true);
+    problem.successors(from, |action, child, cost| {
+        is_valid &= cost.is_valid();
+        let is_cheaper = cheapest.as_ref().is_none_or(|&(_, lowest)| cost < lowest);
+        if child == *to && is_cheaper && !cost.is_impassable() {
+            cheapest = Some((action, cost));
+        }
+    });
+    if is_valid { Ok(cheapest) } else { Err(SearchError::InvalidCost) }
 }

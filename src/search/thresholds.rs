@@ -17,6 +17,15 @@ pub(crate) struct Thresholds {
     pub(crate) samples_checking_paths: usize,
     /// The depth beyond which it keeps a table of states.
     pub(crate) too_deep: usize,
+    /// The open nodes from which a graph search is shared out among threads.
+    #[cfg_attr(not(feature = "parallel"), allow(dead_code))]
+    pub(crate) share_from: usize,
+    /// The most nodes that a partition expands between two exchanges.
+    #[cfg_attr(not(any(feature = "parallel", feature = "distributed")), allow(dead_code))]
+    pub(crate) round: usize,
+    /// The buckets of a layer on disk: a power of two, up to 256.
+    #[cfg_attr(not(feature = "disk"), allow(dead_code))]
+    pub(crate) buckets: usize,
 }
 
 impl Thresholds {
@@ -28,6 +37,9 @@ impl Thresholds {
         sample_interval: 64,
         samples_checking_paths: 16,
         too_deep: 512,
+        share_from: 1 << 14,
+        round: 1 << 13,
+        buckets: 256,
     };
 
     #[cfg(feature = "proptest")]
@@ -39,5 +51,8 @@ impl Thresholds {
         sample_interval: 2,
         samples_checking_paths: 2,
         too_deep: 6,
+        share_from: 3,
+        round: 3,
+        buckets: 2,
     };
 }

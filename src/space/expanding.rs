@@ -319,14 +319,16 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchSpace<S, A, C> {
         monitor.report_child(self.state(parent.node), &action, &state, g, self.shown(h), outcome);
         match (outcome, slot.node) {
             (Outcome::Duplicate | Outcome::Dropped, _) => {}
-            (Outcome::Improved, Some(node)) => self.nodes.reroute(node, parent.node, action, g),
+            (Outcome::Improved, Some(node)) => {
+                self.nodes.reroute(node, parent.node, Some(action), g)
+            }
             _ => self.add(problem, slot, Node::new(state, g, parent.node), Some(action), h)?,
         }
         Ok(())
     }
 
     #[inline(always)]
-    fn add(
+    pub(super) fn add(
         &mut self,
         problem: &impl Problem<State = S>,
         slot: Slot,
@@ -344,12 +346,17 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchSpace<S, A, C> {
     }
 
     #[inline(always)]
-    fn slot(&self, problem: &impl Problem, key: u64, state: &S) -> Result<Slot, SearchError> {
+    pub(super) fn slot(
+        &self,
+        problem: &impl Problem,
+        key: u64,
+        state: &S,
+    ) -> Result<Slot, SearchError> {
         self.nodes.find(problem, key, state).ok_or_else(|| self.nodes.bad_index(key))
     }
 
     #[inline(always)]
-    fn known(&self, id: NodeId) -> Known<C> {
+    pub(super) fn known(&self, id: NodeId) -> Known<C> {
         let node = self.nodes.get(id);
         Known { node: id, g: node.g, is_closed: node.is_closed() }
     }
@@ -378,7 +385,7 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchSpace<S, A, C> {
     }
 
     #[inline(never)]
-    fn make_room(
+    pub(super) fn make_room(
         &mut self,
         problem: &impl Problem,
         monitor: &mut SearchMonitor<'_, S, A, C>,
@@ -396,7 +403,7 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchSpace<S, A, C> {
 
 /// What a path of cost `g` is to a search for cheapest paths.
 #[inline(always)]
-fn judge<C: Cost>(known: Option<Known<C>>, g: C, h: C) -> Outcome {
+pub(super) fn judge<C: Cost>(known: Option<Known<C>>, g: C, h: C) -> Outcome {
     let is_better = |known: Known<C>| match (g.try_add(h), known.g.try_add(h)) {
         // An open list cannot order a gain that is noise beside `g + h`, so reopening for one
         // could go on without end.

@@ -6,9 +6,11 @@
 //! | Expand one node at a time | [`next_open`](SearchSpace::next_open), [`expand`](SearchSpace::expand) |
 //! | Expand in batches, which is faster in large searches | [`next_batch`](SearchSpace::next_batch), [`expand_batch`](SearchSpace::expand_batch) |
 //! | Put work of your own between the two halves of an expansion | [`generate`](SearchSpace::generate) or [`offer`](SearchSpace::offer), then [`relax`](SearchSpace::relax) |
+//! | Take in children that another thread made | [`adopt`](SearchSpace::adopt) |
 //! | Decide what becomes of a child | The methods of [`Child`] |
 //! | End | [`conclude`](SearchSpace::conclude), then [`release`](SearchSpace::release) |
 
+mod adopting;
 mod arrived;
 mod batch_size;
 mod child;
@@ -17,5 +19,6 @@ mod search_space;
 mod taking;
 
 pub use crate::store::NodeId;
+pub use adopting::Foreign;
 pub use child::Child;
 pub use search_space::SearchSpace;

@@ -27,7 +27,7 @@ pub(crate) fn hash<S: Hash>(state: &S) -> u64 {
 /// Slots come in groups that are compared at once, which leaves a lookup few branches to guess. The
 /// table grows by being built anew from the nodes, so the old and the new one never coexist.
 #[derive(Default)]
-pub(super) struct HashIndex {
+pub(crate) struct HashIndex {
     /// Each fills from its first slot, and spills into the next.
     groups: Block<[u32; GROUP]>,
     /// One less than the number of slots.
@@ -43,7 +43,7 @@ impl HashIndex {
     const CACHED_SLOTS: usize = 1 << 16;
 
     /// Empties the table and gives it `slots` slots, a power of two.
-    pub(super) fn reset(&mut self, slots: usize) -> Result<(), StopReason> {
+    pub(crate) fn reset(&mut self, slots: usize) -> Result<(), StopReason> {
         if slots <= Self::CACHED_SLOTS.min(self.groups.len() * GROUP) {
             self.groups[..slots / GROUP].fill([0; GROUP]);
         } else {
@@ -66,7 +66,7 @@ impl HashIndex {
     }
 
     #[inline(always)]
-    pub(super) fn bytes(&self) -> usize {
+    pub(crate) fn bytes(&self) -> usize {
         self.groups.bytes()
     }
 
@@ -81,7 +81,7 @@ impl HashIndex {
     }
 
     #[inline(always)]
-    pub(super) fn prefetch(&self, hash: u64) {
+    pub(crate) fn prefetch(&self, hash: u64) {
         prefetch(&self.groups[self.home(hash)]);
     }
 
@@ -108,7 +108,7 @@ impl HashIndex {
 
     /// The slot of the first node with this hash that `is_wanted`, or the free slot it would take.
     #[inline(always)]
-    pub(super) fn find(
+    pub(crate) fn find(
         &self,
         hash: u64,
         mut is_wanted: impl FnMut(NodeId) -> bool,
@@ -135,7 +135,7 @@ impl HashIndex {
     }
 
     #[inline(always)]
-    pub(super) fn set(&mut self, place: usize, hash: u64, node: NodeId) {
+    pub(crate) fn set(&mut self, place: usize, hash: u64, node: NodeId) {
         let slot = self.tag(hash) | (node + 1);
         self.groups.as_flattened_mut()[place] = slot;
     }

@@ -3,6 +3,8 @@
 mod index;
 mod nodes;
 
+#[cfg(feature = "disk")]
+pub(crate) use index::HashIndex;
 pub use index::NodeId;
 pub(crate) use index::hash;
 pub(crate) use nodes::{Node, Nodes, Slot, bad_index};

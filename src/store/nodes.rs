@@ -305,8 +305,8 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> Nodes<S, A, C> {
 
     /// Gives `node`, which must be open, another last step.
     #[inline(always)]
-    pub(crate) fn reroute(&mut self, node: NodeId, parent: NodeId, action: A, g: C) {
-        self.arrivals[node as usize].action = Some(action);
+    pub(crate) fn reroute(&mut self, node: NodeId, parent: NodeId, action: Option<A>, g: C) {
+        self.arrivals[node as usize].action = action;
         let node = self.get_mut(node);
         debug_assert!(!node.is_closed());
         (node.g, node.link) = (g, parent);

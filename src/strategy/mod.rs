@@ -7,6 +7,8 @@ mod breadth_first;
 mod deepening;
 mod depth_first;
 mod engine;
+#[cfg(feature = "parallel")]
+mod parallel;
 mod priority;
 mod resumable;
 
@@ -17,3 +19,8 @@ pub use breadth_first::Bfs;
 pub use deepening::{AStarIdaStar, IdaStar, IterativeDeepening};
 pub use depth_first::Dfs;
 pub use resumable::{Budget, NodeView, Resumable};
+#[cfg(feature = "parallel")]
+pub use {
+    deepening::ParallelIdaStar,
+    parallel::{ParallelAStar, ParallelBfs},
+};

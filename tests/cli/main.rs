@@ -5,6 +5,7 @@ mod data;
 
 mod batch;
 mod compare;
+mod count;
 mod files;
 mod generate;
 mod input;

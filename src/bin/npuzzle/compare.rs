@@ -259,7 +259,7 @@ fn strategies(
                 Some(tables)
             }
         };
-        ready.push(recipe.generic(tables.as_ref()).unwrap_or_else(|| {
+        ready.push(recipe.generic(tables.as_ref(), resources.threads()).unwrap_or_else(|| {
             let optimal = optimal_solver(resources, resources.threads(), display);
             Box::new(tables.into_iter().fold(optimal, Optimal::tables))
         }));

@@ -5,6 +5,7 @@ mod animation;
 mod answer;
 mod batch;
 mod compare;
+mod count;
 mod destination;
 mod format;
 mod generate;
@@ -56,6 +57,8 @@ enum Command {
     Batch(batch::Arguments),
     /// Run several strategies on the same boards, and print a table
     Compare(compare::Arguments),
+    /// Count the boards at each distance from the goal, by a search on disk
+    Count(count::Arguments),
     /// Write random boards, one to a line
     Generate(generate::Arguments),
     /// Check that a string of moves solves a board
@@ -79,6 +82,7 @@ fn main() -> ExitCode {
         Command::Solve(arguments) => solve::run(arguments),
         Command::Compare(arguments) => compare::run(&arguments),
         Command::Batch(arguments) => batch::run(arguments),
+        Command::Count(arguments) => count::run(&arguments),
         Command::Generate(arguments) => generate::run(&arguments),
         Command::Verify(arguments) => verify::run(&arguments),
         Command::Tables(arguments) => tables::run(&arguments),

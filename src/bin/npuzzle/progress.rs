@@ -33,6 +33,7 @@ struct Known {
     table_percent: Option<u64>,
     lower_bound: Option<u32>,
     length: Option<usize>,
+    depth: Option<usize>,
 }
 
 impl News {
@@ -50,6 +51,11 @@ impl News {
         self.update(|known| known.length = Some(length));
     }
 
+    /// The depth that a count is working on.
+    pub fn depth(&self, depth: usize) {
+        self.update(|known| known.depth = Some(depth));
+    }
+
     /// Forgets a search that has ended.
     pub fn clear(&self) {
         self.update(|known| *known = Known::default());
@@ -64,6 +70,7 @@ impl News {
             Known { table_percent: Some(percent), .. } => format!("making tables, {percent}%"),
             Known { length: Some(length), .. } => format!("shortening, {length} moves so far"),
             Known { lower_bound: Some(bound), .. } => format!("searching, at least {bound} moves"),
+            Known { depth: Some(depth), .. } => format!("counting depth {depth}"),
             _ => "searching".to_owned(),
         }
     }

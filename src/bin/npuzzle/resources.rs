@@ -92,7 +92,7 @@ fn close_to_others(folder: &Path) {
 }
 
 /// A bare number is seconds.
-fn parse_time(text: &str) -> Result<Duration> {
+pub fn parse_time(text: &str) -> Result<Duration> {
     let time = match text.parse() {
         Ok(seconds) => Duration::try_from_secs_f64(seconds).ok(),
         Err(_) => humantime::parse_duration(text).ok(),
@@ -101,7 +101,7 @@ fn parse_time(text: &str) -> Result<Duration> {
 }
 
 /// A bare number is bytes, so a small one is a unit left out.
-fn parse_memory(text: &str) -> Result<u64> {
+pub fn parse_memory(text: &str) -> Result<u64> {
     let size = text.parse::<ByteSize>().ok().context("write a size such as 500MB or 2GiB")?;
     ensure!(text.parse::<f64>().is_err() || size.0 >= 1 << 16, "add a unit, as in {text}MiB");
     Ok(size.0)

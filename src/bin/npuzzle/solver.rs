@@ -62,10 +62,11 @@ impl<'a> Solver<'a> {
         let threads = resources.threads();
         let is_threaded = !recipe.strategy.is_generic();
         // One large board keeps every thread busy, and would hold up a batch on one alone.
-        let boards_at_once = match is_threaded && !goals.clone().all(is_easy) {
-            true => 1,
-            false => goals.len().clamp(1, threads),
-        };
+        let boards_at_once =
+            match is_threaded && !goals.clone().all(is_easy) || recipe.strategy.is_parallel() {
+                true => 1,
+                false => goals.len().clamp(1, threads),
+            };
         let threads_per_board = threads / boards_at_once;
         let (limits, memory) = (resources.limits(cancel), resources.memory().saturating_sub(held));
         // The optimal solver's memory is its tables, which all boards share.
@@ -84,9 +85,10 @@ impl<'a> Solver<'a> {
                     let tables = tables?;
                     room = room
                         .saturating_sub(tables.as_ref().map_or(0, PatternDatabase::bytes) as usize);
-                    let strategy = recipe.generic(tables.as_ref()).unwrap_or_else(|| {
-                        Box::new(tables.iter().cloned().fold(optimal.clone(), Optimal::tables))
-                    });
+                    let strategy =
+                        recipe.generic(tables.as_ref(), threads_per_board).unwrap_or_else(|| {
+                            Box::new(tables.iter().cloned().fold(optimal.clone(), Optimal::tables))
+                        });
                     Ok(Engine { strategy, heuristic: recipe.heuristic(tables.as_ref()) })
                 }
             };

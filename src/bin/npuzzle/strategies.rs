@@ -10,8 +10,8 @@ use statewalk::npuzzle::{
 };
 use statewalk::{
     AStar, AStarIdaStar, AnytimeAStar, Beam, Bfs, BidirectionalAStar, BidirectionalBfs, Dfs, Focal,
-    Greedy, Heuristic, IdaStar, IterativeDeepening, Monitor, Reversible, SearchResult,
-    SearchStrategy, UniformCost,
+    Greedy, Heuristic, IdaStar, IterativeDeepening, Monitor, ParallelAStar, ParallelBfs,
+    ParallelIdaStar, Reversible, SearchResult, SearchStrategy, UniformCost,
 };
 
 use crate::format::name;
@@ -55,12 +55,22 @@ pub enum StrategyName {
     Focal,
     /// Beam search; not optimal
     Beam,
+    /// Breadth-first search on --threads threads
+    ParallelBfs,
+    /// A* on --threads threads
+    ParallelAstar,
+    /// IDA* on --threads threads
+    ParallelIdastar,
 }
 
 impl StrategyName {
-    /// Whether it is one of the library's strategies for any problem, which use one thread.
+    /// Whether it is one of the library's strategies for any problem.
     pub fn is_generic(self) -> bool {
         !matches!(self, Self::Auto | Self::Optimal)
+    }
+
+    pub fn is_parallel(self) -> bool {
+        matches!(self, Self::ParallelBfs | Self::ParallelAstar | Self::ParallelIdastar)
     }
 
     pub fn uses_heuristic(self) -> bool {
@@ -75,6 +85,8 @@ impl StrategyName {
                 | BidirectionalAstar
                 | AnytimeAstar
                 | Beam
+                | ParallelAstar
+                | ParallelIdastar
         )
     }
 }
@@ -109,7 +121,7 @@ pub struct Recipe {
     /// For beam, how many boards to keep at each depth [default: 1000]
     #[arg(long, value_name = "N")]
     pub beam_width: Option<std::num::NonZero<usize>>,
-    /// For bfs, dfs, iterative-deepening, bidirectional-bfs and astar, the most moves to try
+    /// For bfs, dfs, iterative-deepening, bidirectional-bfs, parallel-bfs and astar, the most moves to try
     #[arg(long, value_name = "MOVES")]
     pub max_depth: Option<usize>,
     /// The order in which moves are tried [default: ULRD]
@@ -137,7 +149,7 @@ impl Recipe {
             (
                 "--max-depth",
                 self.max_depth.is_some(),
-                &[Bfs, Dfs, IterativeDeepening, BidirectionalBfs, Astar],
+                &[Bfs, Dfs, IterativeDeepening, BidirectionalBfs, Astar, ParallelBfs],
             ),
         ];
         for (option, is_given, strategies) in settings {
@@ -150,7 +162,7 @@ impl Recipe {
             "--partition needs --strategy optimal or --heuristic pattern-database"
         );
         ensure!(
-            self.order.is_none() || self.strategy.is_generic(),
+            self.order.is_none() || self.strategy.is_generic() && !self.strategy.is_parallel(),
             "{} keeps its own order of moves; try --strategy idastar",
             name(self.strategy)
         );
@@ -172,7 +184,9 @@ impl Recipe {
         use StrategyName::*;
         match self.strategy {
             Optimal | Bfs | UniformCost | IterativeDeepening | BidirectionalBfs | Idastar => true,
-            BidirectionalAstar | AstarIdastar => true,
+            BidirectionalAstar | AstarIdastar | ParallelBfs | ParallelAstar | ParallelIdastar => {
+                true
+            }
             Focal => self.weight == Some(1.0),
             Astar => self.weight.is_none_or(|weight| weight <= 1.0),
             Auto | Dfs | Greedy | AnytimeAstar | Beam => false,
@@ -202,21 +216,38 @@ impl Recipe {
 
     /// The generic strategy that it names, which `auto` and `optimal` are not. `tables` must be
     /// given if [`needs_tables`](Self::needs_tables).
-    pub fn generic(&self, tables: Option<&PatternDatabase>) -> Option<Strategy> {
+    pub fn generic(&self, tables: Option<&PatternDatabase>, threads: usize) -> Option<Strategy> {
         let forward = self.heuristic(tables);
         // Tables know only the way to the goal, not back to each start.
         let backward = if self.needs_tables() { Arc::new(LinearConflict) } else { forward.clone() };
+        let is_default = self.heuristic.unwrap_or_default() == HeuristicName::Manhattan;
         match self.order {
             Some(order) => {
                 let strategy = self.build([forward, backward].map(OrderedPuzzle::heuristic))?;
                 Some(Box::new(InOrder { order, strategy }))
             }
             // The default is compiled into each strategy. Doing so for all makes the build slow.
-            None if self.heuristic.unwrap_or_default() == HeuristicName::Manhattan => {
-                self.build([Manhattan; 2])
-            }
-            None => self.build([forward, backward]),
+            None if is_default => self.build([Manhattan; 2]).or(self.parallel(Manhattan, threads)),
+            None => self.build([forward.clone(), backward]).or(self.parallel(forward, threads)),
         }
+    }
+
+    fn parallel(
+        &self,
+        heuristic: impl Heuristic<NPuzzle> + Send + Sync + 'static,
+        threads: usize,
+    ) -> Option<Strategy> {
+        Some(match self.strategy {
+            StrategyName::ParallelBfs => {
+                let bfs = ParallelBfs::new().threads(threads);
+                Box::new(self.max_depth.into_iter().fold(bfs, ParallelBfs::max_depth))
+            }
+            StrategyName::ParallelAstar => Box::new(ParallelAStar::new(heuristic).threads(threads)),
+            StrategyName::ParallelIdastar => {
+                Box::new(ParallelIdaStar::new(heuristic).threads(threads))
+            }
+            _ => return None,
+        })
     }
 
     pub fn a_star<H>(&self, heuristic: H) -> AStar<H> {
@@ -233,7 +264,11 @@ impl Recipe {
     {
         let (depth, weight) = (self.max_depth.into_iter(), self.weight.into_iter());
         Some(match self.strategy {
-            StrategyName::Auto | StrategyName::Optimal => return None,
+            StrategyName::Auto
+            | StrategyName::Optimal
+            | StrategyName::ParallelBfs
+            | StrategyName::ParallelAstar
+            | StrategyName::ParallelIdastar => return None,
             StrategyName::Bfs => Box::new(depth.fold(Bfs::new(), Bfs::max_depth)),
             StrategyName::Dfs => Box::new(depth.fold(Dfs::new(), Dfs::max_depth)),
             StrategyName::IterativeDeepening => {

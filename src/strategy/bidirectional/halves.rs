@@ -4,7 +4,7 @@ use crate::cost::Cost;
 use crate::error::SearchError;
 use crate::heuristic::Heuristic;
 use crate::problem::{Problem, Reversible};
-use crate::search::{Monitor, SearchResult};
+use crate::search::{Monitor, SearchResult, cheapest_step};
 use crate::solution::Solution;
 use crate::strategy::engine::Space;
 
@@ -108,22 +108,6 @@ impl<P: Reversible, H: Heuristic<P::Reversed>> Heuristic<Backward<'_, P>>
     fn check(&self, problem: &Backward<'_, P>) -> Result<(), SearchError> {
         self.0.check(&problem.reversed)
     }
-}
-
-fn cheapest_step<P: Problem>(
-    problem: &P,
-    from: &P::State,
-    to: &P::State,
-) -> Result<Option<(P::Action, P::Cost)>, SearchError> {
-    let (mut cheapest, mut is_valid) = (None, true);
-    problem.successors(from, |action, child, cost| {
-        is_valid &= cost.is_valid();
-        let is_cheaper = cheapest.as_ref().is_none_or(|&(_, lowest)| cost < lowest);
-        if child == *to && is_cheaper && !cost.is_impassable() {
-            cheapest = Some((action, cost));
-        }
-    });
-    if is_valid { Ok(cheapest) } else { Err(SearchError::InvalidCost) }
 }
 
 fn mismatch(fault: &str) -> SearchError {

@@ -2,7 +2,7 @@
 
 use super::ida_star::ByCost;
 use super::search::{Deepening, deepen};
-use super::stack::Visit;
+use super::stack::{Visit, join};
 use crate::cost::saturating_add;
 use crate::error::{SearchError, StopReason};
 use crate::heuristic::Heuristic;
@@ -162,14 +162,7 @@ fn deepen_below<P: Problem>(
         g: space.g(node),
         h,
     };
-    let through = |node, below: Solution<_, _, _>| {
-        let above = space.path_to(node);
-        let steps = above.steps().chain(below.steps());
-        Solution::new(
-            above.states()[0].clone(),
-            steps.map(|(action, state, g)| (action.clone(), state.clone(), g)),
-        )
-    };
+    let through = |node, below| join(&space.path_to(node), &below);
     let Some(nearest) = space.closest() else { return Err(monitor.exhausted()) };
     let mut closest = (nearest.node, Solution::new(space.state(nearest.node).clone(), []));
 

@@ -3,13 +3,19 @@
 mod a_star_ida_star;
 mod cutoff;
 mod cycles;
+#[cfg(feature = "parallel")]
+mod frontier;
 mod ida_star;
 mod iterative_deepening;
 mod metric;
 mod onward;
+#[cfg(feature = "parallel")]
+mod parallel_ida_star;
 mod search;
 mod stack;
 
 pub use a_star_ida_star::AStarIdaStar;
 pub use ida_star::IdaStar;
 pub use iterative_deepening::IterativeDeepening;
+#[cfg(feature = "parallel")]
+pub use parallel_ida_star::ParallelIdaStar;

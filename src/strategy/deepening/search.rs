@@ -11,11 +11,15 @@ use crate::cost::lower;
 use crate::solution::Solution;
 use crate::{Cost, Heuristic, Monitor, Outcome, Problem, SearchError, SearchResult};
 
-type Path<P> = Solution<<P as Problem>::State, <P as Problem>::Action, <P as Problem>::Cost>;
+pub(super) type Path<P> =
+    Solution<<P as Problem>::State, <P as Problem>::Action, <P as Problem>::Cost>;
+
+/// The path to a goal if there is one within the bound, or what stopped the search for it.
+pub(super) type Found<P> = Result<Option<Path<P>>, SearchError>;
 
 pub(super) struct Deepening<'a, 'm, P: Problem, H, M: Metric<P>> {
     cutoff: Cutoff<'a, P, H, M>,
-    monitor: &'a mut Monitor<'m, P>,
+    pub(super) monitor: &'a mut Monitor<'m, P>,
     stack: Stack<P>,
     cycles: CycleCheck<P::State, M::Bound>,
     /// No frame at this depth or beyond has a temporary entry in the table.
@@ -38,6 +42,17 @@ pub(super) fn deepen<P: Problem, H: Heuristic<P>, M: Metric<P>>(
     heuristic: &H,
     monitor: &mut Monitor<'_, P>,
 ) -> SearchResult<P> {
+    deepen_with(metric, problem, heuristic, monitor, |search| search.search_from_starts())
+}
+
+/// The same, where `iterate` makes each iteration.
+pub(super) fn deepen_with<P: Problem, H: Heuristic<P>, M: Metric<P>>(
+    metric: M,
+    problem: &P,
+    heuristic: &H,
+    monitor: &mut Monitor<'_, P>,
+    iterate: impl FnMut(&mut Deepening<'_, '_, P, H, M>) -> Found<P>,
+) -> SearchResult<P> {
     let (mut roots, mut bound) = (Vec::new(), M::Bound::INFINITY);
     monitor.admit_starts(problem, heuristic, monitor.starts(problem)?, |monitor, state, h| {
         monitor.report_start(&state, M::IS_INFORMED.then_some(h));
@@ -51,7 +66,7 @@ pub(super) fn deepen<P: Problem, H: Heuristic<P>, M: Metric<P>>(
     }
     let mut search = Deepening::new(metric, problem, heuristic, roots, 0, monitor);
     search.cutoff.bound = bound;
-    let result = search.run();
+    let result = search.run(iterate);
     // The stack is larger than the closest path, so freeing it first keeps within the memory limit.
     let Deepening { monitor, mut closest, stack, .. } = search;
     drop(stack);
@@ -99,12 +114,12 @@ impl<'a, 'm, P: Problem, H: Heuristic<P>, M: Metric<P>> Deepening<'a, 'm, P, H, 
         }
     }
 
-    fn run(&mut self) -> SearchResult<P> {
+    fn run(&mut self, mut iterate: impl FnMut(&mut Self) -> Found<P>) -> SearchResult<P> {
         self.monitor.report_size(self.stack.nodes.len(), self.stack.nodes.len());
         let mut bound = Some(self.cutoff.bound);
         while let Some(next) = bound {
             self.begin_iteration(next);
-            if let Some(path) = self.search_from(Place::default(), false)? {
+            if let Some(path) = iterate(self)? {
                 return Ok(path);
             }
             bound = self.next_bound()?;
@@ -115,6 +130,10 @@ impl<'a, 'm, P: Problem, H: Heuristic<P>, M: Metric<P>> Deepening<'a, 'm, P, H, 
         Err(self.monitor.exhausted())
     }
 
+    pub(super) fn search_from_starts(&mut self) -> Found<P> {
+        self.search_from(Place::default(), false)
+    }
+
     /// Searches below `root` within `bound`, which is no lower than the last, and returns the path
     /// from there to a goal. It takes no step back to `parent`. The stack must have two roots.
     pub(super) fn iterate_below(
@@ -122,7 +141,7 @@ impl<'a, 'm, P: Problem, H: Heuristic<P>, M: Metric<P>> Deepening<'a, 'm, P, H, 
         parent: Visit<P>,
         root: Visit<P>,
         bound: M::Bound,
-    ) -> Result<Option<Path<P>>, SearchError> {
+    ) -> Found<P> {
         if self.iteration == 0 || self.cutoff.bound.improves_on(bound) {
             self.begin_iteration(bound);
         }
@@ -154,11 +173,7 @@ impl<'a, 'm, P: Problem, H: Heuristic<P>, M: Metric<P>> Deepening<'a, 'm, P, H, 
     }
 
     /// The path to the first goal within the bound. A node that `is_examined` is taken as it is.
-    fn search_from(
-        &mut self,
-        place: Place,
-        is_examined: bool,
-    ) -> Result<Option<Path<P>>, SearchError> {
+    fn search_from(&mut self, place: Place, is_examined: bool) -> Found<P> {
         (self.cutoff.next_bound, self.met_infinite) = (M::Bound::INFINITY, false);
         let goal = match self.monitor.is_observed() {
             true => self.iterate::<true>(place, is_examined)?,
@@ -327,6 +342,31 @@ impl<'a, 'm, P: Problem, H: Heuristic<P>, M: Metric<P>> Deepening<'a, 'm, P, H, 
         self.monitor.report_size(held - (place.depth + 1), held);
         let own = self.stack.bytes() + spare + owned + self.cycles.bytes();
         self.monitor.report_memory(own + self.other_bytes)
+    }
+}
+
+/// For an iteration that is made on other threads.
+#[cfg(feature = "parallel")]
+impl<P: Problem, H: Heuristic<P>, M: Metric<P>> Deepening<'_, '_, P, H, M> {
+    pub(super) fn starts(&self) -> Vec<Visit<P>> {
+        self.stack.nodes[..self.stack.frames[0].end].to_vec()
+    }
+
+    pub(super) fn bound(&self) -> M::Bound {
+        self.cutoff.bound
+    }
+
+    pub(super) fn set_next_bound(&mut self, bound: Option<M::Bound>) {
+        self.cutoff.next_bound = bound.unwrap_or(M::Bound::INFINITY);
+        self.met_infinite = bound.is_some_and(|bound| bound >= M::Bound::INFINITY);
+    }
+
+    pub(super) fn has_table(&self) -> bool {
+        self.cycles.scope == Scope::Table
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        self.stack.bytes() + self.closest.len() * size_of::<Visit<P>>() + self.cycles.bytes()
     }
 }
 

@@ -141,6 +141,18 @@ impl<P: Problem> Closest<P> {
         self.h = h;
     }
 
+    /// Keeps a `path` that was found elsewhere, if the estimate `h` of its end is closer.
+    #[cfg(feature = "parallel")]
+    pub(super) fn offer_path(&mut self, path: &Solution<P::State, P::Action, P::Cost>, h: P::Cost) {
+        if h < self.h {
+            let visit = |action, state: &P::State, g| Visit { state: state.clone(), action, g, h };
+            self.nodes = vec![visit(None, &path.states()[0], P::Cost::ZERO)];
+            self.nodes
+                .extend(path.steps().map(|(action, to, g)| visit(Some(action.clone()), to, g)));
+            self.h = h;
+        }
+    }
+
     /// Gives up the path, and keeps the estimate to beat.
     pub(super) fn take(&mut self) -> Option<Solution<P::State, P::Action, P::Cost>> {
         (!self.nodes.is_empty()).then(|| solution(self.nodes.drain(..)))
@@ -154,4 +166,14 @@ pub(super) fn solution<P: Problem>(
     let start = nodes.next().expect("a path has a start").state;
     let step = |node: Visit<P>| (node.action.expect("only a start has none"), node.state, node.g);
     Solution::new(start, nodes.map(step))
+}
+
+/// The path `above` and then the path `below`, whose costs count from the same start.
+pub(super) fn join<S: Clone, A: Clone, C: Cost>(
+    above: &Solution<S, A, C>,
+    below: &Solution<S, A, C>,
+) -> Solution<S, A, C> {
+    let steps = above.steps().chain(below.steps());
+    let steps = steps.map(|(action, state, g)| (action.clone(), state.clone(), g));
+    Solution::new(above.states()[0].clone(), steps)
 }

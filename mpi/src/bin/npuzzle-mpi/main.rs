@@ -1,0 +1,70 @@
+//! `npuzzle-mpi`: counts and solves sliding puzzles on all the ranks of an MPI job.
+
+mod count;
+mod options;
+mod solve;
+
+use std::fmt::Display;
+use std::io::{self, ErrorKind, Write};
+use std::process::ExitCode;
+
+use anyhow::{Context, Result};
+use clap::Parser;
+use statewalk_mpi::{Cluster, Transport};
+
+/// Counts and solves sliding puzzles on all the ranks of an MPI job.
+#[derive(Parser)]
+#[command(name = "npuzzle-mpi", version, after_help = AFTER_HELP)]
+enum Command {
+    /// Count the boards at each distance from the goal
+    Count(count::Arguments),
+    /// Find a shortest solution of one board
+    Solve(solve::Arguments),
+}
+
+const AFTER_HELP: &str = "\
+Example:
+  mpirun -n 4 npuzzle-mpi count --size 3x4
+
+Exit codes: 0 done, 1 unsolvable, 2 bad input or usage, 3 stopped.";
+
+#[derive(Clone, Copy)]
+enum Exit {
+    Success = 0,
+    Unsolvable = 1,
+    BadInput = 2,
+    Stopped = 3,
+}
+
+/// All ranks come to the same results and errors, so only the first speaks.
+fn print(cluster: &Cluster, line: impl Display) -> Result<()> {
+    match (cluster.rank() == 0).then(|| writeln!(io::stdout(), "{line}")) {
+        Some(Err(error)) if error.kind() != ErrorKind::BrokenPipe => {
+            Err(error).context("cannot write to standard output")
+        }
+        _ => Ok(()),
+    }
+}
+
+fn tell(cluster: &Cluster, line: impl Display) {
+    if cluster.rank() == 0 {
+        let _ = writeln!(io::stderr(), "{line}");
+    }
+}
+
+fn main() -> ExitCode {
+    let cluster = Cluster::join().expect("MPI is started only here");
+    let result = match Command::try_parse() {
+        Ok(Command::Count(arguments)) => count::run(&arguments, &cluster),
+        Ok(Command::Solve(arguments)) => solve::run(&arguments, &cluster),
+        Err(usage) => {
+            let _ = (cluster.rank() == 0).then(|| usage.print());
+            Ok(if usage.use_stderr() { Exit::BadInput } else { Exit::Success })
+        }
+    };
+    let exit = result.unwrap_or_else(|error| {
+        tell(&cluster, format_args!("error: {error:#}"));
+        Exit::BadInput
+    });
+    ExitCode::from(exit as u8)
+}

@@ -1,0 +1,40 @@
+//! Search over states that are shared out by a hash.
+//!
+//! With the feature `distributed`, this module offers what a search needs to run in several
+//! processes: a [`Transport`] between them, and two strategies over any transport. The crate
+//! `statewalk-mpi` has the one for MPI.
+
+#[cfg(feature = "disk")]
+mod disk;
+#[cfg(feature = "distributed")]
+mod distributed;
+#[cfg(feature = "disk")]
+mod encode;
+mod exchange;
+#[cfg(feature = "disk")]
+mod identity;
+#[cfg(feature = "disk")]
+mod layers;
+#[cfg(any(feature = "parallel", feature = "distributed"))]
+pub(crate) mod nodes;
+mod path;
+#[cfg(feature = "distributed")]
+mod remote;
+#[cfg(feature = "disk")]
+mod transport;
+#[cfg(feature = "disk")]
+mod wire;
+
+#[cfg(feature = "disk")]
+pub use {disk::DiskBfs, encode::Encode};
+#[cfg(feature = "distributed")]
+pub use {
+    distributed::{DistributedAStar, DistributedBfs},
+    transport::Transport,
+    wire::Wire,
+};
+#[cfg(feature = "parallel")]
+pub(crate) use {
+    exchange::{Note, Post, owner},
+    path::replay,
+};

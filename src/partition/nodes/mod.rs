@@ -1,0 +1,15 @@
+//! Searches whose partitions keep nodes in memory: hash-distributed A* and breadth-first search.
+
+mod a_star;
+#[cfg(feature = "parallel")]
+mod breadth_first;
+mod message;
+mod partition;
+mod search;
+
+pub(crate) use a_star::LowestF;
+#[cfg(feature = "parallel")]
+pub(crate) use breadth_first::Layered;
+pub(crate) use message::{Address, Message, Standing};
+pub(crate) use partition::{Partition, Seeds};
+pub(crate) use search::{Order, search};

@@ -1,0 +1,117 @@
+//! A whole monitor, lent to another thread.
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+use std::{fmt, thread};
+
+use super::monitor::SearchMonitor;
+use super::record::Record;
+use super::report::Stats;
+use crate::cost::Cost;
+
+/// One thread's share of a search. Unlike a [`Worker`](crate::Worker) it lends a whole monitor, so
+/// that a [`SearchSpace`](crate::SearchSpace) or another strategy can run on that thread.
+///
+/// Forks have the search's time limit, cancel token and cost bound. They draw on one count of
+/// expansions, and each has an equal part of the memory that was left. They have no observer, and
+/// their lower bounds, iterations and closest paths are not passed on.
+///
+/// ```
+/// use statewalk::{Bfs, Cost, Limits, Progress, SearchStrategy, problem};
+///
+/// let counting = problem::from_fn(0, |&number| [((), number + 1, 1)], |&number| number == 6);
+/// let mut progress = Progress::<u32, (), _>::new(&Limits::new(), u32::INFINITY);
+/// progress.run(|monitor| {
+///     let mut forks = monitor.fork(2);
+///     std::thread::scope(|scope| {
+///         for fork in &mut forks {
+///             scope.spawn(|| fork.run(|monitor| Bfs::new().run(&counting, monitor)));
+///         }
+///     });
+///     Ok(monitor.join(forks))
+/// })?;
+/// assert_eq!(progress.stats().expanded, 12);
+/// # Ok::<(), statewalk::SearchError>(())
+/// ```
+pub struct Fork<C> {
+    record: Record<C>,
+    /// The expansions that no fork has drawn yet.
+    reserve: Arc<AtomicU64>,
+}
+
+impl<C: Cost> Fork<C> {
+    /// Runs `part` with this fork's monitor. If it panics, that [stops](Self::stop_all) the others.
+    #[inline]
+    pub fn run<S, A, T>(&mut self, part: impl FnOnce(&mut SearchMonitor<'_, S, A, C>) -> T) -> T {
+        let _guard = StopOnPanic(&self.reserve);
+        let result = part(&mut SearchMonitor::new(&mut self.record, None));
+        self.record.return_lease();
+        result
+    }
+
+    /// Makes all the forks meet the limit on expansions very soon, as when one has found a goal.
+    pub fn stop_all(&self) {
+        self.reserve.store(0, Relaxed);
+    }
+}
+
+struct StopOnPanic<'a>(&'a AtomicU64);
+
+impl Drop for StopOnPanic<'_> {
+    fn drop(&mut self) {
+        if thread::panicking() {
+            self.0.store(0, Relaxed);
+        }
+    }
+}
+
+/// Threads.
+impl<S, A, C: Cost> SearchMonitor<'_, S, A, C> {
+    /// Shares out what is left of the limits. Expand nothing here until the forks are
+    /// [joined](Self::join).
+    #[must_use]
+    pub fn fork(&mut self, count: usize) -> Vec<Fork<C>> {
+        let reserve = Arc::new(AtomicU64::new(self.record.expansions_left()));
+        let fork = |reserve| Fork { record: self.record.fork(count, &reserve), reserve };
+        (0..count).map(|_| fork(Arc::clone(&reserve))).collect()
+    }
+
+    /// Takes over what `forks` have counted and left out. Their peaks add up.
+    pub fn join(&mut self, forks: Vec<Fork<C>>) {
+        let mut all = Stats { peak_bytes: self.record.bytes as u64, ..Stats::default() };
+        for Fork { record, .. } in forks {
+            all.add_beside(&record.stats());
+            self.record.add_omissions(&record);
+        }
+        self.report_work(&all);
+    }
+
+    /// Adds the counts of work that was done elsewhere, and raises the peaks to its peaks.
+    pub fn report_work(&mut self, work: &Stats) {
+        let stats = &mut self.record.stats;
+        stats.expanded += work.expanded;
+        stats.generated += work.generated;
+        stats.reopened += work.reopened;
+        stats.peak_bytes = stats.peak_bytes.max(work.peak_bytes);
+        self.report_size(work.peak_open as usize, work.peak_stored as usize);
+    }
+}
+
+impl Stats {
+    /// Adds the counts and the peaks of work that went on at the same time.
+    pub(crate) fn add_beside(&mut self, other: &Self) {
+        self.expanded += other.expanded;
+        self.generated += other.generated;
+        self.reopened += other.reopened;
+        self.peak_open += other.peak_open;
+        self.peak_stored += other.peak_stored;
+        self.peak_bytes += other.peak_bytes;
+    }
+}
+
+impl<C> fmt::Debug for Fork<C> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("Fork").field("stats", &self.record.stats).finish_non_exhaustive()
+    }
+}

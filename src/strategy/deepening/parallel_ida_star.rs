@@ -1,0 +1,171 @@
+//! IDA* on several threads (after Reinefeld and Schnecke 1994).
+
+use std::sync::OnceLock;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::frontier::Frontier;
+use super::ida_star::ByCost;
+use super::search::{Deepening, Found, Path, deepen_with};
+use super::stack::join;
+use crate::cost::lower;
+use crate::heuristic::Heuristic;
+use crate::problem::Problem;
+use crate::search::{Monitor, SearchResult, SearchStrategy};
+use crate::strategy::parallel::pool::Pool;
+
+/// [`IdaStar`](crate::IdaStar) on several threads, which take an iteration's subtrees in turn.
+///
+/// - **Optimal** if the heuristic is admissible, consistent or not. Which of several cheapest
+///   solutions it finds, and the counts of the last iteration, can differ from run to run.
+/// - **Complete**, and ends on every finite space.
+/// - **Memory** as `IdaStar` for each thread, and about a thousand nodes more.
+///
+/// It is `IdaStar` until an iteration has made 16,384 expansions, where it meets the same states
+/// over and over, and throughout if it has an observer.
+///
+/// ```
+/// use statewalk::npuzzle::{Goal, Manhattan, NPuzzle};
+/// use statewalk::{ParallelIdaStar, SearchStrategy};
+///
+/// let puzzle = NPuzzle::new("8 6 7/2 5 4/3 0 1".parse()?, Goal::BlankLast.board(3, 3)?)?;
+/// assert_eq!(ParallelIdaStar::new(Manhattan).threads(2).solve(&puzzle)?.cost(), 31);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[must_use]
+pub struct ParallelIdaStar<H> {
+    heuristic: H,
+    threads: usize,
+}
+
+impl<H> ParallelIdaStar<H> {
+    /// IDA* guided by `heuristic`, with a thread for each core.
+    pub fn new(heuristic: H) -> Self {
+        Self { heuristic, threads: 0 }
+    }
+
+    /// Uses this many threads, or one for each core if it is zero. It uses at most 256, and fewer
+    /// if the system has no room for them.
+    pub fn threads(mut self, threads: usize) -> Self {
+        self.threads = threads;
+        self
+    }
+}
+
+impl<P, H: Heuristic<P> + Sync> SearchStrategy<P> for ParallelIdaStar<H>
+where
+    P: Problem<State: Send + Sync, Action: Send + Sync, Cost: Send + Sync> + Sync,
+{
+    fn run(&self, problem: &P, monitor: &mut Monitor<'_, P>) -> SearchResult<P> {
+        let (mut pool, mut may_share) = (None, !monitor.is_observed());
+        let mut before = monitor.stats().expanded;
+        deepen_with(ByCost, problem, &self.heuristic, monitor, |ida| {
+            let expanded = ida.monitor.stats().expanded;
+            let was_large = expanded - before >= ida.monitor.thresholds().share_from as u64;
+            before = expanded;
+            // Each thread would have a table of its own, and so all would search the same states.
+            may_share &= !ida.has_table();
+            if may_share && was_large && pool.is_none() {
+                pool = Pool::new(self.threads);
+                may_share = pool.is_some();
+            }
+            match pool.as_ref().filter(|_| may_share) {
+                Some(pool) => share(pool, problem, &self.heuristic, ida, &mut may_share),
+                None => ida.search_from_starts(),
+            }
+        })
+    }
+}
+
+/// Makes one iteration of `ida` on all the threads.
+fn share<P, H: Heuristic<P> + Sync>(
+    pool: &Pool,
+    problem: &P,
+    heuristic: &H,
+    ida: &mut Deepening<'_, '_, P, H, ByCost>,
+    may_share: &mut bool,
+) -> Found<P>
+where
+    P: Problem<State: Send + Sync, Action: Send + Sync, Cost: Send + Sync> + Sync,
+{
+    let wanted = pool.len() * (ida.monitor.thresholds().share_from / 32).max(2);
+    let frontier =
+        Frontier::new(ida.starts(), ida.bound(), wanted, problem, heuristic, ida.monitor)?;
+    if let Some((node, h)) = frontier.closest() {
+        ida.closest.offer_path(&frontier.path_to(node), h);
+    }
+    ida.monitor.report_memory(ida.bytes() + frontier.bytes(problem))?;
+
+    let tasks = Tasks { frontier, next: AtomicUsize::new(0), closest_h: ida.closest.h };
+    let (first_error, mut forks) = (OnceLock::new(), ida.monitor.fork(pool.len()));
+    let shares = pool.run(forks.iter_mut(), |_, fork| {
+        let (found, share) = fork.run(|monitor| tasks.work(problem, heuristic, monitor));
+        if !matches!(found, Ok(None)) {
+            // The errors that follow are only those of being stopped.
+            first_error.get_or_init(|| found.as_ref().err().cloned());
+            fork.stop_all();
+        }
+        (found.ok().flatten(), share)
+    });
+    ida.monitor.join(forks);
+
+    let (mut goal, mut next_bounds) = (None, Vec::from_iter(tasks.frontier.next_bound));
+    for (found, Share { closest, next_bound, has_table }) in shares {
+        goal = goal.or(found);
+        closest.inspect(|(path, h)| ida.closest.offer_path(path, *h));
+        next_bounds.extend(next_bound);
+        *may_share &= !has_table;
+    }
+    ida.set_next_bound(next_bounds.into_iter().reduce(lower));
+    match first_error.into_inner().flatten() {
+        Some(error) if goal.is_none() => Err(error),
+        _ => Ok(goal),
+    }
+}
+
+struct Tasks<P: Problem> {
+    frontier: Frontier<P>,
+    /// The first leaf that no thread has taken.
+    next: AtomicUsize,
+    closest_h: P::Cost,
+}
+
+/// What one thread has learnt below its leaves.
+struct Share<P: Problem> {
+    closest: Option<(Path<P>, P::Cost)>,
+    next_bound: Option<P::Cost>,
+    has_table: bool,
+}
+
+impl<P: Problem> Tasks<P> {
+    /// Searches below one leaf after another, until none is left or one leads to a goal.
+    fn work(
+        &self,
+        problem: &P,
+        heuristic: &impl Heuristic<P>,
+        monitor: &mut Monitor<'_, P>,
+    ) -> (Found<P>, Share<P>) {
+        let Self { frontier, next, closest_h } = self;
+        let mut ida =
+            Deepening::new(ByCost, problem, heuristic, frontier.with_parent(0).into(), 0, monitor);
+        ida.closest.h = *closest_h;
+        let (mut closest, mut next_bound) = (None, None);
+        let mut search = || {
+            while let Some(&leaf) = frontier.leaves.get(next.fetch_add(1, Relaxed)) {
+                let [parent, root] = frontier.with_parent(leaf);
+                let found = ida.iterate_below(parent, root, frontier.bound);
+                let whole = |below| join(&frontier.path_to(leaf), &below);
+                if let Some(below) = ida.closest.take() {
+                    closest = Some((whole(below), ida.closest.h));
+                }
+                if let Some(below) = found? {
+                    return Ok(Some(whole(below)));
+                }
+                next_bound = next_bound.into_iter().chain(ida.next_bound()?).reduce(lower);
+            }
+            Ok(None)
+        };
+        (search(), Share { closest, next_bound, has_table: ida.has_table() })
+    }
+}

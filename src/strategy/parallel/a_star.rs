@@ -1,0 +1,57 @@
+//! A* on several threads.
+
+use super::graph::search;
+use crate::heuristic::Heuristic;
+use crate::open::DefaultOpenList;
+use crate::partition::nodes::LowestF;
+use crate::problem::Problem;
+use crate::search::{Monitor, SearchResult, SearchStrategy};
+use crate::strategy::best_first::{BestFirst, Order};
+
+/// [`AStar`](crate::AStar) on several threads, each of which owns the states that hash to it.
+///
+/// - **Optimal** if the heuristic is admissible, consistent or not. Even a consistent one may see a
+///   few states reopened, since each thread takes its own best nodes.
+/// - **Complete**, and ends on every finite space.
+/// - **Memory** for every state it has seen, with six bytes more than `AStar` takes for each.
+///
+/// It is `AStar` until 16,384 nodes are open, and throughout if it has an observer.
+///
+/// ```
+/// use statewalk::npuzzle::{Goal, Manhattan, NPuzzle};
+/// use statewalk::{ParallelAStar, SearchStrategy};
+///
+/// let puzzle = NPuzzle::new("8 6 7/2 5 4/3 0 1".parse()?, Goal::BlankLast.board(3, 3)?)?;
+/// assert_eq!(ParallelAStar::new(Manhattan).threads(2).solve(&puzzle)?.cost(), 31);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[must_use]
+pub struct ParallelAStar<H> {
+    heuristic: H,
+    threads: usize,
+}
+
+impl<H> ParallelAStar<H> {
+    /// A* guided by `heuristic`, with a thread for each core.
+    pub fn new(heuristic: H) -> Self {
+        Self { heuristic, threads: 0 }
+    }
+
+    /// Uses this many threads, or one for each core if it is zero. It uses at most 256, and fewer
+    /// if the system has no room for them.
+    pub fn threads(mut self, threads: usize) -> Self {
+        self.threads = threads;
+        self
+    }
+}
+
+impl<P, H: Heuristic<P> + Sync> SearchStrategy<P> for ParallelAStar<H>
+where
+    P: Problem<State: Send + Sync, Action: Send + Sync, Cost: Send + Sync> + Sync,
+{
+    fn run(&self, problem: &P, monitor: &mut Monitor<'_, P>) -> SearchResult<P> {
+        let alone = BestFirst::new(Order::Sum, DefaultOpenList::new());
+        search(alone, |_| LowestF::new(), self.threads, problem, &self.heuristic, monitor)
+    }
+}

@@ -1,0 +1,103 @@
+use std::fs;
+
+use statewalk::SearchError::{InvalidCost, NoSolution, Stopped, Unsupported};
+use statewalk::partition::{DistributedAStar, DistributedBfs, Transport};
+use statewalk::{Limits, Search, SearchStrategy, StopReason};
+
+use crate::graph::{Estimates, Graph, GraphReport, assert_same};
+use crate::ranks::{Rank, on_ranks};
+use crate::{large, layers};
+
+/// The report that all ranks agree on, of A* and then of breadth-first search.
+fn run(count: usize, graph: &Graph, limits: impl Fn(usize) -> Limits + Sync) -> [GraphReport; 2] {
+    let mut reports = on_ranks(count, |rank| {
+        let strategies: [&dyn SearchStrategy<Graph>; 2] =
+            [&DistributedAStar::new(rank, Estimates), &DistributedBfs::new(rank)];
+        strategies.map(|strategy| Search::new(graph).limits(limits(rank.rank())).run(strategy))
+    });
+    for other in &reports[1..] {
+        reports[0].iter().zip(other).for_each(|(first, other)| assert_same(first, other));
+    }
+    reports.swap_remove(0)
+}
+
+#[test]
+fn every_rank_gets_the_best_solution_or_the_proof_that_there_is_none() {
+    for (seed, count) in (1..=12).zip([1, 2, 3, 7].into_iter().cycle()) {
+        let graph = Graph::random(20 * seed, [1, 9, 1 << 40][seed % 3]).erratic();
+        let [a_star, bfs] = run(count, &graph, |_| large());
+        assert_eq!(a_star.lower_bound, Some(graph.cheapest()));
+        let [a_star, bfs] = [a_star, bfs].map(|report| report.result.unwrap());
+        assert_eq!((a_star.verify(&graph), a_star.cost()), (Ok(()), graph.cheapest()));
+        assert_eq!((bfs.verify(&graph), bfs.actions().len()), (Ok(()), graph.fewest_steps()));
+
+        let states: u64 = layers(&graph).iter().sum();
+        let [a_star, bfs] = run(count, &graph.unsolvable(), |_| large());
+        assert_eq!((a_star.result, bfs.result), (Err(NoSolution), Err(NoSolution)));
+        assert_eq!((bfs.stats.expanded, bfs.stats.peak_stored), (states, states));
+        assert_eq!(a_star.stats.peak_stored, states + a_star.stats.reopened);
+        assert!(a_star.closest.is_some());
+    }
+}
+
+#[test]
+fn what_one_rank_meets_stops_all() {
+    let graph = Graph::random(3000, 9).informed(|_, cost| cost / 4);
+    let time = large().time(std::time::Duration::ZERO);
+    let cases = [
+        (large().expansions(40), StopReason::Expansions),
+        (large().memory(3000), StopReason::Memory),
+        (time, StopReason::Time),
+    ];
+    for (limits, reason) in cases {
+        for report in run(3, &graph, |rank| if rank == 2 { limits.clone() } else { large() }) {
+            assert_eq!(report.result, Err(Stopped(reason)));
+            assert!(report.lower_bound.is_none_or(|bound| bound <= graph.cheapest()));
+        }
+    }
+    for report in run(3, &Graph::new([(0, 1, 1), (1, 2, -1)], 2), |_| large()) {
+        assert_eq!(report.result, Err(InvalidCost));
+    }
+    let bounded = |rank: &Rank| {
+        let search = Search::new(&graph).max_cost(graph.cheapest() - 1);
+        search.run(DistributedAStar::new(rank, Estimates)).stopped
+    };
+    assert_eq!(on_ranks(3, bounded), [Some(StopReason::Cost); 3]);
+}
+
+#[test]
+fn ranks_with_different_problems_refuse_to_search() {
+    let results = on_ranks(3, |rank| {
+        let graph = Graph::grid(if rank.rank() == 1 { 4 } else { 5 });
+        [
+            DistributedAStar::new(rank, Estimates).solve(&graph),
+            DistributedBfs::new(rank).solve(&graph),
+        ]
+    });
+    for result in results.into_iter().flatten() {
+        assert!(
+            matches!(&result, Err(Unsupported(why)) if why.contains("16 states")),
+            "{result:?}"
+        );
+    }
+}
+
+#[test]
+fn a_count_resumes_from_the_last_layer_that_all_ranks_have() {
+    let (graph, folder) = (Graph::grid(6), tempfile::tempdir().unwrap());
+    let count = |ranks, depth| {
+        on_ranks(ranks, |rank| {
+            let search = DistributedBfs::new(rank).folder(folder.path()).max_depth(depth);
+            search.count(&graph, large(), |_, _| {})
+        })
+    };
+    let behind = folder.path().join("statewalk-1.counts");
+    count(3, 3);
+    let earlier = fs::read(&behind).unwrap();
+    count(3, 4);
+    fs::write(&behind, earlier).unwrap();
+    fs::remove_file(folder.path().join("statewalk-1.layer-4")).unwrap();
+
+    assert!(count(2, 99).into_iter().all(|it| it.unwrap_err().to_string().contains("3 ranks")));
+    assert_eq!(count(3, 99), vec![Ok(layers(&graph)); 3]);
+}
