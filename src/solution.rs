@@ -3,8 +3,11 @@
 use std::error::Error;
 use std::fmt;
 
-use crate::cost::agree;
-use crate::{Cost, Problem};
+use crate::cost::{Cost, agree};
+use crate::problem::Problem;
+
+pub(crate) type SolutionOf<P> =
+    Solution<<P as Problem>::State, <P as Problem>::Action, <P as Problem>::Cost>;
 
 /// A path from a start: its states, its actions and what they cost.
 ///

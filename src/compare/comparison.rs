@@ -3,7 +3,8 @@
 use std::fmt;
 
 use super::{Results, Run, Summary};
-use crate::{Limits, Problem, Search, SearchStrategy};
+use crate::problem::Problem;
+use crate::search::{Limits, Search, SearchStrategy};
 
 /// Runs every strategy on every problem under every set of limits, one run at a time.
 ///

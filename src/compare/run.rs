@@ -2,7 +2,9 @@
 
 use std::fmt;
 
-use crate::{Cost, Report, SearchError};
+use crate::cost::Cost;
+use crate::error::SearchError;
+use crate::search::Report;
 
 /// What one strategy did on one problem, under one set of limits.
 ///

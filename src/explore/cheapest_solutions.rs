@@ -12,7 +12,7 @@ use crate::heuristic::Heuristic;
 use crate::open::{DefaultOpenList, OpenList, Queued};
 use crate::problem::Problem;
 use crate::search::{Limits, Monitor, Progress, SearchResult, Stats};
-use crate::solution::Solution;
+use crate::solution::SolutionOf;
 use crate::space::{Child, NodeId, SearchSpace};
 
 /// Lists the solutions that repeat no state, cheapest first, given an admissible heuristic such as
@@ -109,7 +109,7 @@ struct Yen<'a, P: Problem, H> {
     /// The branches by a lower bound on their cost, then by [`EXACT`] or [`BOUND`].
     queue: DefaultOpenList<P::Cost, u8>,
     /// Each with the branch that it was the cheapest of.
-    listed: Vec<(Solution<P::State, P::Action, P::Cost>, Branch)>,
+    listed: Vec<(SolutionOf<P>, Branch)>,
     listed_bytes: usize,
 }
 

@@ -7,7 +7,7 @@ use std::ptr::{self, NonNull};
 use std::slice;
 
 use super::pages;
-use crate::StopReason;
+use crate::error::StopReason;
 
 /// Like `Vec`, but on huge pages once large, growing in steps small enough for a memory limit, and
 /// returning [`StopReason::Memory`] where `Vec` would abort.

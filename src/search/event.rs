@@ -1,6 +1,7 @@
 //! What an observer sees.
 
-use crate::{Outcome, Solution};
+use crate::outcome::Outcome;
+use crate::solution::Solution;
 
 /// Something a search just did, as told to [`Search::observer`](crate::Search::observer).
 ///

@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use crate::{SearchError, Solution, StopReason};
+use crate::error::{SearchError, StopReason};
+use crate::solution::Solution;
 
 /// The result of a [`Search`](crate::Search), with what it took and what else it learnt.
 ///

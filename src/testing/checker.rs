@@ -5,7 +5,7 @@ use std::fmt;
 
 use super::failure::{Checked, Failure};
 use super::region::Region;
-use crate::Problem;
+use crate::problem::Problem;
 
 /// Looks for counterexamples on one problem.
 ///

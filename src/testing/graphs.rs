@@ -6,7 +6,9 @@ use proptest::collection::vec;
 use proptest::prelude::{Strategy, any};
 
 use super::region::relax;
-use crate::{Cost, Heuristic, Problem, Reversible};
+use crate::cost::Cost;
+use crate::heuristic::Heuristic;
+use crate::problem::{Problem, Reversible};
 
 /// Directed graphs of up to `max_states` states, with steps that cost from 0 to `max_cost`.
 ///

@@ -2,7 +2,8 @@
 
 use super::SearchTree;
 use super::tree::Node;
-use crate::{Cost, Outcome};
+use crate::cost::Cost;
+use crate::outcome::Outcome;
 
 const PREAMBLE: &str = r##"digraph search {
   graph [ordering=out, nodesep=0.15, ranksep=0.3, fontname="sans-serif"];

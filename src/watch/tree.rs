@@ -4,7 +4,10 @@ use std::hash::Hash;
 
 use rustc_hash::FxHashMap;
 
-use crate::{Cost, Event, Outcome, Solution};
+use crate::cost::Cost;
+use crate::outcome::Outcome;
+use crate::search::Event;
+use crate::solution::Solution;
 
 /// Records the tree that any strategy explores, and writes it for Graphviz.
 ///

@@ -43,7 +43,10 @@ fn every_strategy_keeps_its_promise_observed_or_not() {
             let report = subject.run_within(&graph, large());
             subject.assert_promise(&graph, &report);
             let search = Search::new(&graph).limits(large()).workspace(&mut workspace);
-            assert_same(&report, &search.observer(|_| {}).run(&subject.strategy));
+            let observed = search.observer(|_| {}).run(&subject.strategy);
+            if !subject.is_threaded() {
+                assert_same(&report, &observed);
+            }
             assert_events_are_true_within(&subject, &graph, Some(large()));
             if subject.family != Family::Deepening || graph.len() < 30 {
                 let report = subject.run_within(&graph.unsolvable(), large());

@@ -2,7 +2,7 @@
 
 use statewalk::{
     AStar, AStarIdaStar, AnytimeAStar, Beam, Bfs, BidirectionalAStar, BidirectionalBfs, Cost, Dfs,
-    Focal, Greedy, Heuristic, IdaStar, IterativeDeepening, Limits, Reversible, Search,
+    Focal, Greedy, Heuristic, IdaStar, IterativeDeepening, Limits, Problem, Reversible, Search,
     SearchStrategy, UniformCost,
 };
 
@@ -85,29 +85,54 @@ pub fn subjects_with<P: Reversible + 'static>(
 }
 
 /// Each is named on the output as it is taken, for tests that fail.
-pub fn subjects<C: Cost + 'static>() -> impl Iterator<Item = Subject<Graph<C>>> {
-    let example = |name, strategy: Box<dyn SearchStrategy<Graph<C>>>| {
-        let (promise, family) = (Promise::Cheapest, Family::Graph);
-        Subject { name, promise, family, is_informed: true, strategy }
-    };
+pub fn subjects<C: Cost + Send + Sync + 'static>() -> impl Iterator<Item = Subject<Graph<C>>> {
     let examples = [
-        example("TextbookAStar", Box::new(TextbookAStar(Estimates))),
-        example("BatchedAStar", Box::new(BatchedAStar(Estimates))),
+        cheapest("TextbookAStar", Family::Graph, TextbookAStar(Estimates)),
+        cheapest("BatchedAStar", Family::Graph, BatchedAStar(Estimates)),
     ];
-    subjects_with(Estimates).chain(examples).inspect(|subject| println!("{}", subject.name))
+    let all = subjects_with(Estimates).chain(examples).chain(threaded());
+    all.inspect(|subject| println!("{}", subject.name))
 }
 
-pub fn informed<C: Cost + 'static>() -> impl Iterator<Item = Subject<Graph<C>>> {
+fn cheapest<P: Problem>(
+    name: &'static str,
+    family: Family,
+    strategy: impl SearchStrategy<P> + 'static,
+) -> Subject<P> {
+    let (promise, strategy) = (Promise::Cheapest, Box::new(strategy));
+    Subject { name, promise, family, is_informed: true, strategy }
+}
+
+fn threaded<C: Cost + Send + Sync + 'static>() -> Vec<Subject<Graph<C>>> {
+    #[cfg(not(feature = "parallel"))]
+    return Vec::new();
+    #[cfg(feature = "parallel")]
+    {
+        use statewalk::{ParallelAStar, ParallelBfs, ParallelIdaStar};
+        let bfs = cheapest("ParallelBfs", Family::Graph, ParallelBfs::new().threads(3));
+        vec![
+            Subject { promise: Promise::FewestSteps, is_informed: false, ..bfs },
+            cheapest("ParallelAStar", Family::Graph, ParallelAStar::new(Estimates).threads(3)),
+            cheapest(
+                "ParallelIdaStar",
+                Family::Deepening,
+                ParallelIdaStar::new(Estimates).threads(3),
+            ),
+        ]
+    }
+}
+
+pub fn informed<C: Cost + Send + Sync + 'static>() -> impl Iterator<Item = Subject<Graph<C>>> {
     subjects().filter(|subject| subject.is_informed)
 }
 
 /// Those that are optimal with a consistent heuristic.
-pub fn optimal<C: Cost + 'static>() -> impl Iterator<Item = Subject<Graph<C>>> {
+pub fn optimal<C: Cost + Send + Sync + 'static>() -> impl Iterator<Item = Subject<Graph<C>>> {
     subjects().filter(|it| matches!(it.promise, Promise::Cheapest | Promise::CheapestIfConsistent))
 }
 
 /// Those that keep the states they have seen, and so can take on large graphs.
-pub fn remembering<C: Cost + 'static>() -> impl Iterator<Item = Subject<Graph<C>>> {
+pub fn remembering<C: Cost + Send + Sync + 'static>() -> impl Iterator<Item = Subject<Graph<C>>> {
     subjects().filter(|subject| subject.family != Family::Deepening)
 }
 
@@ -147,6 +172,12 @@ impl<C: Cost> Subject<Graph<C>> {
     /// Whether it turns to another way of searching as memory runs out.
     pub fn outlasts_memory(&self) -> bool {
         self.name == "AStarIdaStar"
+    }
+
+    /// Whether a large search is shared out among threads, unless it has an observer.
+    #[cfg(feature = "proptest")]
+    pub fn is_threaded(&self) -> bool {
+        self.name.starts_with("Parallel")
     }
 
     pub fn run(&self, graph: &Graph<C>) -> GraphReport<C> {

@@ -260,10 +260,10 @@ impl<'a, const GROUPS: usize> DepthFirst<'a, GROUPS> {
             *child = *parent;
             (child.parent, child.edge, child.slack) = (next.parent, next.edge, next.slack);
             child.tiles[step / 4] = next.tile;
-            for view in 0..context.views.min(VIEWS) {
+            for (view, &placement) in placements.iter().enumerate().take(context.views) {
                 let (group, rose) =
                     (context.group(view, next.tile), parent.slack[view] - next.slack[view]);
-                child.placements[group] = placements[view];
+                child.placements[group] = placement;
                 child.excess[group] = parent.excess[group] + rose - away;
             }
             prefetch(context.pruner.after(next.edge));

@@ -2,13 +2,13 @@
 
 use std::{iter, mem};
 
-use super::search::Path;
 use super::stack::{Visit, solution};
 use crate::cost::{Cost, lower, saturating_add};
 use crate::error::SearchError;
 use crate::heuristic::Heuristic;
 use crate::problem::Problem;
 use crate::search::Monitor;
+use crate::solution::SolutionOf;
 
 /// A tree that is still narrow this deep is not worth splitting further.
 const MAX_DEPTH: usize = 64;
@@ -88,7 +88,7 @@ impl<P: Problem> Frontier<P> {
         iter::successors(Some(node), parent).map(|node| &self.nodes[node].0)
     }
 
-    pub(super) fn path_to(&self, node: usize) -> Path<P> {
+    pub(super) fn path_to(&self, node: usize) -> SolutionOf<P> {
         solution(Vec::from_iter(self.ancestry(node).cloned()).into_iter().rev())
     }
 

@@ -6,12 +6,13 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::frontier::Frontier;
 use super::ida_star::ByCost;
-use super::search::{Deepening, Found, Path, deepen_with};
+use super::search::{Deepening, Found, deepen_with};
 use super::stack::join;
 use crate::cost::lower;
 use crate::heuristic::Heuristic;
 use crate::problem::Problem;
 use crate::search::{Monitor, SearchResult, SearchStrategy};
+use crate::solution::SolutionOf;
 use crate::strategy::parallel::pool::Pool;
 
 /// [`IdaStar`](crate::IdaStar) on several threads, which take an iteration's subtrees in turn.
@@ -133,7 +134,7 @@ struct Tasks<P: Problem> {
 
 /// What one thread has learnt below its leaves.
 struct Share<P: Problem> {
-    closest: Option<(Path<P>, P::Cost)>,
+    closest: Option<(SolutionOf<P>, P::Cost)>,
     next_bound: Option<P::Cost>,
     has_table: bool,
 }

@@ -8,14 +8,11 @@ use super::cycles::{CycleCheck, Scope};
 use super::metric::Metric;
 use super::stack::{Closest, Frame, Place, Stack, Visit, solution};
 use crate::cost::lower;
-use crate::solution::Solution;
+use crate::solution::SolutionOf;
 use crate::{Cost, Heuristic, Monitor, Outcome, Problem, SearchError, SearchResult};
 
-pub(super) type Path<P> =
-    Solution<<P as Problem>::State, <P as Problem>::Action, <P as Problem>::Cost>;
-
 /// The path to a goal if there is one within the bound, or what stopped the search for it.
-pub(super) type Found<P> = Result<Option<Path<P>>, SearchError>;
+pub(super) type Found<P> = Result<Option<SolutionOf<P>>, SearchError>;
 
 pub(super) struct Deepening<'a, 'm, P: Problem, H, M: Metric<P>> {
     cutoff: Cutoff<'a, P, H, M>,

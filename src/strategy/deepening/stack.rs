@@ -2,6 +2,7 @@
 
 use std::hint::select_unpredictable;
 
+use crate::solution::SolutionOf;
 use crate::{Cost, Problem, Solution};
 
 pub(super) struct Visit<P: Problem> {
@@ -143,7 +144,7 @@ impl<P: Problem> Closest<P> {
 
     /// Keeps a `path` that was found elsewhere, if the estimate `h` of its end is closer.
     #[cfg(feature = "parallel")]
-    pub(super) fn offer_path(&mut self, path: &Solution<P::State, P::Action, P::Cost>, h: P::Cost) {
+    pub(super) fn offer_path(&mut self, path: &SolutionOf<P>, h: P::Cost) {
         if h < self.h {
             let visit = |action, state: &P::State, g| Visit { state: state.clone(), action, g, h };
             self.nodes = vec![visit(None, &path.states()[0], P::Cost::ZERO)];
@@ -154,15 +155,13 @@ impl<P: Problem> Closest<P> {
     }
 
     /// Gives up the path, and keeps the estimate to beat.
-    pub(super) fn take(&mut self) -> Option<Solution<P::State, P::Action, P::Cost>> {
+    pub(super) fn take(&mut self) -> Option<SolutionOf<P>> {
         (!self.nodes.is_empty()).then(|| solution(self.nodes.drain(..)))
     }
 }
 
 /// The solution through `nodes`, of which there is at least one.
-pub(super) fn solution<P: Problem>(
-    mut nodes: impl Iterator<Item = Visit<P>>,
-) -> Solution<P::State, P::Action, P::Cost> {
+pub(super) fn solution<P: Problem>(mut nodes: impl Iterator<Item = Visit<P>>) -> SolutionOf<P> {
     let start = nodes.next().expect("a path has a start").state;
     let step = |node: Visit<P>| (node.action.expect("only a start has none"), node.state, node.g);
     Solution::new(start, nodes.map(step))
