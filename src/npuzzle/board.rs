@@ -5,8 +5,9 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::mem;
 
-use super::layout::{FiveByFive, Large, Packed, Small, View};
-use super::{BoardError, IllegalMove, Move};
+use super::error::{BoardError, IllegalMove};
+use super::layout::{self, FiveByFive, Large, Packed, Small, View};
+use super::moves::Move;
 
 /// A rectangle of numbered tiles and one blank, written 0.
 ///
@@ -39,7 +40,7 @@ const _: () = assert!(size_of::<Board>() == 16);
 
 impl Board {
     /// The most rows, or columns, that a board can have.
-    pub const MAX_SIDE: usize = 255;
+    pub const MAX_SIDE: usize = layout::MAX_SIDE;
 
     /// Makes a board from its tiles, row by row.
     ///
@@ -221,7 +222,7 @@ impl Board {
     }
 
     /// Calls `emit` with each legal move and the board after it.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn for_each_child(&self, mut emit: impl FnMut(Move, Self)) {
         let Some(board) = self.as_small() else {
             for step in Move::ALL {

@@ -3,9 +3,10 @@
 use std::error::Error;
 use std::fmt;
 
-use super::{Board, Move};
+use super::layout::MAX_SIDE;
+use super::moves::Move;
 
-/// Why tiles do not make a [`Board`], or two boards a puzzle.
+/// Why tiles do not make a [`Board`](super::Board), or two boards a puzzle.
 ///
 /// ```
 /// use statewalk::npuzzle::{Board, BoardError};
@@ -17,7 +18,7 @@ use super::{Board, Move};
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum BoardError {
-    /// The shape has under two cells, or a side over [`Board::MAX_SIDE`].
+    /// The shape has under two cells, or a side over [`Board::MAX_SIDE`](super::Board::MAX_SIDE).
     #[non_exhaustive]
     Shape {
         /// The rows asked for.
@@ -65,8 +66,7 @@ impl fmt::Display for BoardError {
         match *self {
             Self::Shape { rows, cols } => write!(
                 formatter,
-                "a board has at least 2 cells and at most {} rows or columns, not {rows}x{cols}",
-                Board::MAX_SIDE
+                "a board has at least 2 cells and at most {MAX_SIDE} rows or columns, not {rows}x{cols}"
             ),
             Self::TileCount { expected, found } if found > expected => {
                 write!(formatter, "the board has {expected} cells but more tiles")
@@ -95,7 +95,7 @@ impl fmt::Display for BoardError {
 
 impl Error for BoardError {}
 
-/// The move at which [`Board::apply_all`] would take the blank off the edge.
+/// The move at which [`Board::apply_all`](super::Board::apply_all) would take the blank off the edge.
 ///
 /// ```
 /// use statewalk::npuzzle::{Board, Move};

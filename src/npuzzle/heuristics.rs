@@ -2,7 +2,7 @@
 
 use super::puzzle::Place;
 use super::{Board, Move, NPuzzle};
-use crate::Heuristic;
+use crate::heuristic::Heuristic;
 
 /// The number of tiles that are not where they belong.
 ///

@@ -4,6 +4,9 @@ use std::num::NonZeroU64;
 
 use super::Move;
 
+/// The most rows or columns, so that each fits a byte.
+pub(super) const MAX_SIDE: usize = 255;
+
 /// A [`Small`] or a [`FiveByFive`] board as two plain words, which is what the compiler keeps in
 /// registers and compares fastest. `head` is never zero, which leaves room for a [`Large`] one.
 #[derive(Clone, Copy, PartialEq, Hash)]

@@ -5,7 +5,7 @@ use std::fmt;
 use super::layout::{OnwardMoves, Small};
 use super::solvability::is_solvable;
 use super::{Board, BoardError, Move};
-use crate::{Problem, Reversible};
+use crate::problem::{Problem, Reversible};
 
 /// The problem of sliding one [`Board`] into another. Every move costs 1.
 ///

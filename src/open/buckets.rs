@@ -80,7 +80,7 @@ impl<K: Cost, C: Cost> BucketQueue<K, C> {
         self.rows.iter().rfind(|row| row.len > 0).map(|row| row.priority)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn insert(
         &mut self,
         (row_index, column): (usize, usize),
@@ -99,7 +99,7 @@ impl<K: Cost, C: Cost> BucketQueue<K, C> {
         Ok(())
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn take(&mut self) -> Option<(K, Queued<C>)> {
         while self.rows.get(self.lowest)?.len == 0 {
             self.lowest += 1;

@@ -165,7 +165,7 @@ impl<K: Cost, C: Cost> RadixHeap<K, C> {
         if key > self.horizon { self.push_far(key, entry) } else { self.push_near(entry) }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn push_near(&mut self, entry: Entry<K, C>) -> Result<(), StopReason> {
         let mut hole = self.front.len();
         if hole > REACH && self.front[hole - REACH].comes_before(&entry) {
@@ -188,7 +188,7 @@ impl<K: Cost, C: Cost> RadixHeap<K, C> {
         self.overflow.insert(Entry { priority, queued })
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn push_far(&mut self, key: u64, entry: Entry<K, C>) -> Result<(), StopReason> {
         if self.refiled < WORTH_LEVELS {
             return self.only_bucket.push_counting(entry, &mut self.bucket_bytes);
@@ -234,7 +234,7 @@ impl<K: Cost, C: Cost> RadixHeap<K, C> {
 
     /// Moves the horizon into the lowest bucket. The other buckets stay right, as the horizon keeps
     /// every digit above this bucket's.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn open_lowest_bucket(&mut self) {
         if self.occupied == 0 {
             mem::swap(&mut self.opened, &mut self.only_bucket);
@@ -316,7 +316,7 @@ mod tests {
     fn entries_that_belong_deep_among_the_near_ones_count_towards_memory() {
         let mut queue = RadixHeap::new();
         // Among equal keys the oldest node comes last, so each of these belongs at the far end.
-        (0..1000).rev().for_each(|node| push(&mut queue, 7, node));
+        (0..1000).rev().for_each(|node| push(&mut queue, 0, node));
         assert!((1000..2000).contains(&(queue.bytes() / size_of::<Entry<u64, u64>>())));
         assert!((0..1000).rev().all(|node| queue.take().unwrap().queued.node == node));
     }

@@ -52,7 +52,7 @@ impl Stacks {
         Ok(())
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn pop(&mut self, stack: &mut Stack) -> Option<NodeId> {
         stack.0 = stack.0.checked_sub(1)?;
         let (words, top) = (self.chunks.as_flattened_mut(), stack.0 as usize);
@@ -76,7 +76,7 @@ impl Stacks {
     }
 
     /// The index for the first item of a chunk on top of `below`.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn chunk_above(&mut self, below: Stack) -> Result<usize, StopReason> {
         if self.free != Stack::EMPTY {
             let first = self.free.0 as usize;

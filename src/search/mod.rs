@@ -15,7 +15,6 @@ mod workspace;
 
 pub use event::Event;
 pub use fork::Fork;
-pub(crate) use limits::Alarm;
 pub use limits::{CancelToken, Limits};
 pub use monitor::{Monitor, SearchMonitor};
 pub use progress::Progress;

@@ -335,7 +335,7 @@ impl<S, A, C: Cost> SearchMonitor<'_, S, A, C> {
         Ok(())
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn generate<P: Problem<State = S, Cost = C>>(
         &mut self,
         problem: &P,
@@ -397,7 +397,7 @@ impl<S, A, C: Cost> SearchMonitor<'_, S, A, C> {
     /// # Errors
     ///
     /// `Stopped`, if that is over the memory limit.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn report_memory(&mut self, bytes: usize) -> Result<(), SearchError> {
         let record = &mut *self.record;
         let own = bytes.saturating_add(record.idle_bytes);

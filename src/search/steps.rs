@@ -14,7 +14,7 @@ pub(super) enum Loss<C> {
 }
 
 /// The cost of a path that costs `g` and then takes a step, unless that is no step or is lost.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn extend<C: Cost>(g: C, step: C, bound: C, lose: impl FnOnce(Loss<C>)) -> Option<C> {
     #[cold]
     fn explain<C: Cost>(step: C, total: Option<C>) -> Option<Loss<C>> {

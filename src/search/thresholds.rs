@@ -26,6 +26,9 @@ pub(crate) struct Thresholds {
     /// The buckets of a layer on disk: a power of two, up to 256.
     #[cfg_attr(not(feature = "disk"), allow(dead_code))]
     pub(crate) buckets: usize,
+    /// The expected expansions of an iteration from which it pays to try a beam first.
+    #[cfg_attr(not(feature = "tables"), allow(dead_code))]
+    pub(crate) beam_from: u64,
 }
 
 impl Thresholds {
@@ -40,6 +43,7 @@ impl Thresholds {
         share_from: 1 << 14,
         round: 1 << 13,
         buckets: 256,
+        beam_from: 1 << 22,
     };
 
     #[cfg(feature = "proptest")]
@@ -54,5 +58,6 @@ impl Thresholds {
         share_from: 3,
         round: 3,
         buckets: 2,
+        beam_from: 0,
     };
 }

@@ -165,7 +165,7 @@ impl Worker {
     /// # Errors
     ///
     /// `Stopped` if a limit forbids the expansion; `InvalidCost` if a step's cost is invalid.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn expand<P: Problem>(
         &mut self,
         problem: &P,

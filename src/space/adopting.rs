@@ -80,7 +80,7 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchSpace<S, A, C> {
         Ok(())
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn adopt_one<T>(
         &mut self,
         problem: &impl Problem<State = S>,

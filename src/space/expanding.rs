@@ -91,7 +91,7 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchSpace<S, A, C> {
     /// # Errors
     ///
     /// As for `expand`.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn expand_batch<P: Problem<State = S, Action = A, Cost = C>>(
         &mut self,
         problem: &P,
@@ -137,7 +137,7 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchSpace<S, A, C> {
     /// # Errors
     ///
     /// What the monitor's [`expand`](SearchMonitor::expand) gives.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn generate<P: Problem<State = S, Action = A, Cost = C>>(
         &mut self,
         problem: &P,
@@ -203,7 +203,7 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchSpace<S, A, C> {
 
     /// As `generate`, for a space in the cache whose children are mostly duplicates, which are
     /// best dropped as they come.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn generate_unknown<P: Problem<State = S, Action = A, Cost = C>>(
         &mut self,
         problem: &P,
@@ -250,7 +250,7 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchSpace<S, A, C> {
     }
 
     /// The one place where a child is judged. Returns `false` if `each` discarded the rest.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn relax_keyed<P: Problem<State = S, Action = A, Cost = C>>(
         &mut self,
         problem: &P,

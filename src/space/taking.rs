@@ -18,7 +18,7 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchSpace<S, A, C> {
     /// # Errors
     ///
     /// `Stopped`, if this space and `open` are over the memory limit, or another limit comes.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn next_open(
         &mut self,
         open: &mut impl OpenList<C>,
@@ -126,7 +126,7 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchSpace<S, A, C> {
     }
 
     /// Closes the nodes of `batch` from `first` on, and removes those that were closed already.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn close_all(&mut self, batch: &mut Vec<Queued<C>>, first: usize) {
         batch[first..].iter().for_each(|next| prefetch(self.nodes.get(next.node)));
         let mut len = first;

@@ -107,7 +107,7 @@ impl HashIndex {
     }
 
     /// The slot of the first node with this hash that `is_wanted`, or the free slot it would take.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn find(
         &self,
         hash: u64,

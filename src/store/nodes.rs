@@ -279,7 +279,7 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> Nodes<S, A, C> {
     }
 
     /// Adds `node`, superseding any that `slot` has.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn add(
         &mut self,
         problem: &impl Problem<State = S>,

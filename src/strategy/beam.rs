@@ -120,7 +120,7 @@ impl<P: Problem, H: Heuristic<P>> BeamSearch<'_, P, H> {
     }
 
     /// Makes candidates of the children of `parent`, and returns the cheapest that is a goal.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn expand(
         &mut self,
         parent: Queued<P::Cost>,

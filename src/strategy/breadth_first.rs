@@ -81,7 +81,7 @@ impl Layers {
     /// the end of a batch, or at once if one `may_be_target`.
     ///
     /// A layer that `is_at_bound` is expanded only to learn whether anything lies beyond it.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn expand_next<P: Problem>(
         &mut self,
         problem: &P,
@@ -121,7 +121,7 @@ impl Layers {
 }
 
 /// Keeps the pending children whose states are new, up to the first that `is_target`.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn relax<P: Problem>(
     problem: &P,
     space: &mut Space<P>,

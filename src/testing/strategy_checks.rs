@@ -5,11 +5,11 @@ use std::time::Duration;
 use super::checker::Checker;
 use super::failure::{Checked, Failure};
 use super::oracle::bellman_ford;
-use crate::search::Thresholds;
-use crate::{
-    CancelToken, Cost, Limits, Problem, Report, Search, SearchError, SearchStrategy, StopReason,
-    UniformCost,
-};
+use crate::cost::Cost;
+use crate::error::{SearchError, StopReason};
+use crate::problem::Problem;
+use crate::search::{CancelToken, Limits, Report, Search, SearchStrategy, Thresholds};
+use crate::strategy::UniformCost;
 
 type ReportOf<P> = Report<<P as Problem>::State, <P as Problem>::Action, <P as Problem>::Cost>;
 

@@ -92,6 +92,7 @@ impl<C: Cost> Graph<C> {
         self.goals = vec![self.len()];
         self.edges_from.push(Vec::new());
         self.estimates.push(C::ZERO);
+        self.index = self.index.map(|(count, index)| (count + 1, index));
         self
     }
 

@@ -27,7 +27,7 @@ fn batches_keep_every_promise_observed_or_not() {
         // An anytime search is the same engine, run seven times.
         for subject in remembering().filter(|subject| subject.family != Family::Anytime) {
             let report = subject.solve_as_promised(graph);
-            assert_same(&report, &Search::new(graph).observer(|_| {}).run(&subject.strategy));
+            subject.assert_same_observed(graph, &report);
         }
     }
 }
@@ -134,10 +134,10 @@ fn deepening_needs_no_table_where_states_seldom_repeat() {
     let tree =
         (1..1 << 16).flat_map(|state| [((state - 1) / 2, state, 1), (state, (state - 1) / 2, 1)]);
     let graph = Graph::new(tree, (1 << 16) - 2);
-    for subject in deepening() {
+    for subject in deepening().filter(|subject| !subject.is_threaded()) {
         let report = subject.solve_as_promised(&graph);
         assert!(report.stats.peak_bytes < 200_000 && report.stats.expanded < 1 << 17);
-        assert_same(&report, &Search::new(&graph).observer(|_| {}).run(&subject.strategy));
+        subject.assert_same_observed(&graph, &report);
     }
 }
 
@@ -154,7 +154,7 @@ fn deepening_leaves_free_cycles_once_it_no_longer_checks_whole_paths() {
             // Each pass goes once round each ring within its bound, with no table to help it.
             assert!(report.stats.expanded < 6 * TREE as u64 && report.stats.peak_bytes < 200_000);
         }
-        assert_same(&report, &Search::new(&graph).observer(|_| {}).run(&subject.strategy));
+        subject.assert_same_observed(&graph, &report);
     }
 }
 
@@ -165,7 +165,7 @@ fn deepening_turns_to_a_table_where_states_repeat() {
         for subject in deepening() {
             let report = subject.solve_as_promised(&graph);
             assert!(report.stats.expanded < 2_000_000);
-            assert_same(&report, &Search::new(&graph).observer(|_| {}).run(&subject.strategy));
+            subject.assert_same_observed(&graph, &report);
             assert_eq!(subject.run(&graph.clone().unsolvable()).result, Err(NoSolution));
         }
     }

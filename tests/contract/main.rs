@@ -17,6 +17,8 @@ mod limits;
 mod memory;
 mod open_lists;
 mod outside;
+#[cfg(all(feature = "parallel", feature = "distributed", feature = "proptest"))]
+mod partition;
 mod pausing;
 #[cfg(feature = "proptest")]
 mod properties;

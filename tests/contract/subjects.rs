@@ -6,7 +6,7 @@ use statewalk::{
     SearchStrategy, UniformCost,
 };
 
-use crate::graph::{Estimates, Graph, GraphReport};
+use crate::graph::{Estimates, Graph, GraphReport, assert_same};
 use crate::outside::Naive;
 use crate::write_your_own_a_star::{BatchedAStar, TextbookAStar};
 
@@ -175,7 +175,6 @@ impl<C: Cost> Subject<Graph<C>> {
     }
 
     /// Whether a large search is shared out among threads, unless it has an observer.
-    #[cfg(feature = "proptest")]
     pub fn is_threaded(&self) -> bool {
         self.name.starts_with("Parallel")
     }
@@ -190,6 +189,14 @@ impl<C: Cost> Subject<Graph<C>> {
 }
 
 impl Subject<Graph> {
+    /// Checks that an observer changes nothing in `report`, unless it keeps a search on one thread.
+    #[track_caller]
+    pub fn assert_same_observed(&self, graph: &Graph, report: &GraphReport) {
+        if !self.is_threaded() {
+            assert_same(report, &Search::new(graph).observer(|_| {}).run(&self.strategy));
+        }
+    }
+
     /// Solves `graph`, and holds the solution to this strategy's promise.
     #[track_caller]
     pub fn solve_as_promised(&self, graph: &Graph) -> GraphReport {

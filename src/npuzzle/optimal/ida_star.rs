@@ -6,6 +6,7 @@ use super::node::{Context, Node};
 use super::progress::{Forecast, IterationProgress};
 use super::store::Supply;
 use super::table_set::TableSet;
+use super::upper_bound::UpperBound;
 use crate::error::SearchError;
 use crate::npuzzle::moves::Move;
 use crate::npuzzle::puzzle::NPuzzle;
@@ -28,6 +29,7 @@ pub(super) struct Iterations<'a> {
     /// About how many expansions the next iteration will take.
     expected: u64,
     depths: Depths,
+    upper_bound: UpperBound,
 }
 
 impl<'a> Iterations<'a> {
@@ -39,7 +41,8 @@ impl<'a> Iterations<'a> {
     ) -> Self {
         let (target, position) = (labels.target, labels.position(puzzle.start()));
         let (bound, expected, depths) = Default::default();
-        Self { target, position, threads, progress, bound, expected, depths }
+        let upper_bound = UpperBound::new(puzzle);
+        Self { target, position, threads, progress, bound, expected, depths, upper_bound }
     }
 
     /// Searches with `tables` until it has a solution, or until `supply` has better ones.
@@ -75,6 +78,12 @@ impl<'a> Iterations<'a> {
             monitor.report_lower_bound(bound);
             if !monitor.admit(0, bound)? {
                 return Err(monitor.exhausted());
+            }
+            let (expected, held) = (self.expected, tables.bytes as usize);
+            if let Some(moves) =
+                self.upper_bound.reach(bound as usize, expected, self.threads, held, monitor)?
+            {
+                return Ok(Some(moves));
             }
             if let Some(supply) = supply
                 && supply.has_better(tables, self.expected, monitor)?

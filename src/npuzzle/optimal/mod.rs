@@ -6,6 +6,7 @@
 //! |---|---|
 //! | `solver` | What users see |
 //! | `ida_star` | One bound after another |
+//! | `upper_bound` | A beam's solution, which spares the last iteration |
 //! | `store`, `upgrades` | When to stop searching and make larger tables |
 //! | `iteration`, `progress` | One bound, shared among threads |
 //! | `depth_first` | The inner loop |
@@ -21,6 +22,7 @@ mod solver;
 mod store;
 mod table_set;
 mod upgrades;
+mod upper_bound;
 
 pub use progress::IterationProgress;
 pub use solver::Optimal;

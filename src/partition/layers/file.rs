@@ -1,5 +1,5 @@
 //! The one format of a folder's files: blocks, then a summary, then a trailer that vouches for it.
-//! `docs/disk.md` describes it.
+//! `docs/scaling.md` describes it.
 
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read, Seek, SeekFrom, Write};
@@ -69,8 +69,9 @@ pub(super) fn read_summary<T: Wire>(path: &Path) -> io::Result<T> {
     summary.try_reserve_exact(len as usize).map_err(|_| damaged())?;
     summary.resize(len as usize, 0);
     read_at(&mut file, start, &mut summary)?;
-    let is_whole = crc32fast::hash(&summary) == checksum;
-    is_whole.then(|| T::read(&mut &summary[..])).flatten().ok_or_else(damaged)
+    let (is_whole, mut rest) = (crc32fast::hash(&summary) == checksum, &summary[..]);
+    let read = is_whole.then(|| T::read(&mut rest)).flatten();
+    read.filter(|_| rest.is_empty()).ok_or_else(damaged)
 }
 
 pub(super) fn read_block(path: &Path, extent: Extent, block: &mut [u8]) -> io::Result<()> {

@@ -172,7 +172,7 @@ impl<P: Problem> Passes<P> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn queue(
         &mut self,
         child: &mut Child<'_, P::State, P::Action, P::Cost>,

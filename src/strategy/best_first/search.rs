@@ -83,7 +83,7 @@ impl<C: Cost> BestFirst<C> {
         result
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn search<P: Problem<Cost = C>>(
         &mut self,
         problem: &P,
@@ -118,7 +118,7 @@ impl<C: Cost> BestFirst<C> {
     }
 
     /// The next node to expand.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn take<P: Problem<Cost = C>>(
         &mut self,
         space: &mut Space<P>,
@@ -175,7 +175,7 @@ impl<C: Cost> BestFirst<C> {
     }
 
     /// Returns whether it is time to relax the batch's children.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn generate_in_batch<P: Problem<Cost = C>>(
         &mut self,
         problem: &P,
@@ -221,7 +221,7 @@ impl<C: Cost> BestFirst<C> {
         )
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn queue<S, A>(&mut self, child: &mut Child<'_, S, A, C>) -> Result<(), SearchError> {
         let priority = match self.order {
             Order::Cost | Order::Sum => child.f(),

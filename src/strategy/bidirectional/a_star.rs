@@ -254,7 +254,7 @@ impl<'a, P: Problem, H: Heuristic<P>> Half<'a, P, H> {
     }
 
     /// Queues `child` unless it cannot beat `best`, and looks for its state in the other half.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn queue<Q: Problem<State = P::State, Cost = P::Cost>>(
         child: &mut Child<'_, P::State, P::Action, P::Cost>,
         open: &mut OpenOf<P>,

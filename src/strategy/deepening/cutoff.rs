@@ -112,7 +112,7 @@ impl<P: Problem, H: Heuristic<P>, M: Metric<P>> Cutoff<'_, P, H, M> {
         total.filter(|_| !is_free && child.h >= self.least_plain_h)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn place<const OBSERVED: bool>(
         &mut self,
         siblings: &mut Siblings<'_, P>,

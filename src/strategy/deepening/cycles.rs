@@ -9,7 +9,7 @@ use std::hash::Hash;
 
 use rustc_hash::FxHashMap;
 
-use crate::Cost;
+use crate::cost::Cost;
 use crate::search::Thresholds;
 use crate::store::hash;
 

@@ -2,8 +2,11 @@
 
 use super::metric::Metric;
 use super::search::deepen;
-use crate::cost::saturating_add;
-use crate::{Cost, Heuristic, Monitor, Problem, SearchError, SearchResult, SearchStrategy};
+use crate::cost::{Cost, saturating_add};
+use crate::error::SearchError;
+use crate::heuristic::Heuristic;
+use crate::problem::Problem;
+use crate::search::{Monitor, SearchResult, SearchStrategy};
 
 /// Iterative-deepening A*: depth-first iterations under a rising bound on `g + h`.
 ///

@@ -2,8 +2,10 @@
 
 use super::metric::Metric;
 use super::search::deepen;
+use crate::error::{SearchError, StopReason};
 use crate::heuristic::Zero;
-use crate::{Monitor, Problem, SearchError, SearchResult, SearchStrategy, StopReason};
+use crate::problem::Problem;
+use crate::search::{Monitor, SearchResult, SearchStrategy};
 
 /// Depth-first passes, each one step deeper than the last.
 ///

@@ -1,6 +1,8 @@
 //! The one way in which IDA* and iterative deepening differ.
 
-use crate::{Cost, Problem, SearchError};
+use crate::cost::Cost;
+use crate::error::SearchError;
+use crate::problem::Problem;
 
 /// What the iterations bound.
 pub(super) trait Metric<P: Problem> {

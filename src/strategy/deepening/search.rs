@@ -7,9 +7,13 @@ use super::cutoff::Cutoff;
 use super::cycles::{CycleCheck, Scope};
 use super::metric::Metric;
 use super::stack::{Closest, Frame, Place, Stack, Visit, solution};
-use crate::cost::lower;
+use crate::cost::{Cost, lower};
+use crate::error::SearchError;
+use crate::heuristic::Heuristic;
+use crate::outcome::Outcome;
+use crate::problem::Problem;
+use crate::search::{Monitor, SearchResult};
 use crate::solution::SolutionOf;
-use crate::{Cost, Heuristic, Monitor, Outcome, Problem, SearchError, SearchResult};
 
 /// The path to a goal if there is one within the bound, or what stopped the search for it.
 pub(super) type Found<P> = Result<Option<SolutionOf<P>>, SearchError>;
@@ -294,7 +298,7 @@ impl<'a, 'm, P: Problem, H: Heuristic<P>, M: Metric<P>> Deepening<'a, 'm, P, H, 
     }
 
     /// Fills the next frame with a node's children, and returns the node to visit next.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn expand<const OBSERVED: bool>(&mut self, place: Place) -> Result<Place, SearchError> {
         let depth = place.depth;
         let frame = &self.stack.frames[depth];

@@ -2,8 +2,9 @@
 
 use std::hint::select_unpredictable;
 
-use crate::solution::SolutionOf;
-use crate::{Cost, Problem, Solution};
+use crate::cost::Cost;
+use crate::problem::Problem;
+use crate::solution::{Solution, SolutionOf};
 
 pub(super) struct Visit<P: Problem> {
     pub(super) state: P::State,

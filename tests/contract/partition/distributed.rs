@@ -4,9 +4,9 @@ use statewalk::SearchError::{InvalidCost, NoSolution, Stopped, Unsupported};
 use statewalk::partition::{DistributedAStar, DistributedBfs, Transport};
 use statewalk::{Limits, Search, SearchStrategy, StopReason};
 
+use super::ranks::{Rank, on_ranks};
+use super::{large, layers};
 use crate::graph::{Estimates, Graph, GraphReport, assert_same};
-use crate::ranks::{Rank, on_ranks};
-use crate::{large, layers};
 
 /// The report that all ranks agree on, of A* and then of breadth-first search.
 fn run(count: usize, graph: &Graph, limits: impl Fn(usize) -> Limits + Sync) -> [GraphReport; 2] {

@@ -8,8 +8,8 @@ use statewalk::{
 };
 use tempfile::tempdir;
 
+use super::{large, layers};
 use crate::graph::Graph;
-use crate::{large, layers};
 
 fn count(search: &DiskBfs, graph: &Graph, limits: Limits) -> Result<Vec<u64>, SearchError> {
     let mut told = Vec::new();
@@ -157,7 +157,7 @@ fn broken_promises_and_limits_are_errors() {
 fn files_of_version_1_are_read() {
     let folder = tempdir().unwrap();
     for name in ["counts", "layer-2", "layer-3"].map(|name| format!("statewalk-0.{name}")) {
-        let kept = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/partition/version-1");
+        let kept = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/contract/partition/version-1");
         fs::copy(kept.join(&name), folder.path().join(&name)).unwrap();
     }
     let goal = Goal::BlankLast.board(2, 3).unwrap();

@@ -1,38 +1,51 @@
-//! Solves any solvable grid without search, by finishing one outer row or column after another.
+//! Solves any solvable board without search, by finishing one outer row or column after another.
 
-use super::grid::{Field, Grid, Point, append};
-use crate::npuzzle::Move;
+use super::permutation::{Permutation, append};
+use super::point::{Field, Point};
+use crate::npuzzle::moves::Move;
 
-/// Adds to `moves` a solution of `grid`, which must have one.
-pub(super) fn peel(grid: Grid, moves: &mut Vec<Move>) {
-    let (size, home) = (grid.size(), grid.home());
-    let places = grid.reversed().goals;
-    let mut peeler = Peeler { grid, places, is_fixed: Field::new(size, |_| false), moves };
+/// Finishes lines of a solvable board until `is_enough(size, lines)`, for the size of what is left and the number of
+/// lines that needed moves. Returns what is left, or `None` if it solved the whole board.
+pub fn reduce(
+    board: Permutation,
+    moves: &mut Vec<Move>,
+    mut is_enough: impl FnMut(Point, usize) -> bool,
+) -> Option<Permutation> {
+    let (mut size, home) = (board.size(), board.home());
+    let places = board.reversed().goals;
+    let mut reducer = Reducer { board, places, is_fixed: Field::new(size, |_| false), moves };
     if size.row == 1 || size.column == 1 {
-        return peeler.walk_to(home);
+        reducer.walk_to(home);
+        return None;
     }
     // The unsolved rectangle closes in on the blank's home, and stays as square as it can.
-    let (mut first, mut last) = (Point::default(), size - Point::new(1, 1));
-    while first.distance(last) > 2 {
-        let Point { row: height, column: width } = last - first + Point::new(1, 1);
-        let (along, inward, length) = if height >= width {
-            (Move::Right, Move::Down, width)
+    let (mut first, mut last, mut lines) = (Point::default(), size - Point::new(1, 1), 0);
+    while size.area() > 4 {
+        if is_enough(size, lines) {
+            return Some(reducer.board.cropped(first, size));
+        }
+        let (along, inward, length) = if size.row >= size.column {
+            (Move::Right, Move::Down, size.column)
         } else {
-            (Move::Down, Move::Right, height)
+            (Move::Down, Move::Right, size.row)
         };
+        let before = reducer.moves.len();
         if (home - first).dot(inward.into()) >= (last - home).dot(inward.into()) {
-            peeler.finish_line(first, along, inward, length);
+            reducer.finish_line(first, along, inward, length);
             first = first + inward;
         } else {
-            peeler.finish_line(last, along.opposite(), inward.opposite(), length);
+            reducer.finish_line(last, along.opposite(), inward.opposite(), length);
             last = last - inward;
         }
+        size = size - inward;
+        lines += usize::from(reducer.moves.len() != before);
     }
-    peeler.finish_square(first, home);
+    reducer.finish_square(first, home);
+    None
 }
 
-struct Peeler<'a> {
-    grid: Grid,
+struct Reducer<'a> {
+    board: Permutation,
     /// For each cell, where the tile that belongs on it is.
     places: Field<Point>,
     /// The cells that the blank must keep off.
@@ -40,7 +53,7 @@ struct Peeler<'a> {
     moves: &'a mut Vec<Move>,
 }
 
-impl Peeler<'_> {
+impl Reducer<'_> {
     /// Finishes the `length` cells from `corner`. At least two more lines lie `inward` of them.
     fn finish_line(&mut self, corner: Point, along: Move, inward: Move, length: i16) {
         let cell = |index| corner + Point::from(along) * index;
@@ -59,7 +72,7 @@ impl Peeler<'_> {
     fn finish_pair(&mut self, near: Point, along: Move, inward: Move) {
         let far = near + along;
         self.carry(near, far);
-        if self.grid.blank == near {
+        if self.board.blank == near {
             self.slide(inward);
         }
         if self.places[far] == near {
@@ -84,10 +97,10 @@ impl Peeler<'_> {
         const LAP: [Move; 4] = [Move::Right, Move::Down, Move::Left, Move::Up];
         const STATES: usize = 12;
         let square = [corner, corner + LAP[0], corner + LAP[0] + LAP[1], corner + LAP[1]];
-        let side = square.iter().take_while(|&&cell| cell != self.grid.blank).count();
+        let side = square.iter().take_while(|&&cell| cell != self.board.blank).count();
         let mut turns = 0;
-        while self.grid.blank != home || square.iter().any(|&cell| self.places[cell] != cell) {
-            assert!(turns < STATES, "the grid is solvable");
+        while self.board.blank != home || square.iter().any(|&cell| self.places[cell] != cell) {
+            assert!(turns < STATES, "the board is solvable");
             self.slide(LAP[(side + turns) % 4]);
             turns += 1;
         }
@@ -101,10 +114,10 @@ impl Peeler<'_> {
     /// Brings the tile that belongs on `goal` to `target`, and fixes it there.
     fn carry(&mut self, goal: Point, target: Point) {
         while self.places[goal] != target {
-            let (tile, blank) = (self.places[goal], self.grid.blank);
+            let (tile, blank) = (self.places[goal], self.board.blank);
             // Getting round a tile takes the blank two more moves, so a zigzag is cheapest.
-            let effort = |step| blank.distance(tile + step) + 2 * i32::from(blank + step == tile);
-            let step = self.steps_towards(tile, target).min_by_key(|&step| effort(step));
+            let cost = |step| blank.distance(tile + step) + 2 * i32::from(blank + step == tile);
+            let step = self.steps_towards(tile, target).min_by_key(|&step| cost(step));
             let step = step.expect("fixed cells never bar a tile's way");
             self.is_fixed[tile] = true;
             self.walk_to(tile + step);
@@ -116,12 +129,12 @@ impl Peeler<'_> {
 
     /// Takes the blank to `target` by a shortest way, choosing one that helps the tiles it slides.
     fn walk_to(&mut self, target: Point) {
-        while self.grid.blank != target {
-            let blank = self.grid.blank;
+        while self.board.blank != target {
+            let blank = self.board.blank;
             let distance = blank.distance(target);
             // Only the last few moves can meet a dead end.
             let step = if distance > 2 {
-                self.steps_towards(blank, target).max_by_key(|&step| self.grid.gain(blank, step))
+                self.steps_towards(blank, target).max_by_key(|&step| self.board.gain(blank, step))
             } else {
                 None
             };
@@ -133,7 +146,7 @@ impl Peeler<'_> {
     }
 
     fn detour_to(&mut self, target: Point) {
-        let blank = self.grid.blank;
+        let blank = self.board.blank;
         let mut lengths = (blank.distance(target)..16).step_by(2);
         let found = lengths.find_map(|length| Some((length, self.route(blank, target, length)?)));
         let (length, (_, route)) = found.expect("fixed cells never shut the blank in");
@@ -152,7 +165,8 @@ impl Peeler<'_> {
                 && self.is_free(next)
                 && let Some((gain, rest)) = self.route(next, target, length - 1)
             {
-                best = best.max(Some((gain + self.grid.gain(from, step), rest << 2 | step as u32)));
+                best =
+                    best.max(Some((gain + self.board.gain(from, step), rest << 2 | step as u32)));
             }
         }
         best
@@ -165,15 +179,15 @@ impl Peeler<'_> {
     }
 
     fn is_free(&self, cell: Point) -> bool {
-        self.grid.size().contains(cell) && !self.is_fixed[cell]
+        self.board.size().contains(cell) && !self.is_fixed[cell]
     }
 
     #[inline]
     fn slide(&mut self, step: Move) {
-        let from = self.grid.blank;
-        self.grid.slide(step);
-        for cell in [from, self.grid.blank] {
-            self.places[self.grid.goals[cell]] = cell;
+        let from = self.board.blank;
+        self.board.slide(step);
+        for cell in [from, self.board.blank] {
+            self.places[self.board.goals[cell]] = cell;
         }
         append(self.moves, step);
     }

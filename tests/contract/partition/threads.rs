@@ -7,8 +7,8 @@ use statewalk::SearchError::{InvalidCost, NoSolution, Stopped};
 use statewalk::{CancelToken, Limits, ParallelAStar, ParallelBfs, ParallelIdaStar};
 use statewalk::{Search, SearchStrategy, StopReason};
 
+use super::large;
 use crate::graph::{Estimates, Graph, GraphReport, assert_same};
-use crate::large;
 
 fn strategies(threads: usize) -> [Box<dyn SearchStrategy<Graph>>; 3] {
     [

@@ -1,18 +1,15 @@
-//! Searches over partitions: on threads, on disk and on ranks. The threaded strategies are also in
-//! `tests/contract`.
+//! Searches over partitions: on threads, on disk and on ranks.
 
 mod disk;
 mod distributed;
-#[allow(dead_code, reason = "the contract tests use the rest")]
-#[path = "../contract/graph.rs"]
-mod graph;
-#[path = "../support/ranks.rs"]
+#[path = "../../support/ranks.rs"]
 mod ranks;
 mod threads;
 
-use graph::Graph;
 use statewalk::testing::as_if_large;
 use statewalk::{Encode, Limits};
+
+use crate::graph::Graph;
 
 /// Two bytes, so larger graphs do not come back whole.
 impl Encode for Graph {

@@ -1,0 +1,134 @@
+//! One try at a shorter solution: transport, and then beams as wide as the limits allow.
+
+use super::beam::search::Beam;
+use super::beam::weights::{MAX_SIDE, TRAINED};
+use super::permutation::{Permutation, append, undo};
+use super::point::Point;
+use super::reduction::reduce;
+use super::share::Share;
+use super::transport::transport;
+use crate::error::StopReason;
+use crate::npuzzle::moves::Move;
+
+/// Beyond this, one layer takes too long to leave promptly.
+pub const MAX_WIDTH: usize = 1 << 20;
+/// A narrower beam finds nothing.
+const MIN_WIDTH: usize = 8;
+/// The largest board for a beam, each of whose nodes is a copy of it.
+const MAX_CELLS: usize = 4096;
+
+#[derive(Clone, Copy)]
+pub struct Attempt {
+    /// The length of the solution to beat.
+    pub known: usize,
+    pub max_width: usize,
+    /// How much of its share it plans to have used when it ends.
+    pub until: f64,
+    /// An odd seed searches from the goal to the start.
+    pub seed: u64,
+}
+
+impl Attempt {
+    /// A solution of `board` that is shorter than the known one, if this finds one.
+    pub fn run(
+        self,
+        board: &Permutation,
+        share: &mut Share,
+    ) -> Result<Option<Vec<Move>>, StopReason> {
+        let mut moves = match self.seed % 2 {
+            0 => self.solve(board.clone(), share)?,
+            _ => self.solve(board.reversed(), share)?.map(undo),
+        };
+        Ok(moves.take_if(|moves| moves.len() < self.known))
+    }
+
+    fn solve(
+        self,
+        mut board: Permutation,
+        share: &mut Share,
+    ) -> Result<Option<Vec<Move>>, StopReason> {
+        let mut moves = Vec::new();
+        let until = handover_distance(board.size());
+        transport(&mut board, &mut moves, until, self.seed, &mut |steps| {
+            share.spend(steps, steps)
+        })?;
+
+        // Reduction takes the lines that are beyond a beam, and one more whenever a beam is stuck.
+        let fits = |size: Point| size.row.max(size.column) <= MAX_SIDE && size.area() <= MAX_CELLS;
+        let mut rest =
+            reduce(board, &mut moves, |size, _| fits(size) || share.spend(0, 0).is_err());
+        while let Some(mut board) = rest.filter(|board| board.distance() > 0) {
+            share.spend(0, 0)?;
+            // All solutions have the same parity.
+            let bound = self.known.saturating_sub(moves.len() + 2);
+            let Some(path) = self.search(&board, bound, share)? else { return Ok(None) };
+            for step in path {
+                board.slide(step);
+                append(&mut moves, step);
+            }
+            rest = reduce(board, &mut moves, |_, lines| lines > 0);
+        }
+        Ok(Some(moves))
+    }
+
+    /// The moves to the goal or, if the beam gets stuck, to its best node. `None` if it has lost
+    /// hope of a solution within `bound`.
+    fn search(
+        self,
+        board: &Permutation,
+        bound: usize,
+        share: &mut Share,
+    ) -> Result<Option<Vec<Move>>, StopReason> {
+        let size = board.size();
+        let depth = bound.min(4 * (board.distance() as usize + size.area()));
+        let bytes = |width| Beam::bytes(size, width, depth);
+        let max_width = share.max_bytes.saturating_sub(bytes(0)) / (bytes(1) - bytes(0));
+        if max_width < MIN_WIDTH {
+            return Err(StopReason::Memory);
+        }
+        let max_width = max_width.min(self.max_width.max(MIN_WIDTH));
+        let mut beam = Beam::new(board, &TRAINED, max_width, self.seed / 2)?;
+        let mut pace = Pace::new(share);
+        while !beam.is_stuck() && beam.depth() < depth {
+            let nodes = pace.affordable(beam.layer.len(), self.until, share);
+            let width = (nodes / (depth - beam.depth())).max(MIN_WIDTH).min(max_width);
+            let spend = &mut |expanded, generated| share.spend(expanded, generated);
+            if let Some(moves) = beam.advance(width, bound, spend)? {
+                return Ok(Some(moves));
+            }
+            share.hold(beam.layer.len(), bytes(beam.layer.len()));
+        }
+        Ok((beam.depth() < bound && !beam.layer.is_empty()).then(|| beam.best_path()))
+    }
+}
+
+/// The tiles' mean distance from their goals at which a beam takes over from transport.
+fn handover_distance(size: Point) -> f64 {
+    let _ = size;
+    std::env::var("MD").map_or(6.0, |v| v.parse().unwrap())
+}
+
+/// Measures what a node costs, weighing recent layers most.
+struct Pace {
+    used: f64,
+    cost: f64,
+    nodes: f64,
+    /// The size of the layer that was expanded last.
+    last: usize,
+}
+
+impl Pace {
+    fn new(share: &Share) -> Self {
+        Self { used: share.used(), cost: 0.0, nodes: 0.0, last: 0 }
+    }
+
+    /// How many more nodes can be expanded, before a layer of `size` is.
+    fn affordable(&mut self, size: usize, until: f64, share: &Share) -> usize {
+        const MEMORY: f64 = 0.9;
+        let used = share.used();
+        self.cost = MEMORY * self.cost + (used - self.used);
+        self.nodes = MEMORY * self.nodes + self.last as f64;
+        (self.used, self.last) = (used, size);
+        ((until - used) * self.nodes / self.cost) as usize
+    }
+}

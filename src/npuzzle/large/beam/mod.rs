@@ -1,0 +1,7 @@
+//! Beam search under a learned evaluation. The program in `trainer/` compiles these files too.
+
+pub mod cells;
+pub mod features;
+pub mod scorer;
+pub mod search;
+pub mod weights;

@@ -1,0 +1,211 @@
+//! The order in which a [`Shortener`](crate::npuzzle::Shortener) tries its methods.
+
+use std::convert::Infallible;
+
+use super::attempt::{Attempt, MAX_WIDTH};
+use super::construct::construct_solution;
+use super::permutation::Permutation;
+use super::round::Round;
+use super::segment::{cut, splice};
+use super::share::Share;
+use super::shortened::Shortened;
+use crate::cost::Cost;
+use crate::error::{SearchError, StopReason};
+use crate::heuristic::Heuristic;
+use crate::npuzzle::heuristics::LinearConflict;
+use crate::npuzzle::moves::Move;
+use crate::npuzzle::puzzle::NPuzzle;
+use crate::npuzzle::split_mix::SplitMix;
+use crate::search::{Limits, Monitor, Progress, Search};
+use crate::strategy::IdaStar;
+
+/// The work done when neither time nor expansions are limited: a few seconds' worth.
+const DEFAULT_EXPANSIONS: u64 = 50_000_000;
+/// The memory used when it is not limited.
+const DEFAULT_BYTES: usize = 1 << 30;
+/// A proof is worth trying for only if the best solution is this near the lower bound.
+const PROVABLE_GAP: usize = 12;
+/// The segments that are solved again have from this many moves to twice as many.
+const SEGMENT: usize = 60;
+
+/// The shortest solution found within `limits`.
+pub fn shorten(
+    puzzle: &NPuzzle,
+    limits: &Limits,
+    threads: usize,
+    progress: &dyn Fn(&Shortened),
+) -> Result<Shortened, SearchError> {
+    let is_limited = limits.time.is_some() || limits.expansions.is_some();
+    let limits = match is_limited {
+        true => limits.clone(),
+        false => limits.clone().expansions(DEFAULT_EXPANSIONS),
+    };
+    Progress::new(&limits, u32::INFINITY).run(|monitor| {
+        let best = Shortened {
+            moves: construct_solution(puzzle)?,
+            lower_bound: LinearConflict.estimate(puzzle, puzzle.start()),
+            stats: monitor.stats(),
+            stopped: None,
+        };
+        progress(&best);
+        let (board, limits) = (&Permutation::new(puzzle), &limits);
+        let mut schedule =
+            Schedule { puzzle, board, limits, threads, progress, monitor, best, seed: 0 };
+        let Err(end) = schedule.improve();
+        let stopped = match end {
+            SearchError::Stopped(StopReason::Expansions) if !is_limited => Some(StopReason::Pruned),
+            SearchError::Stopped(reason) => Some(reason),
+            _ => None,
+        };
+        Ok(Shortened { stats: schedule.monitor.stats(), stopped, ..schedule.best })
+    })
+}
+
+struct Schedule<'a, 'm> {
+    puzzle: &'a NPuzzle,
+    board: &'a Permutation,
+    limits: &'a Limits,
+    threads: usize,
+    progress: &'a dyn Fn(&Shortened),
+    monitor: &'a mut Monitor<'m, NPuzzle>,
+    best: Shortened,
+    /// The next seed that no search has had.
+    seed: u64,
+}
+
+impl Schedule<'_, '_> {
+    /// Ends at a limit, or with `NoSolution` when there is no shorter one.
+    fn improve(&mut self) -> Result<Infallible, SearchError> {
+        self.prove(0.02, 1_000_000)?;
+        self.widen()?;
+        // Each pass cuts the solution in other places, and searches wider.
+        let (mut numbers, mut width) = (SplitMix(0), 16);
+        loop {
+            let length = SEGMENT + numbers.below(SEGMENT);
+            self.polish(1 + numbers.below(length), length, width)?;
+            width = MAX_WIDTH.min(width + width / 2);
+        }
+    }
+
+    /// Gives an optimal search `share` of what is left, but no more than `most` expansions.
+    fn prove(&mut self, share: f64, most: u64) -> Result<(), SearchError> {
+        self.check()?;
+        let mut worker = self.monitor.worker();
+        let expansions = most.min((worker.expansions_left() as f64 * share) as u64);
+        // Each expansion copies the board.
+        let slowness = 1 + self.board.size().area() as u64 / 256;
+        let mut limits = self.limits.clone().expansions(expansions / slowness);
+        limits.time = self.monitor.time_left().map(|left| left.mul_f64(share));
+        let report = Search::new(self.puzzle)
+            .limits(limits.memory(self.bytes()))
+            .max_cost(self.best.moves.len() as u32 - 2)
+            .run(IdaStar::new(LinearConflict));
+        let bound = match &report.result {
+            Ok(solution) => solution.cost(),
+            Err(SearchError::Stopped(StopReason::Cost)) => self.best.moves.len() as u32,
+            Err(_) => report.lower_bound.unwrap_or(0),
+        };
+        self.best.lower_bound = self.best.lower_bound.max(bound);
+        let counted = worker.count(report.stats.expanded, report.stats.generated);
+        self.monitor.report_memory(report.stats.peak_bytes as usize)?;
+        self.offer(report.result.map(|solution| solution.actions().to_vec()).ok())?;
+        Ok(counted?)
+    }
+
+    /// Solves the whole board with ever wider beams. The last take most of the budget, since a
+    /// wide beam does better than many narrow ones.
+    fn widen(&mut self) -> Result<(), SearchError> {
+        const GROWTH: usize = 8;
+        let (mut max_width, mut has_tried_proof) = (64, false);
+        loop {
+            let used = self.attempt(max_width)?;
+            if used > 0.5 {
+                return Ok(());
+            }
+            let gap = self.best.moves.len() - self.best.lower_bound as usize;
+            if gap <= PROVABLE_GAP && !std::mem::replace(&mut has_tried_proof, true) {
+                self.prove(0.3, u64::MAX)?;
+            }
+            // Another step is worth taking only if it leaves room for a much wider one.
+            let affordable = (max_width as f64 * (1.0 - used) / used).min(1e9) as usize;
+            let is_last = affordable < 20 * GROWTH * max_width;
+            // The last beams set their own pace, so theirs is only a generous cap.
+            max_width = MAX_WIDTH.min(if is_last { 2 * affordable } else { GROWTH * max_width });
+        }
+    }
+
+    /// Makes a different attempt on each thread, and returns the part of what was left that this
+    /// used. One from each end does better than one of twice the width, so a lone thread makes two.
+    fn attempt(&mut self, max_width: usize) -> Result<f64, SearchError> {
+        /// The rest is a margin for a machine that slows down.
+        const SHARE: f64 = 0.96;
+        let shares: &[f64] = if self.threads == 1 { &[SHARE / 2.0, SHARE] } else { &[SHARE] };
+        let (board, mut left) = (self.board, 1.0);
+        for &until in shares {
+            let (known, (seed, share)) = (self.best.moves.len(), self.begin_round());
+            let round = Round::run(self.threads, share, |index, share| {
+                Attempt { known, max_width, until, seed: seed + index as u64 }.run(board, share)
+            });
+            left *= 1.0 - round.used;
+            let results = self.end_round(round)?;
+            let stopped = results.iter().find_map(|result| result.as_ref().err().copied());
+            self.offer(results.into_iter().flatten().flatten().min_by_key(Vec::len))?;
+            stopped.map_or(Ok(()), Err)?;
+        }
+        Ok(1.0 - left)
+    }
+
+    /// Solves each segment of the best solution again.
+    fn polish(&mut self, first: usize, length: usize, max_width: usize) -> Result<(), SearchError> {
+        let (seed, share) = self.begin_round();
+        let (solution, threads) = (&self.best.moves, self.threads);
+        let round = Round::run(threads, share, |index, share| {
+            let mut found = Vec::new();
+            let segments = cut(solution, first, length).skip(index).step_by(threads);
+            let outcome = segments.zip(seed..).try_for_each(|(segment, seed)| {
+                let attempt = Attempt { known: segment.moves.len(), max_width, until: 1.0, seed };
+                let shortcut = attempt.run(&segment.board(solution), share)?;
+                found.extend(shortcut.map(|shortcut| (segment.moves, shortcut)));
+                Ok(())
+            });
+            (found, outcome)
+        });
+        let (found, outcomes): (Vec<_>, Vec<_>) = self.end_round(round)?.into_iter().unzip();
+        self.offer(Some(splice(&self.best.moves, found.concat())))?;
+        Ok(outcomes.into_iter().collect::<Result<(), StopReason>>()?)
+    }
+
+    /// The first of a seed for each thread, and the share of each.
+    fn begin_round(&mut self) -> (u64, Share) {
+        self.monitor.report_iteration(None);
+        self.seed += self.threads as u64;
+        let (time, bytes) = (self.monitor.time_left(), self.bytes());
+        (
+            self.seed - self.threads as u64,
+            Share::new(self.monitor.worker(), time, bytes, self.threads),
+        )
+    }
+
+    fn end_round<T>(&mut self, round: Round<T>) -> Result<Vec<T>, SearchError> {
+        self.monitor.report_size(round.nodes, round.nodes);
+        self.monitor.report_memory(round.bytes)?;
+        Ok(round.results)
+    }
+
+    fn bytes(&self) -> usize {
+        self.monitor.memory_limit().unwrap_or(DEFAULT_BYTES)
+    }
+
+    /// Keeps `moves` if they are the shortest so far, and then looks whether to go on.
+    fn offer(&mut self, moves: Option<Vec<Move>>) -> Result<(), SearchError> {
+        if let Some(moves) = moves.filter(|moves| moves.len() < self.best.moves.len()) {
+            (self.best.moves, self.best.stats) = (moves, self.monitor.stats());
+            (self.progress)(&self.best);
+        }
+        self.check()
+    }
+
+    fn check(&mut self) -> Result<(), SearchError> {
+        if self.best.is_optimal() { Err(SearchError::NoSolution) } else { self.monitor.check() }
+    }
+}
