@@ -1,22 +1,24 @@
 //! The lengths that `Shortener` reaches on two threads, beside published ones.
 //!
 //! `cargo bench --bench large -- [BOARDS [SIDE...]]`, by default 10 boards of sides 5, 6, 7 and
-//! 100. Sides 5 to 7 take the first boards of DeepCubeA's sets from `STATEWALK_DATA`. Other sides
-//! take seeded random boards, and `SIDE:SECONDS` sets the time for shortening each.
+//! 100. Sides 5 to 7 take the first boards of DeepCubeA's sets if `STATEWALK_DATA` is set. The rest
+//! are seeded random boards, and `SIDE:SECONDS` sets the time for shortening each.
 
 #[path = "../tests/support/data.rs"]
 mod data;
 
 use std::time::{Duration, Instant};
 
-use statewalk::Limits;
-use statewalk::npuzzle::{Goal, Move, NPuzzle, RandomBoards, Shortener, construct_solution};
+use statewalk::npuzzle::{
+    Goal, Manhattan, Move, NPuzzle, RandomBoards, Shortener, construct_solution,
+};
+use statewalk::{Heuristic, Limits};
 
 const USAGE: &str = "the arguments are [BOARDS [SIDE[:SECONDS]...]]";
 
 /// Each puzzle with its published length, and what that length is.
 fn puzzles(side: usize, count: usize) -> (Vec<(NPuzzle, u64)>, Option<&'static str>) {
-    if !(5..=7).contains(&side) {
+    if !(5..=7).contains(&side) || std::env::var_os("STATEWALK_DATA").is_none() {
         let goal = Goal::BlankLast.board(side, side).expect("a side from 2 to 255");
         let mut boards = RandomBoards::new(goal.clone(), 1);
         let puzzles = (0..count).map(|_| NPuzzle::new(boards.solvable(), goal.clone()).unwrap());
@@ -48,19 +50,20 @@ fn print_row(side: usize, count: usize, time: Duration) {
             first_time.as_secs_f64(),
             checked_length(puzzle, &best.moves),
             best.stats.elapsed.as_secs_f64(),
-            best.lower_bound.into(),
+            Manhattan.estimate(puzzle, puzzle.start()).into(),
             *published as f64,
         ];
         sums.iter_mut().zip(figures).for_each(|(sum, figure)| *sum += figure);
     }
     let count = puzzles.len();
-    let [first, first_time, best, time, bound, published] = sums.map(|sum| sum / count as f64);
+    let [first, first_time, best, time, distance, published] = sums.map(|sum| sum / count as f64);
     let comparison = published_name.map_or(String::new(), |name| {
         format!("{published:.2} ({name}), {:+.2}%", 100.0 * (best / published - 1.0))
     });
     println!(
         "| {side}x{side} | {count} | {first:.0} in {first_time:.3} s | {best:.2} in {time:.2} s \
-         | {bound:.0} | {comparison} |"
+         | {:.3} | {comparison} |",
+        best / distance
     );
 }
 
@@ -72,7 +75,7 @@ fn main() {
     if sizes.is_empty() {
         sizes = ["5", "6", "7", "100"].map(String::from).into();
     }
-    println!("| Size | Boards | First solution | Shortened | Lower bound | Published |");
+    println!("| Size | Boards | First solution | Shortened | Over Manhattan | Published |");
     println!("|---|---|---|---|---|---|");
     for size in &sizes {
         let (side, seconds) =

@@ -1,7 +1,7 @@
 //! Prints the table of `docs/tables.md`, checking every length.
 //!
 //! `STATEWALK_DATA=... cargo bench --features tables --bench optimal [-- PART...]`, where the parts
-//! are `cold`, `15`, `24` and `yardstick`.
+//! are `cold`, `15`, `24` and `24-others`.
 
 mod support;
 
@@ -13,7 +13,6 @@ use std::{env, thread};
 use statewalk::npuzzle::{Goal, NPuzzle, Optimal, PatternDatabase, RandomBoards, TableCache};
 use statewalk::{Search, SearchStrategy};
 use support::data;
-use support::packed::Packed;
 
 /// Makes this binary the process that is timed from an empty cache.
 const COLD_PROCESS: &str = "cold-process";
@@ -114,27 +113,12 @@ fn fifteen() {
     solve_all("The 17 boards of 80 moves, tables loaded, one thread", &hardest, &solver);
 }
 
-fn twenty_four() {
-    let six = cases("korf_felner50.tsv", "tiles", 5, |id| [38, 40, 25, 32, 44, 37].contains(&id));
-    let solver = build("Building the 6-6-6-6 tables, two threads", &six[0]);
-    let one =
-        solve_all("24-puzzles 38, 40, 25, 32, 44, 37, tables loaded, one thread", &six, &solver);
-    let two = solve_all("The same, two threads on each board", &six, &solver.threads(2));
-    println!("| One thread's time over two threads' | {:.2} | |", one.div_duration_f64(two));
-}
-
-/// The peer on the reference boards, to tell a slow machine from slow code.
-fn yardstick() {
-    let boards = support::korf(&support::REFERENCE_BOARDS);
-    type Peer = fn(&Packed) -> u32;
-    let peers: [(_, Peer); _] =
-        [("astar", Packed::peer_a_star), ("idastar", Packed::peer_ida_star)];
-    for (name, peer) in peers {
-        let check =
-            |(puzzle, length): &(NPuzzle, u32)| assert_eq!(peer(&Packed::new(puzzle)), *length);
-        let ((), time) = timed(|| boards.iter().for_each(check));
-        print_row(&format!("Yardstick: `pathfinding::{name}` on Korf's 2, 5, 6, 9"), time, "");
-    }
+/// These of Korf and Felner's fifty.
+fn twenty_four(ids: &[u64]) {
+    let cases = cases("korf_felner50.tsv", "tiles", 5, |id| ids.contains(&id));
+    let solver = build("Building the 6-6-6-6 tables, two threads", &cases[0]);
+    let work = format!("24-puzzles {ids:?}, tables loaded, two threads");
+    solve_all(&work, &cases, &solver.threads(2));
 }
 
 fn main() {
@@ -144,9 +128,16 @@ fn main() {
     {
         return cold_process(folder);
     }
+    if env::var_os("STATEWALK_DATA").is_none() {
+        return println!("The optimal solver is skipped: it needs `STATEWALK_DATA`");
+    }
     println!("| Work | Time | Size |\n|---|---|---|");
-    let parts: [(_, fn()); _] =
-        [("cold", cold), ("15", fifteen), ("24", twenty_four), ("yardstick", yardstick)];
+    let parts: [(_, fn()); _] = [
+        ("cold", cold),
+        ("15", fifteen),
+        ("24", || twenty_four(&[38, 40, 25, 32, 44, 37])),
+        ("24-others", || twenty_four(&[30, 13, 1, 28])),
+    ];
     for (name, part) in parts {
         if arguments.is_empty() || arguments.iter().any(|argument| argument == name) {
             part();

@@ -56,6 +56,12 @@ fn by_depth(criterion: &mut Criterion) {
         ("iterative-deepening".into(), Box::new(IterativeDeepening::new())),
         ("bidirectional-bfs".into(), Box::new(BidirectionalBfs::new())),
     ];
+    #[cfg(feature = "parallel")]
+    strategies.extend::<[Labelled; _]>([
+        ("parallel-bfs".into(), Box::new(statewalk::ParallelBfs::new())),
+        ("parallel-astar/manhattan".into(), Box::new(statewalk::ParallelAStar::new(Manhattan))),
+        ("parallel-idastar/manhattan".into(), Box::new(statewalk::ParallelIdaStar::new(Manhattan))),
+    ]);
     strategies.extend(informed("misplaced", Misplaced));
     strategies.extend(informed("manhattan", Manhattan));
     strategies.extend(informed("linear-conflict", LinearConflict));

@@ -38,9 +38,9 @@
 //!
 //! | You need | With no heuristic | With one |
 //! |---|---|---|
-//! | The cheapest path | [`UniformCost`] | [`AStar`], [`BidirectionalAStar`], and in little memory [`IdaStar`] |
+//! | The cheapest path | [`UniformCost`] | [`AStar`], [`BidirectionalAStar`], and in little memory [`IdaStar`] or [`AStarIdaStar`] |
 //! | The fewest steps | [`Bfs`], [`BidirectionalBfs`], and in little memory [`IterativeDeepening`] | |
-//! | A good path sooner | | [`AStar::weight`], [`AnytimeAStar`], [`Beam`] |
+//! | A good path sooner | | [`AStar::weight`], [`Focal`], [`AnytimeAStar`], [`Beam`] |
 //! | Any path | [`Dfs`] | [`Greedy`] |
 //!
 //! # The rest of the API
@@ -48,14 +48,15 @@
 //! | To | See |
 //! |---|---|
 //! | Describe a problem | [`Problem`] or [`problem::from_fn`]; [`Cost`]; [`Reversible`] to search from both ends |
-//! | Guide a search | [`Heuristic`] or [`heuristic::from_fn`] |
+//! | Guide a search | [`Heuristic`] or [`heuristic::from_fn`]; [`DistanceTable`] for a pattern database |
 //! | Stop it | [`Limits`], [`CancelToken`], [`Search::max_cost`] |
 //! | Pause it, and list OPEN and CLOSED | [`Resumable`] |
 //! | Watch it | [`Search::observer`], [`Event`], [`SearchTree`] |
 //! | Speed up many queries | [`Workspace`], [`Problem::state_count`] |
-//! | List every state, or every cheapest path | [`reachable`], [`optimal_solutions`] |
+//! | Get more than one answer | [`shortest_paths`], [`cheapest_solutions`], [`optimal_solutions`], [`reachable`] |
 //! | Compare strategies in a table | [`compare`] |
 //! | Write a strategy | [`SearchSpace`], [`OpenList`], [`SearchMonitor`] |
+//! | Plan paths on a map | [`grid`] |
 //! | Solve sliding puzzles | [`npuzzle`] |
 //!
 //! # Features
@@ -68,7 +69,10 @@
 //! | `proptest` | The module `testing`: generators and checks for your own problems, heuristics and strategies |
 //! | `serde` | `Serialize` and `Deserialize` for boards, moves, [`Solution`] and [`Stats`]; `Serialize` for [`compare::Results`] |
 //! | `plot` | `compare::Results::plot`, which draws a comparison as SVG |
-//! | `cli` | The program `npuzzle`. It turns on `tables`, `serde` and `plot` |
+//! | `parallel` | `ParallelBfs`, `ParallelAStar` and `ParallelIdaStar` |
+//! | `disk` | `DiskBfs`, which keeps its layers in files, and `Encode` for its states |
+//! | `distributed` | The module `partition`: searches across processes, on which `statewalk-mpi` is built |
+//! | `cli` | The program `npuzzle`, and the features that it needs |
 
 // On docs.rs, this labels each item with the feature it needs.
 #![cfg_attr(docsrs, feature(doc_cfg))]
@@ -135,8 +139,20 @@ mod manual {
     struct ChoosingAStrategy;
     #[doc = include_str!("../docs/comparing.md")]
     struct Comparing;
+    #[doc = include_str!("../docs/large-boards.md")]
+    struct LargeBoards;
+    #[doc = include_str!("../docs/maps.md")]
+    struct Maps;
+    #[doc = include_str!("../docs/more-answers.md")]
+    struct MoreAnswers;
     #[doc = include_str!("../docs/results.md")]
     struct Results;
+    #[cfg(all(feature = "parallel", feature = "disk"))]
+    #[doc = include_str!("../docs/scaling.md")]
+    struct Scaling;
+    #[cfg(feature = "tables")]
+    #[doc = include_str!("../docs/tables.md")]
+    struct Tables;
     #[cfg(feature = "proptest")]
     #[doc = include_str!("../docs/testing.md")]
     struct Testing;

@@ -2,7 +2,9 @@
 
 use std::fmt;
 
-use super::{Results, Run, Summary};
+use super::results::Results;
+use super::run::Run;
+use super::summary::Summary;
 use crate::problem::Problem;
 use crate::search::{Limits, Search, SearchStrategy};
 

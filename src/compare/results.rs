@@ -1,8 +1,10 @@
 //! The outcome of a comparison, and the columns of its two tables.
 
 use super::cell::{Cell, Unit};
+use super::run::Run;
+use super::summary::Summary;
+use super::table::Format;
 use super::table::{Column, Table};
-use super::{Format, Run, Summary};
 
 /// What a [`Comparison`](super::Comparison) found.
 ///

@@ -1,6 +1,6 @@
 //! What one strategy did on all the problems.
 
-use super::{Run, Status};
+use super::run::{Run, Status};
 
 /// What one strategy did on all the problems, under one set of limits.
 ///

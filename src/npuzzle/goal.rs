@@ -1,6 +1,7 @@
 //! The goals that have names.
 
-use super::{Board, BoardError};
+use super::board::Board;
+use super::error::BoardError;
 
 /// A named arrangement of the tiles. Any other [`Board`] serves as a goal too.
 ///

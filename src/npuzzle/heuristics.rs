@@ -1,7 +1,9 @@
 //! The three textbook heuristics. All are consistent and incremental, and none counts the blank.
 
+use super::board::Board;
+use super::moves::Move;
+use super::puzzle::NPuzzle;
 use super::puzzle::Place;
-use super::{Board, Move, NPuzzle};
 use crate::heuristic::Heuristic;
 
 /// The number of tiles that are not where they belong.

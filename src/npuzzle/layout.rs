@@ -2,7 +2,7 @@
 
 use std::num::NonZeroU64;
 
-use super::Move;
+use super::moves::Move;
 
 /// The most rows or columns, so that each fits a byte.
 pub(super) const MAX_SIDE: usize = 255;

@@ -2,9 +2,11 @@
 
 use std::fmt;
 
+use super::board::Board;
+use super::error::BoardError;
 use super::layout::{OnwardMoves, Small};
+use super::moves::Move;
 use super::solvability::is_solvable;
-use super::{Board, BoardError, Move};
 use crate::problem::{Problem, Reversible};
 
 /// The problem of sliding one [`Board`] into another. Every move costs 1.

@@ -1,8 +1,9 @@
 //! Seeded random boards.
 
+use super::board::Board;
+use super::moves::Move;
 use super::solvability::is_solvable;
 use super::split_mix::SplitMix;
-use super::{Board, Move};
 
 /// A source of random boards for one goal. A seed gives the same boards on every platform.
 ///

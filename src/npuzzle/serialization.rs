@@ -3,7 +3,7 @@
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::Board;
+use super::board::Board;
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "Board", expecting = "a board's rows, cols and tiles")]

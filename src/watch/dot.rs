@@ -1,7 +1,6 @@
 //! A search tree in Graphviz's DOT language.
 
-use super::SearchTree;
-use super::tree::Node;
+use super::tree::{Node, SearchTree};
 use crate::cost::Cost;
 use crate::outcome::Outcome;
 

@@ -1,7 +1,7 @@
 //! The optimal solver against plain IDA* and published lengths.
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock};
 
 use statewalk::npuzzle::{
     Board, Goal, LinearConflict, NPuzzle, Optimal, Partition, PatternDatabase, RandomBoards,
@@ -144,4 +144,37 @@ fn a_24_puzzle_has_its_published_length() {
     let puzzle = row.puzzle(Goal::BlankFirst);
     let tables = PatternDatabase::builder(puzzle.goal()).build().unwrap();
     assert_eq!(u64::from(length(&Optimal::new().tables(tables), &puzzle)), row.number("optimal"));
+}
+
+#[test]
+#[cfg(feature = "proptest")]
+fn a_beam_spares_the_last_iteration_and_changes_no_length() {
+    let (mut spared, forced) = (0, statewalk::testing::as_if_large(statewalk::Limits::new()));
+    for (seed, (rows, cols)) in (0..).zip([(1, 6), (2, 2), (2, 5), (3, 3), (4, 3)].repeat(4)) {
+        let goal = random_goal(rows, cols, seed);
+        let puzzle = puzzle(&RandomBoards::new(goal.clone(), seed).solvable(), &goal);
+        let solver = with_groups_of(2, &goal).threads(1 + seed as usize % 3);
+        let plain = Search::new(&puzzle).run(&solver);
+        let report = Search::new(&puzzle).limits(forced.clone()).run(&solver);
+        let solution = report.result.unwrap();
+        let shortest = plain.result.unwrap().cost();
+        assert_eq!((solution.verify(&puzzle), solution.cost()), (Ok(()), shortest));
+        assert_eq!(report.lower_bound, Some(shortest));
+        spared += plain.stats.iterations - report.stats.iterations;
+    }
+    assert!(spared >= 10, "{spared}");
+}
+
+#[test]
+fn a_long_iteration_says_how_long_it_has_left() {
+    let (token, puzzle) = (statewalk::CancelToken::new(), crate::hard_puzzle());
+    let (limits, told) =
+        (statewalk::Limits::new().cancel(token.clone()), Arc::new(OnceLock::new()));
+    let tell = Arc::clone(&told);
+    let solver = with_groups_of(2, puzzle.goal()).threads(1).iteration_progress(move |now| {
+        tell.get_or_init(|| now);
+        token.cancel();
+    });
+    let (report, told) = (Search::new(&puzzle).limits(limits).run(solver), told.get().unwrap());
+    assert!(report.lower_bound >= Some(told.bound) && !told.time_left.is_zero());
 }

@@ -8,8 +8,8 @@ use std::time::Duration;
 
 use bytesize::ByteSize;
 use console::Term;
-use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle, TermLike};
-use statewalk::npuzzle::TableProgress;
+use indicatif::{HumanDuration, ProgressBar, ProgressDrawTarget, ProgressStyle, TermLike};
+use statewalk::npuzzle::{IterationProgress, TableProgress};
 use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
 
 /// A quicker run shows nothing.
@@ -32,6 +32,8 @@ pub struct News(Arc<Mutex<Known>>);
 struct Known {
     table_percent: Option<u64>,
     lower_bound: Option<u32>,
+    /// What is left of the iteration with that bound.
+    time_left: Option<Duration>,
     length: Option<usize>,
     depth: Option<usize>,
 }
@@ -43,7 +45,11 @@ impl News {
     }
 
     pub fn lower_bound(&self, bound: u32) {
-        self.update(|known| known.lower_bound = Some(bound));
+        self.update(|known| (known.lower_bound, known.time_left) = (Some(bound), None));
+    }
+
+    pub fn iteration(&self, IterationProgress { bound, time_left, .. }: IterationProgress) {
+        self.update(|known| (known.lower_bound, known.time_left) = (Some(bound), Some(time_left)));
     }
 
     /// The length of the best solution so far.
@@ -69,6 +75,9 @@ impl News {
         match self.update(|known| *known) {
             Known { table_percent: Some(percent), .. } => format!("making tables, {percent}%"),
             Known { length: Some(length), .. } => format!("shortening, {length} moves so far"),
+            Known { lower_bound: Some(bound), time_left: Some(left), .. } => {
+                format!("at least {bound} moves; about {} left at that length", HumanDuration(left))
+            }
             Known { lower_bound: Some(bound), .. } => format!("searching, at least {bound} moves"),
             Known { depth: Some(depth), .. } => format!("counting depth {depth}"),
             _ => "searching".to_owned(),

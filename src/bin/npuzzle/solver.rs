@@ -262,9 +262,12 @@ fn has_tables(goal: &Board) -> bool {
 
 /// The optimal solver, with `threads` for each board and the user's cache.
 pub fn optimal_solver(resources: &Resources, threads: usize, display: &Display) -> Optimal {
-    let news = display.news();
-    let optimal = Optimal::new().threads(threads).table_threads(resources.threads());
-    let optimal = optimal.progress(move |progress| news.tables(progress));
+    let (tables, search) = (display.news(), display.news());
+    let optimal = Optimal::new()
+        .threads(threads)
+        .table_threads(resources.threads())
+        .progress(move |progress| tables.tables(progress))
+        .iteration_progress(move |progress| search.iteration(progress));
     resources.cache.cache().into_iter().fold(optimal, Optimal::cache)
 }
 
