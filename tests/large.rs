@@ -219,3 +219,18 @@ fn published_24_puzzles_come_within_three_percent_of_optimal() {
     }
     assert!(100 * found <= 103 * optimal, "{found} against {optimal}");
 }
+
+#[test]
+fn beams_that_die_at_once_are_not_tried_for_ever() {
+    let goal = Goal::BlankLast.board(2, 129).unwrap();
+    let start = Board::new(2, 129, [2, 3, 1].into_iter().chain(goal.tiles().skip(3))).unwrap();
+    let best = shorten(&NPuzzle::new(start, goal).unwrap(), Limits::new().expansions(100_000));
+    assert!(best.stats.iterations < 1000, "{}", best.stats.iterations);
+}
+
+#[test]
+fn too_little_for_the_whole_board_still_shortens_its_parts() {
+    let (puzzle, limits) = (shuffled(64, 64), Limits::new().expansions(1_000_000));
+    let first = construct_solution(&puzzle).unwrap().len();
+    assert!(shorten(&puzzle, limits.memory(8 << 20)).moves.len() < first);
+}

@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 
 use crate::npuzzle::large::beam::cells::{Cell, Strides, walled};
 use crate::npuzzle::large::beam::features::{self, BLANK, Class, Geometry, HOME, PARTS};
-use crate::npuzzle::large::beam::search::{Beam, Node};
+use crate::npuzzle::large::beam::search::{Beam, BeamNode};
 use crate::npuzzle::large::beam::weights::Weights;
 use crate::npuzzle::large::permutation::Permutation;
 use crate::npuzzle::large::point::Point;
@@ -55,7 +55,7 @@ pub fn learn_from(
 }
 
 /// A node drawn from the softmax of a layer's scores.
-fn draw(layer: &[Node], numbers: &mut SplitMix) -> usize {
+fn draw(layer: &[BeamNode], numbers: &mut SplitMix) -> usize {
     // In whole numbers, because `exp` differs from one system to another.
     static ODDS: LazyLock<Vec<usize>> = LazyLock::new(|| {
         let less = |&odds: &usize| Some(odds - odds / UNIT as usize);

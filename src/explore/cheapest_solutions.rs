@@ -6,7 +6,7 @@
 use std::fmt;
 use std::iter::{self, FusedIterator};
 
-use crate::cost::{Cost, saturating_add};
+use crate::cost::Cost;
 use crate::error::{SearchError, StopReason};
 use crate::heuristic::Heuristic;
 use crate::open::{DefaultOpenList, OpenList, Queued};
@@ -203,7 +203,7 @@ impl<P: Problem, H: Heuristic<P>> Yen<'_, P, H> {
                 return Ok(Finding::Goal(next.node));
             }
             if expansions == branch.allowance {
-                return Ok(Finding::AtLeast(saturating_add(space.g(next.node), next.h)));
+                return Ok(Finding::AtLeast(space.f(next)));
             }
             expansions += 1;
             space.expand(*problem, heuristic, next, monitor, |child| {

@@ -80,7 +80,7 @@ impl<'a> Picture<'a> {
     }
 
     /// Paints the cells to which `shade` gives an opacity, in tenths. Each opacity is one element, and
-    /// each stretch of a row one stroke of it, which keeps the file small.
+    /// each run of a row one stroke of it, which keeps the file small.
     fn paint(
         &self,
         svg: &mut fmt::Formatter<'_>,
@@ -91,11 +91,11 @@ impl<'a> Picture<'a> {
         for y in 0..self.grid.height() {
             let shades = Vec::from_iter((0..self.grid.width()).map(|x| shade((x, y))));
             let mut x = 0;
-            for stretch in shades.chunk_by(u8::eq) {
-                if stretch[0] > 0 {
-                    write!(strokes.entry(stretch[0]).or_default(), "M{x} {y}.5h{}", stretch.len())?;
+            for run in shades.chunk_by(u8::eq) {
+                if run[0] > 0 {
+                    write!(strokes.entry(run[0]).or_default(), "M{x} {y}.5h{}", run.len())?;
                 }
-                x += stretch.len();
+                x += run.len();
             }
         }
         strokes.into_iter().try_for_each(|(tenths, strokes)| {

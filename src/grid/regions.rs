@@ -63,7 +63,7 @@ impl Survey<'_> {
 
     /// The cell of the region of `from` that is nearest to `target` and, among those, to `from`.
     pub(super) fn nearest(&mut self, from: Cell, target: Cell) -> Cell {
-        let rank = |cell| (squared_distance(cell, target), squared_distance(cell, from), cell);
+        let key = |cell| (squared_distance(cell, target), squared_distance(cell, from), cell);
         let (home, mut best) = (self.part(from), from);
         let mut chunks = self.chunks_by_distance(target);
         while let Some(Reverse((distance, corner))) = chunks.pop()
@@ -73,7 +73,7 @@ impl Survey<'_> {
                 if self.are_joined(home, (corner, part)) {
                     let runs = self.chunk(corner).runs().filter(|run| run.0 == part);
                     let cells = runs.map(|(_, (first, y), last)| (target.0.clamp(first, last), y));
-                    best = cells.map(rank).fold(rank(best), Ord::min).2;
+                    best = cells.map(key).fold(key(best), Ord::min).2;
                 }
             }
         }

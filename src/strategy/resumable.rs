@@ -260,7 +260,8 @@ impl<P: Problem, H: Heuristic<P>> Resumable<P, H> {
         self.space.closest().map(|closest| self.space.path_to(closest.node))
     }
 
-    /// The best known path to `state`, if the search has met it.
+    /// The best known path to `state`, if the search has met it. Under a depth bound, where a dearer
+    /// path with fewer steps is kept too, it is the one found last.
     pub fn path_to(&self, state: &P::State) -> Option<Solution<P::State, P::Action, P::Cost>> {
         self.space.find(&self.problem, state).map(|node| self.space.path_to(node))
     }

@@ -13,9 +13,6 @@ pub(super) fn bellman_ford<P: Problem>(
     problem: &P,
     max_expansions: u64,
 ) -> Option<Option<P::Cost>> {
-    if problem.is_known_unsolvable() {
-        return Some(None);
-    }
     let mut costs = HashMap::new();
     let mut offers: VecDeque<_> =
         problem.starts().into_iter().map(|it| (it, P::Cost::ZERO)).collect();
@@ -31,7 +28,8 @@ pub(super) fn bellman_ford<P: Problem>(
         }
         expansions += 1;
         if expansions > max_expansions {
-            return None;
+            // A claim that there is none stands unless a solution has turned up by now.
+            return problem.is_known_unsolvable().then_some(best);
         }
         for (_, child, cost) in steps(problem, &state) {
             match g.try_add(cost) {

@@ -82,6 +82,12 @@ impl<P: Problem<State: Debug>> Checker<'_, P> {
     {
         let reversed = self.problem.reversed();
         let near = Region::explore(&reversed, reversed.starts(), self.max_states)?.states;
+        if self.problem.is_known_unsolvable()
+            && let Some(start) = self.problem.starts().iter().find(|&start| near.contains(start))
+        {
+            let reason = "a goal can be reached from here, but `is_known_unsolvable` is true";
+            return Err(Failure::at(start, reason));
+        }
         // The costs are those of forward steps, whatever the reversed problem says.
         let most = near.len();
         self.admissible_in(&Region::explore(self.problem, near, most)?, &heuristic, false)

@@ -1,6 +1,6 @@
 //! A search tree in Graphviz's DOT language.
 
-use super::tree::{Node, SearchTree};
+use super::tree::{SearchTree, TreeNode};
 use crate::cost::Cost;
 use crate::outcome::Outcome;
 
@@ -40,7 +40,7 @@ impl<S, A, C: Cost> SearchTree<S, A, C> {
     }
 }
 
-fn costs<S, A, C: Cost>(&Node { g, h, .. }: &Node<S, A, C>) -> String {
+fn costs<S, A, C: Cost>(&TreeNode { g, h, .. }: &TreeNode<S, A, C>) -> String {
     match h.map(|h| (h, g.try_add(h))) {
         None => format!("g={g:?}"),
         Some((h, None)) => format!("g={g:?} h={h:?}"),
@@ -49,7 +49,7 @@ fn costs<S, A, C: Cost>(&Node { g, h, .. }: &Node<S, A, C>) -> String {
 }
 
 /// The attributes of a node, and of the edge into it.
-fn styles<S, A, C>(node: &Node<S, A, C>) -> (&'static str, &'static str) {
+fn styles<S, A, C>(node: &TreeNode<S, A, C>) -> (&'static str, &'static str) {
     if node.is_marked {
         (
             r##", fillcolor="#c6efce", color="#1a7f37", penwidth=2"##,

@@ -30,7 +30,7 @@ use crate::solution::Solution;
 #[derive(Clone, Debug)]
 pub struct SearchTree<S, A, C> {
     /// Each after its parent.
-    pub(super) nodes: Vec<Node<S, A, C>>,
+    pub(super) nodes: Vec<TreeNode<S, A, C>>,
     by_state: FxHashMap<S, Vec<usize>>,
     max_nodes: usize,
     /// The nodes that are not duplicates.
@@ -45,7 +45,7 @@ pub struct SearchTree<S, A, C> {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Node<S, A, C> {
+pub(super) struct TreeNode<S, A, C> {
     pub(super) state: S,
     /// The parent and the action from it, unless this is a root.
     pub(super) arrival: Option<(usize, A)>,
@@ -81,7 +81,7 @@ impl<S, A, C> SearchTree<S, A, C> {
 
     /// Whether `node` belongs in the picture: not a duplicate, nor a child that a strategy which
     /// places its children never came to.
-    pub(super) fn shows(&self, node: &Node<S, A, C>) -> bool {
+    pub(super) fn shows(&self, node: &TreeNode<S, A, C>) -> bool {
         match node.outcome {
             Some(outcome) => outcome != Outcome::Duplicate,
             None => !self.places_children || node.order.is_some(),
@@ -178,7 +178,7 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchTree<S, A, C> {
         let (id, state) = (self.nodes.len(), state.clone());
         self.by_state.entry(state.clone()).or_default().push(id);
         let (h, outcome, order) = (None, None, None);
-        self.nodes.push(Node { state, arrival, g, h, outcome, order, is_marked: false });
+        self.nodes.push(TreeNode { state, arrival, g, h, outcome, order, is_marked: false });
         self.count += 1;
         id
     }

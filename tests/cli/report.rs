@@ -7,6 +7,8 @@ use crate::{EASY_EIGHT, Folder, HARD_EIGHT, HARD_FIFTEEN, run};
 #[test]
 fn peaks_are_in_the_summary_and_in_json() {
     let line = "solve --board '0 1/3 2' --strategy astar";
+    let optimal = run("solve --board 123456708 --format json");
+    assert_eq!(optimal.lines()[0]["peak_open"], 0);
     run(line).prints("peak open: 2\npeak stored: 4\n");
     let result = run(&format!("{line} --format json")).json();
     assert_eq!([&result["peak_open"], &result["peak_stored"]], [2, 4]);

@@ -9,7 +9,7 @@ use bytesize::ByteSize;
 use clap::{Parser, ValueEnum, value_parser};
 use statewalk::CancelToken;
 use statewalk::compare::{self, Comparison};
-use statewalk::npuzzle::{NPuzzle, Optimal, PatternDatabase, RandomBoards, TableError};
+use statewalk::npuzzle::{NPuzzle, PatternDatabase, RandomBoards, TableError};
 
 use crate::Exit;
 use crate::format::name;
@@ -146,18 +146,18 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     let cancel = cancel_on_signal();
     let display = Display::batch(puzzles.len() * arguments.strategies.len());
     let time = resources.time_limit.unwrap_or(DEFAULT_TIME_LIMIT);
-    let limits = resources.limits(&cancel).memory(memory).time(time);
-    let mut comparison = Comparison::new()
-        .problems(&puzzles)
-        .limits(humantime::format_duration(time).to_string(), limits)
-        .progress(|_| display.count_board(|| ()));
-    let strategies = match strategies(arguments, &puzzles, &cancel, &display) {
+    let (strategies, held) = match strategies(arguments, &puzzles, &cancel, &display) {
         Err(error) if matches!(error.downcast_ref(), Some(TableError::Stopped(_))) => {
             display.count_board(|| tell(format_args!("note: {error}")));
             return Ok(Exit::Stopped);
         }
         strategies => strategies?,
     };
+    let limits = resources.limits(&cancel).memory(memory.saturating_sub(held)).time(time);
+    let mut comparison = Comparison::new()
+        .problems(&puzzles)
+        .limits(humantime::format_duration(time).to_string(), limits)
+        .progress(|_| display.count_board(|| ()));
     for (entrant, strategy) in arguments.strategies.iter().zip(strategies) {
         comparison = comparison.strategy(&entrant.label, strategy);
     }
@@ -235,13 +235,13 @@ fn memory_left(arguments: &Arguments, boards: usize, cells: usize) -> Result<usi
     Ok(memory - held)
 }
 
-/// Makes each strategy, with its tables if it needs any.
+/// Makes each strategy, with its tables if it needs any, and gives the memory of those.
 fn strategies(
     Arguments { strategies, resources, .. }: &Arguments,
     puzzles: &[NPuzzle],
     cancel: &CancelToken,
     display: &Display,
-) -> Result<Vec<Strategy>> {
+) -> Result<(Vec<Strategy>, usize)> {
     let mut made: Vec<(&Recipe, PatternDatabase)> = Vec::new();
     let mut ready = Vec::new();
     for Entrant { label, recipe } in strategies {
@@ -259,10 +259,8 @@ fn strategies(
                 Some(tables)
             }
         };
-        ready.push(recipe.generic(tables.as_ref(), resources.threads()).unwrap_or_else(|| {
-            let optimal = optimal_solver(resources, resources.threads(), display);
-            Box::new(tables.into_iter().fold(optimal, Optimal::tables))
-        }));
+        let optimal = optimal_solver(resources, resources.threads(), display);
+        ready.push(recipe.make(tables.as_ref(), resources.threads(), &optimal));
     }
-    Ok(ready)
+    Ok((ready, made.iter().map(|(_, tables)| tables.bytes() as usize).sum()))
 }

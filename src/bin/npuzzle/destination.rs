@@ -7,7 +7,6 @@ use std::path::{self, Path, PathBuf};
 /// As on Linux.
 const MAX_LINKS: usize = 40;
 
-#[derive(PartialEq, Eq)]
 pub enum Destination {
     Stdout,
     Stderr,

@@ -53,10 +53,14 @@ impl FromStr for Choice {
 /// A file's only board, or the goal of its start and goal.
 fn read_goal(path: &Path) -> Result<Board> {
     let text = read_text(File::open(path)?)?;
-    if let [only] = &read_boards(&text)?[..] {
+    let reading = read_puzzles(&text, Grouping::Single);
+    // A lone board that is labelled as the goal is no puzzle, but is what is wanted here.
+    if reading.is_err()
+        && let Ok([only]) = read_boards(&text).as_deref()
+    {
         return Ok(only.clone());
     }
-    let Reading { mut puzzles, notes, .. } = read_puzzles(&text, Grouping::Single)?;
+    let Reading { mut puzzles, notes, .. } = reading?;
     notes.iter().for_each(|note| tell(format_args!("note: in {}, {note}", path.display())));
     let (start, goal) = puzzles.swap_remove(0);
     Ok(goal.unwrap_or(start))

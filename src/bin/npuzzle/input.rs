@@ -41,8 +41,8 @@ impl Source {
     }
 
     /// The one start, with the goal that the text gives or else the one that `option` names.
-    pub fn puzzle(&self, option: &GoalOption) -> Result<NPuzzle> {
-        let (start, goal) = self.read(Grouping::Single, usize::MAX)?.swap_remove(0);
+    pub fn puzzle(&self, option: &GoalOption, memory: usize) -> Result<NPuzzle> {
+        let (start, goal) = self.read(Grouping::Single, memory)?.swap_remove(0);
         let goal = option.goal_of(&start, goal)?;
         Ok(NPuzzle::new(start, goal)?)
     }

@@ -30,19 +30,19 @@ impl Shortest {
         cancel: &CancelToken,
         keep_in_order: Option<&[Move]>,
     ) -> Result<Self, SearchError> {
-        let (mut count, mut all) = (0, Vec::new());
-        for solution in optimal_solutions(puzzle, heuristic, limits)? {
+        let solutions = optimal_solutions(puzzle, heuristic, limits)?;
+        let count = solutions.total().ok().and_then(|count| count.try_into().ok());
+        let too_many = || SearchError::Unsupported("there are too many solutions to count".into());
+        let (count, mut all) = (count.ok_or_else(too_many)?, Vec::new());
+        let Some(order) = keep_in_order else { return Ok(Self { count, all: None }) };
+        for solution in solutions {
             if cancel.is_cancelled() {
                 return Err(StopReason::Cancelled.into());
             }
-            count += 1;
-            all.extend(keep_in_order.map(|_| solution.actions().to_vec()));
+            all.push(solution.into_actions());
         }
-        let all = keep_in_order.map(|order| {
-            let place = |step| order.iter().position(|listed| *listed == step);
-            all.sort_by_cached_key(|moves| Vec::from_iter(moves.iter().copied().map(place)));
-            all
-        });
-        Ok(Self { count, all })
+        let place = |step| order.iter().position(|listed| *listed == step);
+        all.sort_by_cached_key(|moves| Vec::from_iter(moves.iter().copied().map(place)));
+        Ok(Self { count, all: Some(all) })
     }
 }

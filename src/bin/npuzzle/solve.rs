@@ -27,7 +27,7 @@ pub fn run(Arguments { format, mut options, watch }: Arguments) -> Result<Exit> 
     watch.choose_strategy(&mut options);
     options.settle(&watch.pictures())?;
     let options = &options;
-    let puzzle = options.source.puzzle(&options.goal)?;
+    let puzzle = options.source.puzzle(&options.goal, options.resources.memory())?;
     watch.check(options, format, &puzzle)?;
 
     let cancel = cancel_on_signal();

@@ -2,14 +2,16 @@
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use statewalk::npuzzle::{
     Board, Manhattan, Move, NPuzzle, Optimal, Partition, PatternDatabase, PatternDatabaseBuilder,
     Shortener, TableError,
 };
-use statewalk::{CancelToken, Event, Heuristic, Limits, Report, Search, SearchError, StopReason};
+use statewalk::{
+    CancelToken, Event, Heuristic, Limits, Report, Search, SearchError, Stats, StopReason,
+};
 
 use crate::answer::{Answer, Status};
 use crate::format::Record;
@@ -69,9 +71,6 @@ impl<'a> Solver<'a> {
             };
         let threads_per_board = threads / boards_at_once;
         let (limits, memory) = (resources.limits(cancel), resources.memory().saturating_sub(held));
-        // The optimal solver's memory is its tables, which all boards share.
-        let memory_per_board = memory / if is_threaded { 1 } else { boards_at_once };
-
         let optimal = optimal_solver(resources, threads_per_board, display);
 
         let (mut engines, mut room) = (HashMap::new(), memory);
@@ -85,15 +84,14 @@ impl<'a> Solver<'a> {
                     let tables = tables?;
                     room = room
                         .saturating_sub(tables.as_ref().map_or(0, PatternDatabase::bytes) as usize);
-                    let strategy =
-                        recipe.generic(tables.as_ref(), threads_per_board).unwrap_or_else(|| {
-                            Box::new(tables.iter().cloned().fold(optimal.clone(), Optimal::tables))
-                        });
+                    let strategy = recipe.make(tables.as_ref(), threads_per_board, &optimal);
                     Ok(Engine { strategy, heuristic: recipe.heuristic(tables.as_ref()) })
                 }
             };
             entry.insert(engine);
         }
+        // The optimal solver counts its tables, which all boards share, as its own memory.
+        let memory_per_board = if is_threaded { memory } else { room / boards_at_once };
         Ok(Self {
             options,
             description: recipe.description(),
@@ -155,12 +153,15 @@ impl<'a> Solver<'a> {
     }
 
     /// Finds the other shortest solutions, in the time that finding the first has left.
-    fn add_shortest(&self, puzzle: &NPuzzle, first: Answer, wanted: Wanted) -> Result<Answer> {
+    fn add_shortest(&self, puzzle: &NPuzzle, mut first: Answer, wanted: Wanted) -> Result<Answer> {
         let Options { recipe, resources, .. } = self.options;
         let time = resources.time_limit.map(|time| time.saturating_sub(first.stats.elapsed));
         let limits = time.into_iter().fold(self.limits.clone(), Limits::time);
         let order = recipe.order.as_ref().filter(|_| wanted == Wanted::All).map(|order| &order[..]);
-        match Shortest::find(puzzle, self.heuristic(puzzle), limits, &self.cancel, order) {
+        let began = Instant::now();
+        let shortest = Shortest::find(puzzle, self.heuristic(puzzle), limits, &self.cancel, order);
+        first.stats.elapsed += began.elapsed();
+        match shortest {
             Ok(shortest) => Ok(Answer { shortest: Some(shortest), ..first }),
             Err(SearchError::Stopped(reason)) => {
                 Ok(Answer { status: Status::Stopped(reason), ..first })
@@ -209,7 +210,9 @@ impl<'a> Solver<'a> {
             Err(SearchError::Stopped(reason)) => Status::Stopped(reason),
             Err(error) => return Err(error.into()),
         };
-        Ok(Answer::new(status, lower_bound, report.stats))
+        let stats =
+            if recipe.strategy.is_generic() { report.stats } else { no_lists(report.stats) };
+        Ok(Answer::new(status, lower_bound, stats))
     }
 
     /// A shortest solution if there is time to find one, and otherwise a short one.
@@ -243,8 +246,14 @@ impl<'a> Solver<'a> {
             .solve(puzzle)?;
         self.news.clear();
         let lower_bound = Some(best.lower_bound as usize);
-        Ok(Answer::new(Status::Solved(best.moves), lower_bound, best.stats))
+        Ok(Answer::new(Status::Solved(best.moves), lower_bound, no_lists(best.stats)))
     }
+}
+
+/// The puzzle's own solvers keep no OPEN list, and their peaks are the room that they set aside.
+fn no_lists(mut stats: Stats) -> Stats {
+    (stats.peak_open, stats.peak_stored) = (0, 0);
+    stats
 }
 
 /// An engine without tables of its own serves every goal.

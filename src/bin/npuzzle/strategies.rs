@@ -5,8 +5,8 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
 use statewalk::npuzzle::{
-    Board, LinearConflict, Manhattan, Misplaced, Move, NPuzzle, Notation, OrderedPuzzle, Partition,
-    PatternDatabase,
+    Board, LinearConflict, Manhattan, Misplaced, Move, NPuzzle, Notation, Optimal, OrderedPuzzle,
+    Partition, PatternDatabase,
 };
 use statewalk::{
     AStar, AStarIdaStar, AnytimeAStar, Beam, Bfs, BidirectionalAStar, BidirectionalBfs, Dfs, Focal,
@@ -214,9 +214,19 @@ impl Recipe {
         }
     }
 
-    /// The generic strategy that it names, which `auto` and `optimal` are not. `tables` must be
-    /// given if [`needs_tables`](Self::needs_tables).
-    pub fn generic(&self, tables: Option<&PatternDatabase>, threads: usize) -> Option<Strategy> {
+    /// The strategy that it names, which for `auto` is `optimal`. `tables` must be given if
+    /// [`needs_tables`](Self::needs_tables).
+    pub fn make(
+        &self,
+        tables: Option<&PatternDatabase>,
+        threads: usize,
+        optimal: &Optimal,
+    ) -> Strategy {
+        let optimal = || tables.cloned().into_iter().fold(optimal.clone(), Optimal::tables);
+        self.generic(tables, threads).unwrap_or_else(|| Box::new(optimal()))
+    }
+
+    fn generic(&self, tables: Option<&PatternDatabase>, threads: usize) -> Option<Strategy> {
         let forward = self.heuristic(tables);
         // Tables know only the way to the goal, not back to each start.
         let backward = if self.needs_tables() { Arc::new(LinearConflict) } else { forward.clone() };

@@ -51,7 +51,7 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
         }
         Some(text) => text.to_owned(),
     };
-    let puzzle = source.puzzle(&arguments.goal)?;
+    let puzzle = source.puzzle(&arguments.goal, usize::MAX)?;
     let mover = arguments.notation.mover;
     let signs = text.lines().flat_map(|line| line.chars().take_while(|&sign| sign != '#'));
     let are_numbers =

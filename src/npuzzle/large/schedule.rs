@@ -55,7 +55,8 @@ pub fn shorten(
         let stopped = match end {
             SearchError::Stopped(StopReason::Expansions) if !is_limited => Some(StopReason::Pruned),
             SearchError::Stopped(reason) => Some(reason),
-            _ => None,
+            SearchError::NoSolution => None,
+            error => return Err(error),
         };
         Ok(Shortened { stats: schedule.monitor.stats(), stopped, ..schedule.best })
     })
@@ -77,7 +78,14 @@ impl Schedule<'_, '_> {
     /// Ends at a limit, or with `NoSolution` when there is no shorter one.
     fn improve(&mut self) -> Result<Infallible, SearchError> {
         self.prove(0.02, 1_000_000)?;
-        self.widen()?;
+        // A thread that cannot afford the whole board, in expansions or in memory, can still polish.
+        let each = self.monitor.worker().expansions_left() / self.threads as u64;
+        if each >= self.best.moves.len() as u64 / 2 {
+            match self.widen() {
+                Ok(()) | Err(SearchError::Stopped(StopReason::Memory)) => {}
+                Err(end) => return Err(end),
+            }
+        }
         // Each pass cuts the solution in other places, and searches wider.
         let (mut numbers, mut width) = (SplitMix(0), 16);
         loop {
@@ -118,6 +126,7 @@ impl Schedule<'_, '_> {
         const GROWTH: usize = 8;
         let (mut max_width, mut has_tried_proof) = (64, false);
         loop {
+            let before = self.monitor.stats().expanded;
             let used = self.attempt(max_width)?;
             if used > 0.5 {
                 return Ok(());
@@ -125,6 +134,10 @@ impl Schedule<'_, '_> {
             let gap = self.best.moves.len() - self.best.lower_bound as usize;
             if gap <= PROVABLE_GAP && !std::mem::replace(&mut has_tried_proof, true) {
                 self.prove(0.3, u64::MAX)?;
+            }
+            // If no beam was ever full, a wider one finds no more.
+            if self.monitor.stats().expanded - before < max_width as u64 {
+                return Ok(());
             }
             // Another step is worth taking only if it leaves room for a much wider one.
             let affordable = (max_width as f64 * (1.0 - used) / used).min(1e9) as usize;

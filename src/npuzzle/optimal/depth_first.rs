@@ -4,7 +4,7 @@
 //! it prunes. So each stage of [`DepthFirst::expand`] runs over a whole batch without branching on
 //! its data. The stages are short because the processor overlaps more turns of a short loop.
 
-use super::node::{Context, Node, Slide, VIEWS};
+use super::node::{Context, PuzzleNode, Slide, VIEWS};
 use super::pruning::Edge;
 use crate::error::StopReason;
 use crate::npuzzle::tables::{Cells, Placement, Regions, Table};
@@ -21,7 +21,7 @@ pub(super) type Path = Vec<u8>;
 /// A node from which a search can start.
 #[derive(Debug, Clone)]
 pub(super) struct Subtree<const GROUPS: usize> {
-    pub root: Node<GROUPS>,
+    pub root: PuzzleNode<GROUPS>,
     pub path: Path,
     /// How many moves are left within the bound.
     pub remaining: usize,
@@ -31,7 +31,7 @@ pub(super) struct Subtree<const GROUPS: usize> {
 #[derive(Debug, Default)]
 struct Layer<const GROUPS: usize> {
     /// The first `len` count. The rest are kept, so that a batch need not initialise any.
-    nodes: Vec<Node<GROUPS>>,
+    nodes: Vec<PuzzleNode<GROUPS>>,
     len: usize,
     /// The nodes whose children are the next layer. Those before them are done with.
     batch: std::ops::Range<usize>,
@@ -141,7 +141,7 @@ impl<'a, const GROUPS: usize> DepthFirst<'a, GROUPS> {
     }
 
     /// Makes `root` the only node, with room for `depth` layers below it.
-    fn begin(&mut self, root: Node<GROUPS>, depth: usize) {
+    fn begin(&mut self, root: PuzzleNode<GROUPS>, depth: usize) {
         self.layers.resize_with(self.layers.len().max(depth + 1), Layer::default);
         self.layers[0] = Layer { nodes: vec![root], len: 1, batch: 0..0 };
         self.deepest = 0;
@@ -273,7 +273,7 @@ impl<'a, const GROUPS: usize> DepthFirst<'a, GROUPS> {
 
 impl<const GROUPS: usize> Layer<GROUPS> {
     #[inline(always)]
-    fn parents(&self) -> &[Node<GROUPS>] {
+    fn parents(&self) -> &[PuzzleNode<GROUPS>] {
         &self.nodes[self.batch.clone()]
     }
 }

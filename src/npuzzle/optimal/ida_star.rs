@@ -2,7 +2,7 @@
 
 use super::depth_first::DepthFirst;
 use super::iteration::{Depths, Iteration};
-use super::node::{Context, Node};
+use super::node::{Context, PuzzleNode};
 use super::progress::{Forecast, IterationProgress};
 use super::store::Supply;
 use super::table_set::TableSet;
@@ -66,7 +66,7 @@ impl<'a> Iterations<'a> {
         supply: Option<&Supply<'_>>,
         monitor: &mut Monitor<'_, NPuzzle>,
     ) -> Result<Option<Vec<Move>>, SearchError> {
-        let start = Node::<GROUPS>::start(self.target, tables, &self.position);
+        let start = PuzzleNode::<GROUPS>::start(self.target, tables, &self.position);
         let (start, estimate) = start.ok_or_else(|| monitor.exhausted())?;
         self.bound = self.bound.max(estimate);
         let context = Context::new(self.target, tables);

@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use rustc_hash::FxHashMap;
 
 use super::depth_first::{DepthFirst, MAX_BATCH, Path, Subtree};
-use super::node::Node;
+use super::node::PuzzleNode;
 use crate::error::{SearchError, StopReason};
 use crate::npuzzle::puzzle::NPuzzle;
 use crate::platform::threads;
@@ -49,7 +49,8 @@ impl Iteration {
         let mut batch = (expected / 64).clamp(32, MAX_BATCH as u64) as usize;
         loop {
             let nodes = 2 * (threads * bound * batch + subtrees);
-            let bytes = threads * DepthFirst::<GROUPS>::BYTES + nodes * size_of::<Node<GROUPS>>();
+            let bytes =
+                threads * DepthFirst::<GROUPS>::BYTES + nodes * size_of::<PuzzleNode<GROUPS>>();
             match monitor.report_memory(table_bytes as usize + bytes) {
                 Ok(()) => {
                     monitor.report_size(nodes, nodes);
@@ -68,7 +69,7 @@ impl Iteration {
     /// and is replaced by theirs. `report` is called now and then, on this thread.
     pub fn run<const GROUPS: usize>(
         self,
-        start: Node<GROUPS>,
+        start: PuzzleNode<GROUPS>,
         search: &mut DepthFirst<'_, GROUPS>,
         depths: &mut Depths,
         mut worker: Worker,
@@ -79,6 +80,7 @@ impl Iteration {
 
         let (next, is_over) = (AtomicUsize::new(0), AtomicBool::new(false));
         let work = |search: &mut DepthFirst<'_, GROUPS>, report: &dyn Fn()| {
+            let _guard = EndOnPanic(&is_over);
             let (mut worker, mut reached, mut batches) = (worker.clone(), Vec::new(), 0);
             let mut goes_on = || {
                 batches += 1;
@@ -112,7 +114,7 @@ impl Iteration {
     /// Expands layer after layer from `start`, until one has enough nodes.
     fn split<const GROUPS: usize>(
         self,
-        start: Node<GROUPS>,
+        start: PuzzleNode<GROUPS>,
         search: &mut DepthFirst<'_, GROUPS>,
         worker: &mut Worker,
     ) -> Result<Vec<Subtree<GROUPS>>, StopReason> {
@@ -123,6 +125,15 @@ impl Iteration {
             }
         }
         Ok(layer)
+    }
+}
+
+/// Spares the caller the rest of the iteration if its `report` panics.
+struct EndOnPanic<'a>(&'a AtomicBool);
+
+impl Drop for EndOnPanic<'_> {
+    fn drop(&mut self) {
+        self.0.fetch_or(std::thread::panicking(), Relaxed);
     }
 }
 

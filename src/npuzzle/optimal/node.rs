@@ -15,7 +15,7 @@ pub(super) const VIEWS: usize = 2;
 const CELLS: usize = 32;
 
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Node<const GROUPS: usize> {
+pub(super) struct PuzzleNode<const GROUPS: usize> {
     pub placements: [Placement; GROUPS],
     /// Half of what each group's distance has over its Manhattan distance.
     pub excess: [u8; GROUPS],
@@ -29,7 +29,7 @@ pub(super) struct Node<const GROUPS: usize> {
     pub edge: Edge,
 }
 
-impl<const GROUPS: usize> Node<GROUPS> {
+impl<const GROUPS: usize> PuzzleNode<GROUPS> {
     /// The start, within the lowest bound that it fits, and that bound. `None` if a group cannot
     /// reach its goal.
     pub fn start(target: Target, tables: &TableSet, position: &Position) -> Option<(Self, u32)> {
@@ -133,7 +133,7 @@ impl<'a, const GROUPS: usize> Context<'a, GROUPS> {
     /// The tiles that cannot move away from their goals within the bound. A group's distance is
     /// never below its Manhattan distance, so where the two are equal, they rise together.
     #[inline(always)]
-    pub fn tight_tiles(&self, node: &Node<GROUPS>) -> Cells {
+    pub fn tight_tiles(&self, node: &PuzzleNode<GROUPS>) -> Cells {
         let all_if = |is_true: bool| Cells::from(is_true).wrapping_neg();
         let [first, second] = node.slack.map(|slack| all_if(slack == 0));
         let tight = |group: usize| {

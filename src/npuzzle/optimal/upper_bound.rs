@@ -13,6 +13,8 @@ use crate::search::Monitor;
 const SHARE: f64 = 0.02;
 /// The most memory for all the beams.
 const MAX_BYTES: usize = 256 << 20;
+/// More would leave each too little of that.
+const MAX_THREADS: usize = 32;
 
 pub(super) struct UpperBound {
     board: Permutation,
@@ -39,6 +41,7 @@ impl UpperBound {
         let known = self.best.as_ref().map_or(2 * bound + 2, Vec::len);
         if known > bound && expected >= monitor.thresholds().beam_from {
             // One beam from each end does better than one of twice the width.
+            let threads = threads.min(MAX_THREADS);
             let beams = threads.max(2);
             let max_width = (SHARE * expected as f64) as usize / (beams * bound.max(1)) + 1;
             let room = monitor.memory_limit().map_or(MAX_BYTES, |limit| limit.saturating_sub(held));

@@ -45,10 +45,14 @@ struct Heading {
 }
 
 /// The boards of a settled sheet.
-pub(super) fn group(Sheet { cells, rows, remarks }: &Sheet) -> Result<Grouped, ParseError> {
+pub(super) fn group(Sheet { cells, rows, remarks, titles }: &Sheet) -> Result<Grouped, ParseError> {
     let mut grouped = group_rows(cells, rows)
         .or_else(|error| without_last_number(cells, rows).ok_or(error))
         .map_err(|error| suspect_title(error, remarks))?;
+    // A long list may number its boards, and so have any title.
+    if grouped.found.len() <= 2 {
+        grouped.found.iter().try_for_each(|found| refuse_lost_row(found, titles))?;
+    }
     for remark in remarks.iter().filter_map(|&(_, label)| label) {
         let boards_begun = grouped.found.partition_point(|found| found.line <= remark.line);
         if let Some(found) = grouped.found[..boards_begun].last_mut() {
@@ -56,6 +60,29 @@ pub(super) fn group(Sheet { cells, rows, remarks }: &Sheet) -> Result<Grouped, P
         }
     }
     Ok(grouped)
+}
+
+/// A board that loses a row is still valid only if that row had its highest tiles. So a title next
+/// to a board is suspect if it has just the tiles of one more row.
+fn refuse_lost_row(found: &Found, titles: &[(u32, Vec<u32>)]) -> Result<(), ParseError> {
+    let (height, width) = found.board.shape();
+    let further = (height * width) as u32..((height + 1) * width) as u32;
+    let is_row = |numbers: &[u32]| {
+        let is_run = |number: &u32| {
+            let digits = number.to_string();
+            digits.len() == width && further.clone().all(|tile| digits.contains(&tile.to_string()))
+        };
+        further.clone().all(|tile| numbers.contains(&tile)) || numbers.iter().any(is_run)
+    };
+    let is_next = |line: u32| line + 1 == found.line || line == found.line + height as u32;
+    match titles.iter().find(|(line, numbers)| height < width && is_next(*line) && is_row(numbers))
+    {
+        Some(&(line, _)) => Err(ParseError::at(
+            line,
+            "this may be a row of the board; write only its tiles, or start the line with #",
+        )),
+        None => Ok(()),
+    }
 }
 
 /// A row with a remark, at the fault or just above it, may have been meant as a title.

@@ -51,7 +51,7 @@ impl Label {
         let label = |role, is_name, is_plain| Some(Self { role, line, is_name, is_plain });
         let lower = text.to_lowercase();
         if let Some(role) = role(PLAIN_WORDS, |known| lower.contains(known)) {
-            return label(role, setting != Setting::Sentence, true);
+            return label(role, setting != Setting::Sentence || stems(text).len() == 1, true);
         }
         let stems = stems(text);
         let has = |known: &str| match known.is_ascii() {
@@ -60,7 +60,8 @@ impl Label {
         };
         if let Some(role) = role(EVERYDAY_WORDS, has) {
             let is_alone = stems.len() == 1;
-            let is_plain = is_alone && NOUNS.iter().any(|noun| lower.contains(noun));
+            let is_symbol = matches!(stems.first().map(String::as_str), Some("s0" | "sg"));
+            let is_plain = is_alone && (is_symbol || NOUNS.iter().any(|noun| lower.contains(noun)));
             return label(role, is_plain || is_alone && setting != Setting::Sentence, is_plain);
         }
         label(Role::Illegible, setting != Setting::Sentence, true)
@@ -99,7 +100,11 @@ fn role(words: [&[&str]; 2], has: impl Fn(&str) -> bool) -> Option<Role> {
 fn stems(text: &str) -> Vec<String> {
     let mut spaced = String::new();
     let mut last = ' ';
-    for letter in text.replace("S_", "S").replace('₀', "0").chars() {
+    let joined = match text.trim().strip_prefix("s_") {
+        Some(index) => format!("s{index}"),
+        None => text.replace("S_", "S").replace('₀', "0"),
+    };
+    for letter in joined.chars() {
         if last.is_lowercase() && letter.is_uppercase() {
             spaced.push(' ');
         }

@@ -52,6 +52,8 @@ pub(super) struct Sheet {
     pub(super) rows: Vec<Row>,
     /// The line of each remark after a row, and any label in it, whose board has begun.
     pub(super) remarks: Vec<(u32, Option<Label>)>,
+    /// The line and the numbers of each title that has three digits or more.
+    pub(super) titles: Vec<(u32, Vec<u32>)>,
 }
 
 pub(super) fn scan(text: &str, dashes: Dashes) -> Result<Sheet, ParseError> {
@@ -162,6 +164,10 @@ impl Scanner {
         } else if census.hides_board || census.numbers > census.words + usize::from(is_labelled) {
             return Err(self.stray_word(text));
         } else if !is_labelled {
+            if text.bytes().filter(u8::is_ascii_digit).count() >= 3 {
+                let numbers = text.split(|c: char| !c.is_ascii_digit()).flat_map(str::parse::<u32>);
+                self.sheet.titles.push((self.line, numbers.collect()));
+            }
             return self.note_role(text, title(&census));
         }
         // `Solved: yes` has had its value, and labels no board.

@@ -43,18 +43,18 @@ fn spread_triples(cells: &mut Vec<Cell>, rows: &mut [Row]) -> Result<(), ParseEr
     let alike = |above: &Row, row: &Row| {
         row.label.is_none() && filled(cells, above).count() == filled(cells, row).count()
     };
-    for stretch in rows.chunk_by_mut(alike) {
+    for group in rows.chunk_by_mut(alike) {
         // A board with three-digit tiles has two-digit ones too.
-        if count(cells, stretch, 10) > 0 && count(cells, stretch, 11) > 0 {
+        if count(cells, group, 10) > 0 && count(cells, group, 11) > 0 {
             continue;
         }
-        let height = match filled(cells, &stretch[0]).count() {
+        let height = match filled(cells, &group[0]).count() {
             1 => 3,
             3 => 1,
             _ => continue,
         };
         let mut first = 0;
-        while let Some(board) = stretch.get_mut(first..first + height) {
+        while let Some(board) = group.get_mut(first..first + height) {
             let is_triple = |cell| matches!(cell, Cell::Triple(_));
             if !board.iter().flat_map(|row| filled(cells, row)).all(is_triple) {
                 first += 1;
@@ -157,27 +157,27 @@ fn fill_gaps(cells: &mut Vec<Cell>, table: &mut [Row]) {
 /// Reads `3 3` as a size where it cannot be a row, since the board below has its tiles too.
 fn mark_sizes(cells: &mut [Cell], rows: &mut [Row]) {
     let alike = |above: &Row, row: &Row| above.width() == row.width() && row.label.is_none();
-    let mut stretches = rows.chunk_by_mut(alike).enumerate().peekable();
-    while let Some((index, stretch)) = stretches.next() {
+    let mut groups = rows.chunk_by_mut(alike).enumerate().peekable();
+    while let Some((index, group)) = groups.next() {
         let [Cell::Number(height @ 1..=255), Cell::Number(width @ 1..=255)] =
-            cells[stretch[0].range()]
+            cells[group[0].range()]
         else {
             continue;
         };
-        let is_size = match (stretch.len() - 1, stretches.peek()) {
+        let is_size = match (group.len() - 1, groups.peek()) {
             (0, Some((_, below))) => {
                 let fits = [width, height * width, 1].contains(&(below[0].width() as u32));
                 // At the top, a size that does not fit is reported as such.
                 (fits || index == 0) && (height == width || count(cells, below, height) > 0)
             }
             (below, _) => {
-                let has_extra_two = count(cells, stretch, 2) > count(cells, stretch, 1);
+                let has_extra_two = count(cells, group, 2) > count(cells, group, 1);
                 let fits = width == 2 && height > 1 && below.is_multiple_of(height as usize);
                 fits && below > 0 && has_extra_two
             }
         };
         if is_size {
-            let span = &mut stretch[0].span;
+            let span = &mut group[0].span;
             cells[span.start as usize] = Cell::Size(height as u16, width as u16);
             span.end -= 1;
         }

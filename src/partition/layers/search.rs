@@ -12,7 +12,7 @@ use crate::partition::transport::{Transport, agree};
 use crate::search::Monitor;
 
 /// Whatever can fail here is agreed on with the other ranks, so that all fail or none does.
-pub(super) struct Layers<'a, P> {
+pub(super) struct LayerSearch<'a, P> {
     problem: &'a P,
     ranks: &'a dyn Transport,
     buckets: Buckets,
@@ -24,7 +24,7 @@ pub(super) struct Layers<'a, P> {
     needs_path: bool,
 }
 
-impl<'a, P: Encode> Layers<'a, P> {
+impl<'a, P: Encode> LayerSearch<'a, P> {
     pub(super) fn new(
         problem: &'a P,
         ranks: &'a dyn Transport,

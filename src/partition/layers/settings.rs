@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::buckets::Buckets;
 use super::folder::Folder;
-use super::search::Layers;
+use super::search::LayerSearch;
 use super::store::{Memory, Store};
 use crate::cost::Cost;
 use crate::error::{SearchError, StopReason};
@@ -71,7 +71,7 @@ impl Settings {
         ranks: &'a dyn Transport,
         needs_path: bool,
         monitor: &mut Monitor<'_, P>,
-    ) -> Result<Layers<'a, P>, SearchError> {
+    ) -> Result<LayerSearch<'a, P>, SearchError> {
         let identity = meet(ranks, self.identity(problem, ranks.ranks(), needs_path, monitor))?;
         let (mut store, mut counts): (Box<dyn Store>, _) =
             (Box::new(Memory::default()), Vec::new());
@@ -87,7 +87,7 @@ impl Settings {
         let memory = monitor.memory_limit().unwrap_or(default);
         let buckets =
             Buckets::new(store, monitor.thresholds().buckets, problem.encoded_len(), memory);
-        Ok(Layers::new(problem, ranks, buckets, counts, self.is_undirected, needs_path))
+        Ok(LayerSearch::new(problem, ranks, buckets, counts, self.is_undirected, needs_path))
     }
 
     fn identity<P: Encode>(

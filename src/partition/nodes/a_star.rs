@@ -5,7 +5,7 @@
 
 use super::message::{Message, Standing, least};
 use super::partition::Partition;
-use super::search::Order;
+use super::search::Rounds;
 use crate::cost::{Cost, saturating_add};
 use crate::heuristic::Heuristic;
 use crate::open::{DefaultOpenList, OpenList, Queued};
@@ -32,7 +32,7 @@ fn quota(open: usize, most: usize) -> usize {
     (open / 512).max((open / 8).min(256)).clamp(1, most)
 }
 
-impl<P: Problem> Order<P> for LowestF<P::Cost> {
+impl<P: Problem> Rounds<P> for LowestF<P::Cost> {
     const IS_INFORMED: bool = true;
 
     fn round<H: Heuristic<P>, O: FnMut(&P::State) -> usize>(

@@ -2,7 +2,7 @@
 
 use super::message::{Message, Standing};
 use super::partition::Partition;
-use super::search::Order;
+use super::search::Rounds;
 use crate::cost::Cost;
 use crate::error::StopReason;
 use crate::heuristic::Heuristic;
@@ -28,7 +28,7 @@ impl Layered {
     }
 }
 
-impl<P: Problem> Order<P> for Layered {
+impl<P: Problem> Rounds<P> for Layered {
     const IS_INFORMED: bool = false;
 
     fn round<H: Heuristic<P>, O: FnMut(&P::State) -> usize>(

@@ -117,11 +117,9 @@ impl<'a, P: Problem, H: Heuristic<P>, O: FnMut(&P::State) -> usize> Partition<'a
         monitor.expand(problem, parent, g, None, |action, state, g| {
             children.push((action, state, g))
         })?;
-        for (count, (action, state, g)) in (1_usize..).zip(children.drain(..)) {
-            // A slow heuristic must not keep a wide expansion from seeing the time limit.
-            if count.is_multiple_of(32) {
-                monitor.check()?;
-            }
+        let mut estimates = 0;
+        for (action, state, g) in children.drain(..) {
+            monitor.check_sometimes(&mut estimates)?;
             send(action, state, g);
         }
         Ok(())

@@ -9,7 +9,7 @@ use crate::problem::Problem;
 use crate::search::{Monitor, SearchResult};
 
 /// The order in which a partition expands its nodes.
-pub(crate) trait Order<P: Problem> {
+pub(crate) trait Rounds<P: Problem> {
     /// Whether the estimates are worth reporting.
     const IS_INFORMED: bool;
 
@@ -54,7 +54,7 @@ impl<P: Problem> Ending<P> {
 }
 
 /// Searches together with the other partitions, each of which makes this call.
-pub(crate) fn search<P: Problem, R: Order<P>>(
+pub(crate) fn search<P: Problem, R: Rounds<P>>(
     mut order: R,
     mut partition: Partition<'_, P, impl Heuristic<P>, impl FnMut(&P::State) -> usize>,
     Seeds { closed, open }: Seeds<P>,
@@ -63,7 +63,7 @@ pub(crate) fn search<P: Problem, R: Order<P>>(
 ) -> Ending<P> {
     let mut mail = Vec::from_iter((0..partition.count).map(|_| Vec::new()));
     mail[0] = open;
-    let (begun, mut lower_bound) = (partition.begin(closed, monitor), None);
+    let (begun, mut lower_bound) = (partition.begin(closed, monitor).and(monitor.check()), None);
     let end = run_rounds(post, &mut mail, |mail, all| {
         begun.clone()?;
         lower_bound = all.least_f.and_then(|f| least(Some(f), all.best.map(|it| it.0), |it| it));

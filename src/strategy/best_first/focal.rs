@@ -1,6 +1,6 @@
 //! Focal search (A*ε; Pearl and Kim, 1982).
 
-use crate::cost::{Cost, saturating_add};
+use crate::cost::Cost;
 use crate::error::{SearchError, StopReason};
 use crate::heuristic::Heuristic;
 use crate::open::{DefaultOpenList, OpenList, Queued};
@@ -180,7 +180,7 @@ fn pop_open<P: Problem>(
 ) -> Result<Option<(P::Cost, Queued<P::Cost>)>, SearchError> {
     while let Some((_, next)) = list.pop()? {
         if !space.is_closed(next.node) {
-            return Ok(Some((saturating_add(space.g(next.node), next.h), next)));
+            return Ok(Some((space.f(next), next)));
         }
         monitor.check()?;
     }

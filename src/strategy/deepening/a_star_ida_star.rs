@@ -3,7 +3,6 @@
 use super::ida_star::ByCost;
 use super::search::{Deepening, deepen};
 use super::stack::{Visit, join};
-use crate::cost::saturating_add;
 use crate::error::{SearchError, StopReason};
 use crate::heuristic::Heuristic;
 use crate::open::{DefaultOpenList, OpenList, Queued};
@@ -101,7 +100,7 @@ impl<H> AStarIdaStar<H> {
         space.start(problem, heuristic, monitor, |start| open.push(start.f(), start.queued()))?;
         let mut search = || {
             while space.next_batch(open, &mut batch, monitor)? {
-                monitor.report_lower_bound(saturating_add(space.g(batch[0].node), batch[0].h));
+                monitor.report_lower_bound(space.f(batch[0]));
                 if let Some(goal) = batch.iter().find(|it| problem.is_goal(space.state(it.node))) {
                     return Ok(Some(goal.node));
                 }
@@ -122,7 +121,7 @@ impl<H> AStarIdaStar<H> {
         // Some of the last batch's children may be lost, so it joins the frontier.
         for next in batch {
             space.put_back(next.node);
-            open.push(saturating_add(space.g(next.node), next.h), next)?;
+            open.push(space.f(next), next)?;
         }
         Ok(None)
     }
@@ -138,7 +137,7 @@ fn frontier<P: Problem>(
     for next in open.iter() {
         // The last child may have been queued and then refused its node.
         if (next.node as usize) < space.len() && space.close(next.node) {
-            frontier.push(saturating_add(space.g(next.node), next.h), next)?;
+            frontier.push(space.f(next), next)?;
             monitor.report_memory(space.bytes() + open.bytes() + frontier.bytes())?;
             monitor.check()?;
         }

@@ -112,7 +112,7 @@ where
     ida.monitor.join(forks);
 
     let (mut goal, mut next_bounds) = (None, Vec::from_iter(tasks.frontier.next_bound));
-    for (found, Share { closest, next_bound, has_table }) in shares {
+    for (found, Findings { closest, next_bound, has_table }) in shares {
         goal = goal.or(found);
         closest.inspect(|(path, h)| ida.closest.offer_path(path, *h));
         next_bounds.extend(next_bound);
@@ -133,7 +133,7 @@ struct Tasks<P: Problem> {
 }
 
 /// What one thread has learnt below its leaves.
-struct Share<P: Problem> {
+struct Findings<P: Problem> {
     closest: Option<(SolutionOf<P>, P::Cost)>,
     next_bound: Option<P::Cost>,
     has_table: bool,
@@ -146,7 +146,7 @@ impl<P: Problem> Tasks<P> {
         problem: &P,
         heuristic: &impl Heuristic<P>,
         monitor: &mut Monitor<'_, P>,
-    ) -> (Found<P>, Share<P>) {
+    ) -> (Found<P>, Findings<P>) {
         let Self { frontier, next, closest_h } = self;
         let mut ida =
             Deepening::new(ByCost, problem, heuristic, frontier.with_parent(0).into(), 0, monitor);
@@ -167,6 +167,6 @@ impl<P: Problem> Tasks<P> {
             }
             Ok(None)
         };
-        (search(), Share { closest, next_bound, has_table: ida.has_table() })
+        (search(), Findings { closest, next_bound, has_table: ida.has_table() })
     }
 }

@@ -4,7 +4,7 @@ use super::channels::Channels;
 use super::pool::Pool;
 use crate::error::SearchError;
 use crate::heuristic::Heuristic;
-use crate::partition::nodes::{self, Address, Order, Partition, Seeds};
+use crate::partition::nodes::{self, Address, Partition, Rounds, Seeds};
 use crate::partition::{owner, replay};
 use crate::problem::Problem;
 use crate::search::{Monitor, SearchResult};
@@ -14,7 +14,7 @@ use crate::strategy::engine::{Engine, Space};
 
 /// Runs `engine`, and goes on over partitions in the `order` that is made from the number of layers
 /// it has expanded. A layer is as many nodes as were open.
-pub(super) fn search<P, R: Order<P>>(
+pub(super) fn search<P, R: Rounds<P>>(
     mut engine: impl Engine<P>,
     order: impl Fn(usize) -> R + Sync,
     threads: usize,
@@ -27,7 +27,7 @@ where
 {
     let mut space = SearchSpace::new(monitor);
     let result = match run_alone(&mut engine, threads, problem, heuristic, &mut space, monitor) {
-        Ok(Alone::Wide { pool, layers }) => share(
+        Ok(Handover::Wide { pool, layers }) => share(
             &pool,
             || order(layers),
             &engine.open(&space),
@@ -36,14 +36,14 @@ where
             &space,
             monitor,
         ),
-        Ok(Alone::Goal(goal)) => space.conclude(problem, Ok(goal), monitor),
+        Ok(Handover::Goal(goal)) => space.conclude(problem, Ok(goal), monitor),
         Err(error) => space.conclude(problem, Err(error), monitor),
     };
     space.release(monitor);
     result
 }
 
-enum Alone {
+enum Handover {
     Goal(NodeId),
     Wide { pool: Pool, layers: usize },
 }
@@ -55,19 +55,19 @@ fn run_alone<P: Problem>(
     heuristic: &impl Heuristic<P>,
     space: &mut Space<P>,
     monitor: &mut Monitor<'_, P>,
-) -> Result<Alone, SearchError> {
+) -> Result<Handover, SearchError> {
     engine.start(problem, heuristic, space, monitor)?;
     let (mut may_share, mut layers) = (!monitor.is_observed(), 0);
     loop {
         let mut layer = 0..space.open_len().max(1);
         let is_done = || layer.next().is_none();
         if let Some(goal) = engine.advance(problem, heuristic, space, monitor, is_done)? {
-            return Ok(Alone::Goal(goal));
+            return Ok(Handover::Goal(goal));
         }
         layers += 1;
         if may_share && space.open_len() >= monitor.thresholds().share_from {
             match Pool::new(threads) {
-                Some(pool) => return Ok(Alone::Wide { pool, layers }),
+                Some(pool) => return Ok(Handover::Wide { pool, layers }),
                 None => may_share = false,
             }
         }
@@ -75,7 +75,7 @@ fn run_alone<P: Problem>(
 }
 
 /// Gives each thread its part of `trunk`, in which the nodes `open` have still to be expanded.
-fn share<P, R: Order<P>>(
+fn share<P, R: Rounds<P>>(
     pool: &Pool,
     order: impl Fn() -> R + Sync,
     open: &[NodeId],
@@ -92,11 +92,15 @@ where
     let owner = |state: &P::State| owner(hash(state).wrapping_mul(0xbf58_476d_1ce4_e5b9), count);
     let mut is_open = vec![false; trunk.len()];
     open.iter().for_each(|&node| is_open[node as usize] = true);
-    let seeds = |index| {
+    let seeds = |index, monitor: &mut Monitor<'_, P>| {
         let mut seeds = Seeds::<P> { closed: Vec::new(), open: Vec::new() };
         for (node, &is_open) in (0..).zip(&is_open) {
             let (state, g) = (trunk.state(node), trunk.g(node));
             if owner(state) == index && !trunk.is_superseded(node) {
+                // The partition's first check fails too, so it never searches with a part.
+                if monitor.check().is_err() {
+                    break;
+                }
                 let (h, origin) = (heuristic.estimate(problem, state), Address::NONE);
                 let list = if is_open { &mut seeds.open } else { &mut seeds.closed };
                 list.push(Foreign { state: state.clone(), action: None, g, h, origin });
@@ -109,7 +113,7 @@ where
     let ends = forks.iter_mut().zip(Channels::connect(count));
     let mut endings = pool.run(ends, |index, (fork, post)| {
         let partition = Partition::new(problem, heuristic, owner, index, count);
-        fork.run(|monitor| nodes::search(order(), partition, seeds(index), &post, monitor))
+        fork.run(|monitor| nodes::search(order(), partition, seeds(index, monitor), &post, monitor))
     });
     monitor.join(forks);
     endings.swap_remove(0).conclude(monitor, |rest| {

@@ -5,7 +5,7 @@ mod options;
 mod solve;
 
 use std::fmt::Display;
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, Write};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
@@ -38,12 +38,10 @@ enum Exit {
 
 /// All ranks come to the same results and errors, so only the first speaks.
 fn print(cluster: &Cluster, line: impl Display) -> Result<()> {
-    match (cluster.rank() == 0).then(|| writeln!(io::stdout(), "{line}")) {
-        Some(Err(error)) if error.kind() != ErrorKind::BrokenPipe => {
-            Err(error).context("cannot write to standard output")
-        }
-        _ => Ok(()),
+    if cluster.rank() == 0 {
+        writeln!(io::stdout(), "{line}").context("cannot write to standard output")?;
     }
+    Ok(())
 }
 
 fn tell(cluster: &Cluster, line: impl Display) {

@@ -29,7 +29,7 @@ pub type Spend<'a> = &'a mut dyn FnMut(usize, usize) -> Result<(), StopReason>;
 
 /// A node apart from its board.
 #[derive(Clone, Copy)]
-pub struct Node {
+pub struct BeamNode {
     hash: u64,
     /// Less the start's score. Lower is better.
     pub score: i32,
@@ -45,10 +45,10 @@ pub struct Beam<'a> {
     scorer: Scorer<'a>,
     /// A state's hash is the sum, over its tiles, of the cell's key times the way.
     keys: Vec<u64>,
-    pub layer: Vec<Node>,
+    pub layer: Vec<BeamNode>,
     /// The boards of the layer.
     pub boards: Vec<Cell>,
-    next: (Vec<Node>, Vec<Cell>),
+    next: (Vec<BeamNode>, Vec<Cell>),
     /// For each node and move, the score of a child that may not be worth making.
     children: Vec<[i32; 4]>,
     /// Parts of the hashes of states met lately. A mistake here can only lose a state.
@@ -63,7 +63,7 @@ pub struct Beam<'a> {
 impl<'a> Beam<'a> {
     /// About the memory of a beam of `width` that makes `depth` layers.
     pub fn bytes(size: Point, width: usize, depth: usize) -> usize {
-        let node = size_of::<Node>() + size_of::<Cell>() * Strides::new(size).board;
+        let node = size_of::<BeamNode>() + size_of::<Cell>() * Strides::new(size).board;
         let each = 2 * node + size_of::<[i32; 4]>() + SLOTS * size_of::<u32>() + depth;
         Weights::BYTES + Scorer::bytes(size) + width * each + depth * size_of::<Vec<u8>>()
     }
@@ -97,7 +97,7 @@ impl<'a> Beam<'a> {
         beam.boards.extend(walled(board));
         let (blank, distance) = (strides.shift(0, board.blank), board.distance());
         let moves = beam.scorer.legal_moves(blank);
-        beam.layer.push(Node { hash: 1, score: 0, distance, blank: blank as u16, moves });
+        beam.layer.push(BeamNode { hash: 1, score: 0, distance, blank: blank as u16, moves });
         Ok(beam)
     }
 
@@ -201,7 +201,7 @@ impl<'a> Beam<'a> {
             let good = ones(good).map(|index| (parents.start + index / 4, Move::ALL[index % 4]));
             chosen.clear();
             chosen.extend(good.map(|(parent, step)| (self.child(parent, step), parent, step)));
-            let unseen = mask(&chosen, |(Node { hash, .. }, ..)| {
+            let unseen = mask(&chosen, |(BeamNode { hash, .. }, ..)| {
                 let (slot, mark) = (((hash >> 32) * slots as u64) >> 32, (hash >> 8) as u32);
                 std::mem::replace(&mut self.seen[slot as usize], mark) != mark
             });
@@ -224,13 +224,13 @@ impl<'a> Beam<'a> {
     }
 
     #[inline(always)]
-    fn child(&self, parent: usize, step: Move) -> Node {
+    fn child(&self, parent: usize, step: Move) -> BeamNode {
         let node = &self.layer[parent];
         let (to, from) = (usize::from(node.blank), self.strides.shift(node.blank.into(), step));
         let way = self.boards[self.strides.start(parent) + from].way;
         let key = |cell: usize, way: Way| self.keys[cell].wrapping_mul(way.index() as u64);
         let [before, after] = way.lengths(step);
-        Node {
+        BeamNode {
             hash: node.hash.wrapping_sub(key(from, way)).wrapping_add(key(to, way.after(step))),
             score: self.children[parent][step as usize],
             distance: node.distance + after - before,
