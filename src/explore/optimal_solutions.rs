@@ -172,14 +172,14 @@ pub struct OptimalSolutions<S, A, C> {
     /// How many goals the walk has begun from.
     walked_goals: usize,
     /// From a goal backwards.
-    path: Vec<Entered>,
+    path: Vec<Frame>,
     /// By node: whether it is on the path, leads nowhere, or has been superseded.
     is_blocked: Vec<bool>,
     /// The nodes that the walk has blocked, in order.
     blocked: Vec<NodeId>,
 }
 
-struct Entered {
+struct Frame {
     node: NodeId,
     /// The edge that the path goes on by, and the one to try after it.
     edge: u32,
@@ -285,7 +285,7 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> Iterator for OptimalSolutions<S, A
             if std::mem::replace(&mut self.is_blocked[node as usize], true) {
                 continue;
             }
-            self.path.push(Entered {
+            self.path.push(Frame {
                 node,
                 edge: NONE,
                 next_edge: self.edges.newest[node as usize],

@@ -2,6 +2,7 @@
 
 use super::beam::search::Beam;
 use super::beam::weights::{MAX_SIDE, TRAINED};
+use super::construct::shrink;
 use super::permutation::{Permutation, append, undo};
 use super::point::Point;
 use super::reduction::reduce;
@@ -16,6 +17,8 @@ pub const MAX_WIDTH: usize = 1 << 20;
 const MIN_WIDTH: usize = 8;
 /// The largest board for a beam, each of whose nodes is a copy of it.
 const MAX_CELLS: usize = 4096;
+/// The tiles' mean distance from their goals at which a beam takes over from transport.
+const HANDOVER_DISTANCE: f64 = 6.0;
 
 #[derive(Clone, Copy)]
 pub struct Attempt {
@@ -42,21 +45,15 @@ impl Attempt {
         Ok(moves.take_if(|moves| moves.len() < self.known))
     }
 
-    fn solve(
-        self,
-        mut board: Permutation,
-        share: &mut Share,
-    ) -> Result<Option<Vec<Move>>, StopReason> {
-        let mut moves = Vec::new();
-        let until = handover_distance(board.size());
-        transport(&mut board, &mut moves, until, self.seed, &mut |steps| {
-            share.spend(steps, steps)
-        })?;
-
-        // Reduction takes the lines that are beyond a beam, and one more whenever a beam is stuck.
+    fn solve(self, board: Permutation, share: &mut Share) -> Result<Option<Vec<Move>>, StopReason> {
+        let (mut moves, seed) = (Vec::new(), self.seed);
+        let spend = &mut |steps| share.spend(steps, steps);
         let fits = |size: Point| size.row.max(size.column) <= MAX_SIDE && size.area() <= MAX_CELLS;
-        let mut rest =
-            reduce(board, &mut moves, |size, _| fits(size) || share.spend(0, 0).is_err());
+        let mut rest = shrink(board, &mut moves, fits, seed, spend)?;
+        if let Some(board) = &mut rest {
+            transport(board, &mut moves, HANDOVER_DISTANCE, seed, spend)?;
+        }
+        // Reduction takes one line whenever a beam is stuck.
         while let Some(mut board) = rest.filter(|board| board.distance() > 0) {
             share.spend(0, 0)?;
             // All solutions have the same parity.
@@ -100,12 +97,6 @@ impl Attempt {
         }
         Ok((beam.depth() < bound && !beam.layer.is_empty()).then(|| beam.best_path()))
     }
-}
-
-/// The tiles' mean distance from their goals at which a beam takes over from transport.
-fn handover_distance(size: Point) -> f64 {
-    let _ = size;
-    std::env::var("MD").map_or(6.0, |v| v.parse().unwrap())
 }
 
 /// Measures what a node costs, weighing recent layers most.

@@ -4,10 +4,11 @@
 //!
 //! | Files | Job |
 //! |---|---|
-//! | `shortener`, `construct` | What users call |
+//! | `shortener` | What users call |
 //! | `schedule`, `shortened` | Which method gets how much of the limits, and the result |
 //! | `round` | Work on every thread at once |
 //! | `attempt`, `segment`, `share` | One thread's try at the whole board, or at part of a solution |
+//! | `construct` | A first solution |
 //! | `beam/`, `transport`, `reduction` | The three ways to move tiles |
 //! | `permutation`, `point` | The board that they move |
 

@@ -15,7 +15,7 @@ use crate::npuzzle::moves::Move;
 use crate::npuzzle::split_mix::SplitMix;
 
 /// Transport goes on while a move takes this much off the Manhattan distance, on average.
-const WORTHWHILE: f64 = 0.22;
+const WORTHWHILE: f64 = 0.1;
 /// What a move to the side must gain, as a part of the tiles' mean distance.
 const SIDESTEP_COST: f64 = 0.6;
 /// The blank heads for the tile that is farthest from its goal among so many.
