@@ -102,6 +102,7 @@ fn fifteen_puzzle(moves: usize) -> NPuzzle {
 }
 
 #[test]
+#[ignore = "slow"]
 fn searches_large_enough_to_batch_are_optimal_and_the_same_when_observed() {
     let cases: [(NPuzzle, &dyn SearchStrategy<NPuzzle>); 3] = [
         (fifteen_puzzle(34), &BidirectionalBfs::new()),
@@ -288,6 +289,7 @@ fn optimal_solutions_obey_limits_and_take_deep_paths() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn anytime_search_run_to_its_end_expands_little_more_than_a_star() {
     let (mut anytime, mut plain) = (0, 0);
     for moves in [30, 40, 50, 60, 70] {

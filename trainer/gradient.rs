@@ -134,7 +134,10 @@ fn conflicts(size: Point, board: &[Cell], mut each: impl FnMut(usize)) {
 
 #[test]
 fn the_beams_scores_are_sums_of_features() {
-    let (weights, mut numbers) = (&*crate::npuzzle::large::beam::weights::TRAINED, SplitMix(2));
+    use crate::npuzzle::large::beam::weights::{TRAINED, WINDOW_UNIT};
+    // Small multiples of the unit, which the table of windows neither rounds nor clamps.
+    let exact = TRAINED.features.iter().map(|weight| weight / 8 * WINDOW_UNIT);
+    let (weights, mut numbers) = (&Weights::new(exact.collect()), SplitMix(2));
     let mut boards: Vec<_> = (0..40).map(|_| crate::boards::random(&mut numbers)).collect();
     boards.push(crate::boards::shuffled(Point::new(127, 3), Point::new(9, 1), &mut numbers));
     for board in boards {

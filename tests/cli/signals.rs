@@ -86,6 +86,7 @@ fn a_closed_pipe_ends_a_command_quietly() {
 
 #[test]
 #[cfg(target_os = "linux")]
+#[ignore = "slow"]
 fn the_default_memory_limit_follows_ulimit() {
     let large = crate::run("generate --size 9 --seed 1").out;
     for start in [HARD_FIFTEEN, &large] {

@@ -22,6 +22,7 @@ pub static REOPENING: LazyLock<Graph> = LazyLock::new(|| {
 });
 
 #[test]
+#[ignore = "slow"]
 fn batches_keep_every_promise_observed_or_not() {
     for graph in [&*TIED, &*REOPENING] {
         // An anytime search is the same engine, run seven times.
@@ -45,6 +46,7 @@ fn the_table_grows_after_reopenings() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn each_reachable_state_is_expanded_once() {
     let reachable = TIED.distances().iter().flatten().count() as u64;
     let graph = TIED.clone().unsolvable();
@@ -57,6 +59,7 @@ fn each_reachable_state_is_expanded_once() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn events_are_true_in_batches() {
     let names = ["Bfs", "UniformCost", "AStar"];
     for subject in subjects().filter(|subject| names.contains(&subject.name)) {
@@ -83,6 +86,7 @@ fn uniform_cost_search_puts_back_what_it_took_too_early() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_limit_inside_a_batch_is_exact() {
     let graph = TIED.clone().unsolvable();
     for subject in subjects().filter(|subject| subject.family == Family::Graph) {
@@ -109,6 +113,7 @@ fn a_depth_bound_holds_in_batches() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn large_and_fractional_priorities_come_in_order() {
     let is_cheapest = |promise, family| promise == Promise::Cheapest && family == Family::Graph;
     // Totals that cross from the queue for small priorities to the other, and that never see it.

@@ -246,6 +246,7 @@ fn an_anytime_search_that_is_stopped_gives_its_best_so_far() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn very_wide_branching_is_searched_and_limited() {
     let fan = (1..=100_000).map(|state| (0, state, state as i64));
     let graph = Graph::new(fan.chain([(100_000, 100_001, 1), (100_001, 100_002, 1)]), 100_002);

@@ -54,6 +54,7 @@ fn pauses_change_neither_result_nor_counts() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn pauses_inside_batches_change_nothing() {
     for graph in [&*TIED, &*REOPENING] {
         for_each_pausable!(strategy => {

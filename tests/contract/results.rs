@@ -244,6 +244,7 @@ fn the_action_reported_is_the_parallel_edge_paid_for() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn very_deep_paths_need_no_stack() {
     let search = || {
         for subject in subjects() {

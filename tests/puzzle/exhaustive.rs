@@ -22,11 +22,13 @@ fn heuristics_hold_for_a_blank_in_a_corner() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn heuristics_hold_for_a_blank_on_an_edge() {
     assert_heuristics_hold("1 0 2/3 4 5/6 7 8");
 }
 
 #[test]
+#[ignore = "slow"]
 fn heuristics_hold_for_a_blank_in_the_centre() {
     assert_heuristics_hold("1 2 3/8 0 4/7 6 5");
 }

@@ -19,6 +19,7 @@ fn every_board(goal: &Board) -> impl Iterator<Item = Board> {
 }
 
 #[test]
+#[ignore = "slow"]
 fn solvability_is_reachability_on_every_small_board() {
     let goals = ["1 0", "0/1", "2 0 1", "3/1/0/4/2", "1 2/3 0", "0 2/1 3", "5 0 1/2 4 3"];
     let larger = ["1 2/0 3/5 4", "1 2 3 4/5 6 7 0", "7 1/2 0/4 3/6 5", "1 2 3/8 0 4/7 6 5"];

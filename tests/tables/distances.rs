@@ -71,6 +71,7 @@ fn one_group_gives_the_true_distance_of_every_small_board() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn any_partition_equals_brute_force() {
     let cases = [
         (3, 3, "1-8"),

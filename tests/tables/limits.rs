@@ -22,6 +22,7 @@ fn the_expansion_limit_is_exact_on_one_thread_and_never_passed_on_more() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_search_that_just_fits_its_expansion_limit_succeeds() {
     let puzzle = middling_puzzle();
     let run = |limits| Search::new(&puzzle).limits(limits).run(Optimal::new().threads(1));

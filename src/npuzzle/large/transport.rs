@@ -44,8 +44,11 @@ pub fn transport(
     let (mut distance, mut lap, mut entries) = (board.distance(), Vec::new(), Vec::new());
     while mean(distance) > until && size.row.min(size.column) > 1 {
         let sidestep_cost = (SIDESTEP_COST * mean(distance) * 16.0) as Gain * (CELL / 16);
-        // A lap is kept only if it pays as a whole.
-        while lap.len() < size.area() / 2 {
+        // A lap is kept only if it pays as a whole. On a tiny board, its crossings may all cancel.
+        for _ in 0..size.area() {
+            if lap.len() >= size.area() / 2 {
+                break;
+            }
             let mut below = |bound: i16| numbers.below(bound as usize) as i16;
             let cells = (0..CANDIDATES).map(|_| Point::new(below(size.row), below(size.column)));
             let target = cells.max_by_key(|&cell| cell.distance(board.goals[cell]));
@@ -64,7 +67,7 @@ pub fn transport(
             }
         }
         let before = std::mem::replace(&mut distance, board.distance());
-        if f64::from(before - distance) < WORTHWHILE * lap.len() as f64 {
+        if f64::from(before - distance) <= WORTHWHILE * lap.len() as f64 {
             lap.iter().rev().for_each(|step| board.slide(step.opposite()));
             break;
         }
