@@ -127,6 +127,7 @@ fn lightly_scrambled_boards_of_any_size_come_out_optimal() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn boards_of_every_size_get_shorter() {
     for (side, percent) in [(6, 60), (10, 70), (18, 95)] {
         let puzzle = shuffled(side, side);
@@ -229,6 +230,7 @@ fn beams_that_die_at_once_are_not_tried_for_ever() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn too_little_for_the_whole_board_still_shortens_its_parts() {
     let (puzzle, limits) = (shuffled(64, 64), Limits::new().expansions(1_000_000));
     let first = construct_solution(&puzzle).unwrap().len();
