@@ -12,4 +12,6 @@ pub(crate) use a_star::LowestF;
 pub(crate) use breadth_first::Layered;
 pub(crate) use message::{Address, Message, Standing};
 pub(crate) use partition::{Partition, Seeds};
-pub(crate) use search::{Rounds, search};
+#[cfg(feature = "parallel")]
+pub(crate) use search::Rounds;
+pub(crate) use search::search;
