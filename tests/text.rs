@@ -247,6 +247,7 @@ fn errors_name_the_line_and_the_cause() {
         ("(1) (2) (3)\n(4) (0) (5)\n(6) (7) (8) my last row here", 3, "may be a row"),
         ("1 2 3\n4 5 0\n7/8/6 my last row", 3, "may be a row"),
         ("1 2 3\n4 5 0\n786 my last row", 3, "may be a row"),
+        ("123456708\nGoal state is snail", 2, "no board follows the goal label"),
         ("S0: 123456708\nSg: snail", 2, "no board follows the goal label"),
         ("1 2 3\n4 5 0\n7 8", 3, "short row"),
         ("1 2 3\n4 5 0\n7", 3, "short row"),

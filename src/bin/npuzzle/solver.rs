@@ -118,7 +118,9 @@ impl<'a> Solver<'a> {
         let answer = match (self.engine(puzzle), recorder) {
             (Err(reason), _) => Answer::at_once(Status::Stopped(reason)),
             (Ok(engine), Some(recorder)) => {
-                let search = Search::new(puzzle).limits(self.limits.clone());
+                let search = Search::new(puzzle)
+                    .limits(self.limits.clone())
+                    .max_cost(self.options.recipe.max_cost());
                 let report = search.observer(|event| recorder.record(event)).run(&engine.strategy);
                 let is_informed = self.options.recipe.strategy.uses_heuristic();
                 let h =
@@ -183,7 +185,8 @@ impl<'a> Solver<'a> {
 
     fn search(&self, puzzle: &NPuzzle, engine: &Engine, limits: Limits) -> Result<Answer> {
         let is_optimal_solver = !self.options.recipe.strategy.is_generic();
-        let mut search = Search::new(puzzle).limits(limits);
+        let mut search =
+            Search::new(puzzle).limits(limits).max_cost(self.options.recipe.max_cost());
         // Any search without tables shows an observer every node, and is slowed by that.
         if is_optimal_solver && has_tables(puzzle.goal()) && self.boards_at_once == 1 {
             search = search.observer(|event| {
@@ -207,6 +210,7 @@ impl<'a> Solver<'a> {
                 }
                 Status::Solved(solution.actions().to_vec())
             }
+            Err(SearchError::Stopped(StopReason::Cost)) => Status::Stopped(StopReason::Depth),
             Err(SearchError::Stopped(reason)) => Status::Stopped(reason),
             Err(error) => return Err(error.into()),
         };

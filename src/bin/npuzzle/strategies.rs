@@ -260,6 +260,12 @@ impl Recipe {
         })
     }
 
+    /// Every move costs 1, so A* can also drop what its estimate shows to be too deep.
+    pub fn max_cost(&self) -> u32 {
+        let depth = self.max_depth.filter(|_| self.strategy == StrategyName::Astar);
+        depth.and_then(|depth| depth.try_into().ok()).unwrap_or(u32::MAX)
+    }
+
     pub fn a_star<H>(&self, heuristic: H) -> AStar<H> {
         let a_star = self.weight.into_iter().fold(AStar::new(heuristic), AStar::weight);
         self.max_depth.into_iter().fold(a_star, AStar::max_depth)

@@ -28,7 +28,7 @@ pub fn write(record: &Record, recipe: &Recipe, steps: u32, out: &mut dyn Write) 
         StrategyName::Dfs => trace.follow(depth.fold(Dfs::new(), Dfs::max_depth).start(puzzle)),
         StrategyName::UniformCost => trace.follow(UniformCost::new().start(puzzle)),
         StrategyName::Greedy => trace.follow(Greedy::new(heuristic).start(puzzle)),
-        _ => trace.follow(recipe.a_star(heuristic).start(puzzle)),
+        _ => trace.follow(recipe.a_star(heuristic).start(puzzle).max_cost(recipe.max_cost())),
     }
 }
 

@@ -12,6 +12,9 @@ const EVERYDAY_WORDS: [&[&str]; 2] = [
     &["final", "end", "ending", "solved", "sg", "最终", "最終"],
 ];
 
+/// Goals other than the default, which a sentence may name instead of showing them.
+const NAMED_GOALS: [&str; 4] = ["snail", "spiral", "blank-first", "blank first"];
+
 /// What makes an everyday word plain, as in `final_state`.
 const NOUNS: [&str; 8] =
     ["state", "position", "configuration", "config", "node", "matrix", "状态", "狀態"];
@@ -51,7 +54,9 @@ impl Label {
         let label = |role, is_name, is_plain| Some(Self { role, line, is_name, is_plain });
         let lower = text.to_lowercase();
         if let Some(role) = role(PLAIN_WORDS, |known| lower.contains(known)) {
-            return label(role, setting != Setting::Sentence || stems(text).len() == 1, true);
+            let names_goal = NAMED_GOALS.iter().any(|name| lower.contains(name));
+            let is_name = setting != Setting::Sentence || stems(text).len() == 1;
+            return label(role, is_name || names_goal && role == Role::Goal, true);
         }
         let stems = stems(text);
         let has = |known: &str| match known.is_ascii() {

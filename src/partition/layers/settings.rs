@@ -81,7 +81,18 @@ impl Settings {
             store = Box::new(folder);
             Ok(())
         });
-        counts.truncate(agree(ranks, opened.map(|()| counts.len()), usize::min)?);
+        let span = |left: (usize, usize), right: (usize, usize)| {
+            (left.0.min(right.0), left.1.max(right.1))
+        };
+        let (fewest, most) = agree(ranks, opened.map(|()| (counts.len(), counts.len())), span)?;
+        // A kill leaves ranks at most one layer apart. Going back further would overwrite the rest.
+        if most > fewest + 1 {
+            return Err(SearchError::Storage(format!(
+                "one rank's files have {most} layers and another's {fewest}; \
+                 give each rank its files back, or use an empty folder"
+            )));
+        }
+        counts.truncate(fewest);
 
         let default = if self.folder.is_some() { DEFAULT_MEMORY } else { usize::MAX };
         let memory = monitor.memory_limit().unwrap_or(default);

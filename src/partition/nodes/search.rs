@@ -62,7 +62,7 @@ pub(crate) fn search<P: Problem, R: Rounds<P>>(
     monitor: &mut Monitor<'_, P>,
 ) -> Ending<P> {
     let mut mail = Vec::from_iter((0..partition.count).map(|_| Vec::new()));
-    mail[0] = open;
+    mail[partition.index] = open;
     let (begun, mut lower_bound) = (partition.begin(closed, monitor).and(monitor.check()), None);
     let end = run_rounds(post, &mut mail, |mail, all| {
         begun.clone()?;

@@ -4,6 +4,7 @@ use super::channels::Channels;
 use super::pool::Pool;
 use crate::error::SearchError;
 use crate::heuristic::Heuristic;
+use crate::open::Queued;
 use crate::partition::nodes::{self, Address, Partition, Rounds, Seeds};
 use crate::partition::{owner, replay};
 use crate::problem::Problem;
@@ -74,7 +75,8 @@ fn run_alone<P: Problem>(
     }
 }
 
-/// Gives each thread its part of `trunk`, in which the nodes `open` have still to be expanded.
+/// Gives each thread its part of `trunk`, in which the nodes `open`, best first, have still to be
+/// expanded.
 fn share<P, R: Rounds<P>>(
     pool: &Pool,
     order: impl Fn() -> R + Sync,
@@ -88,6 +90,10 @@ where
     P: Problem<State: Send + Sync, Action: Send + Sync, Cost: Send + Sync> + Sync,
 {
     let count = pool.len();
+    if let Some(&best) = open.first().filter(|_| R::IS_INFORMED) {
+        let h = heuristic.estimate(problem, trunk.state(best));
+        monitor.report_lower_bound(trunk.f(Queued { node: best, h }));
+    }
     // Mixed once more, or each partition's index would see only a part of the hashes.
     let owner = |state: &P::State| owner(hash(state).wrapping_mul(0xbf58_476d_1ce4_e5b9), count);
     let mut is_open = vec![false; trunk.len()];

@@ -95,6 +95,8 @@ fn a_count_resumes_from_the_last_layer_that_all_ranks_have() {
     count(3, 3);
     let earlier = fs::read(&behind).unwrap();
     count(3, 4);
+    fs::remove_file(&behind).unwrap();
+    assert!(count(3, 99).into_iter().all(|it| it.unwrap_err().to_string().contains("another's 0")));
     fs::write(&behind, earlier).unwrap();
     fs::remove_file(folder.path().join("statewalk-1.layer-4")).unwrap();
 

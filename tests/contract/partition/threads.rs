@@ -96,6 +96,14 @@ fn limits_and_faults_on_any_thread_end_the_search() {
 }
 
 #[test]
+fn a_stop_at_the_handover_keeps_the_lower_bound() {
+    for most in 0..10 {
+        let report = run(&tree(), large().expansions(most), &strategies(3)[1]);
+        assert!(report.lower_bound.is_some_and(|bound| bound <= 5), "{most}");
+    }
+}
+
+#[test]
 fn a_depth_bound_holds_across_threads() {
     let graph = Graph::random(500, 9);
     let within = |steps| run(&graph, large(), &ParallelBfs::new().threads(3).max_depth(steps));
