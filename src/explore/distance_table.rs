@@ -18,9 +18,9 @@ use crate::space::SearchSpace;
 /// through [`heuristic`](Self::heuristic). If every real step is also an abstract one that costs no
 /// more, or changes nothing there, the heuristic is consistent.
 ///
-/// With a [dense index](Problem::state_count) and at most 255 different distances, an entry is a
-/// byte. No states are kept then, so an index that two states share goes unseen: the test kit finds
-/// it. Otherwise an entry is a node of a search. Clones share the entries.
+/// With a [dense index](Problem::state_count) and at most 255 different path costs met on the way,
+/// an entry is a byte. No states are kept then, so an index that two states share goes unseen: the
+/// test kit finds it. Otherwise an entry is a node of a search. Clones share the entries.
 ///
 /// ```
 /// use statewalk::heuristic::Sum;
@@ -91,7 +91,8 @@ impl<P: Problem> DistanceTable<P> {
         Ok(Self(Arc::new((problem, entries))))
     }
 
-    /// The distance of `state`: [`Cost::INFINITY`], a dead end, if there is no path.
+    /// The distance of `state`: [`Cost::INFINITY`], a dead end, if there is no path. With a dense
+    /// index, `state` must be one that the index covers, such as a cell that is on the map.
     #[inline]
     pub fn distance(&self, state: &P::State) -> P::Cost {
         let (problem, entries) = &*self.0;

@@ -324,8 +324,9 @@ impl<S, A, C> fmt::Debug for OptimalSolutions<S, A, C> {
 pub enum CountError {
     /// There are more than `u128::MAX`.
     Overflow,
-    /// A cheapest path meets a cycle of zero cost through two or more states. Counting the paths that
-    /// repeat no state is then as hard as listing them, which the iterator still does.
+    /// A cheapest path meets a cycle of zero cost (for floats, one within rounding noise) through two
+    /// or more states. Counting the paths that repeat no state is then as hard as listing them, which
+    /// the iterator still does.
     FreeCycle,
 }
 
@@ -333,7 +334,7 @@ impl fmt::Display for CountError {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str(match self {
             Self::Overflow => "the number of solutions overflows 128 bits",
-            Self::FreeCycle => "a cycle of zero cost keeps solutions from being counted; list them",
+            Self::FreeCycle => "a cycle of zero cost, or within float rounding of it, keeps solutions from being counted; list them",
         })
     }
 }

@@ -98,7 +98,7 @@ fn read_scenario(text: &str) -> Result<Scenario, String> {
 }
 
 fn whole<T: FromStr>(name: &str, field: &str) -> Result<T, String> {
-    field.parse().map_err(|_| {
-        format!("the {name} needs a whole number from 0 to {}, not {}", u32::MAX, quoted(field))
-    })
+    field
+        .parse()
+        .map_err(|_| format!("the {name} needs a whole number in range, not {}", quoted(field)))
 }

@@ -220,11 +220,16 @@ impl<C: Cost> Record<C> {
             Err(SearchError::Stopped(reason)) => Some(reason),
             Err(_) => None,
         };
+        // A bound that was rounded for a queue may be above the solution's cost by noise.
+        let cost = result.as_ref().ok().map(Solution::cost);
+        let lower_bound = self.lower_bound.map(|bound| {
+            cost.filter(|&cost| cost < bound && !cost.improves_on(bound)).unwrap_or(bound)
+        });
         Report {
             stats: self.stats(),
             closest: closest.filter(|_| result.is_err()),
             stopped,
-            lower_bound: self.lower_bound,
+            lower_bound,
             result,
         }
     }
