@@ -73,7 +73,14 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchSpace<S, A, C> {
             }
             keys.iter().for_each(|&key| self.nodes.prefetch_match(problem, key));
             for (&key, child) in keys.iter().zip(rest.by_ref()) {
-                self.adopt_one(problem, key, child, monitor, &mut each)?;
+                self.adopt_one(
+                    problem,
+                    key,
+                    child,
+                    monitor,
+                    #[inline(always)]
+                    |child, origin| each(child, origin),
+                )?;
             }
             self.report_memory(monitor)?;
         }

@@ -43,7 +43,12 @@ impl<P: Problem> Rounds<P> for LowestF<P::Cost> {
         monitor: &mut Monitor<'_, P>,
     ) -> Note<Standing<P::Cost>> {
         let Self { open, batch } = self;
-        partition.receive(mail, monitor, |child| open.push(child.f(), child.queued()))?;
+        partition.receive(
+            mail,
+            monitor,
+            #[inline(always)]
+            |child| open.push(child.f(), child.queued()),
+        )?;
 
         let mut own = Standing { best: all.best, ..Standing::default() };
         let mut left = quota(all.waiting as usize / partition.count, monitor.thresholds().round);

@@ -39,16 +39,21 @@ impl<P: Problem> Rounds<P> for Layered {
         monitor: &mut Monitor<'_, P>,
     ) -> Note<Standing<P::Cost>> {
         let (problem, is_at_bound, mut goal) = (partition.problem, self.layers_left == 0, None);
-        partition.receive(mail, monitor, |child| {
-            if child.outcome() != Outcome::New {
-                child.skip();
-            } else if is_at_bound {
-                return Err(StopReason::Depth.into());
-            } else if goal.is_none() && problem.is_goal(child.state()) {
-                goal = Some((child.g(), child.node()));
-            }
-            Ok(())
-        })?;
+        partition.receive(
+            mail,
+            monitor,
+            #[inline(always)]
+            |child| {
+                if child.outcome() != Outcome::New {
+                    child.skip();
+                } else if is_at_bound {
+                    return Err(StopReason::Depth.into());
+                } else if goal.is_none() && problem.is_goal(child.state()) {
+                    goal = Some((child.g(), child.node()));
+                }
+                Ok(())
+            },
+        )?;
         if let Some((g, node)) = goal {
             let best = Some((g, partition.address(node)));
             return Ok(Standing { is_settled: true, best, ..Standing::default() });

@@ -107,20 +107,22 @@ impl<'a, P: Problem, H: Heuristic<P>, O: FnMut(&P::State) -> usize> Partition<'a
     ) -> Result<(), SearchError> {
         let (problem, origin) = (self.problem, self.address(node));
         let (parent, g) = (self.space.state(node), self.space.g(node));
-        let mut send = |action, state, g| {
+        let children = &mut self.children;
+        monitor.expand(
+            problem,
+            parent,
+            g,
+            None,
+            #[inline(always)]
+            |action, state, g| children.push((action, state, g)),
+        )?;
+        let mut estimates = 0;
+        for (action, state, g) in children.drain(..) {
+            monitor.check_sometimes(&mut estimates)?;
             let h = self.heuristic.estimate_child(problem, parent, parent_h, &action, &state);
             self.sent += 1;
             self.sent_bytes += problem.heap_bytes(&state);
             mail[(self.owner)(&state)].push(Foreign { state, action: Some(action), g, h, origin });
-        };
-        let children = &mut self.children;
-        monitor.expand(problem, parent, g, None, |action, state, g| {
-            children.push((action, state, g))
-        })?;
-        let mut estimates = 0;
-        for (action, state, g) in children.drain(..) {
-            monitor.check_sometimes(&mut estimates)?;
-            send(action, state, g);
         }
         Ok(())
     }
