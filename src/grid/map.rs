@@ -13,7 +13,7 @@ use super::terrain::Terrain;
 
 /// A rectangle of cells, each free or a wall, in two bits a cell.
 ///
-/// Make one with [`new`](Self::new), [`from_rows`](Self::from_rows) or [`parse`](Self::from_str),
+/// Make one with [`new`](Self::new), [`from_rows`](Self::from_rows) or [`parse`](str::parse),
 /// and search a [`trip`](Self::trip) across it. Any number of threads may search it at once.
 ///
 /// ```

@@ -10,7 +10,9 @@ mod search;
 pub(crate) use a_star::LowestF;
 #[cfg(feature = "parallel")]
 pub(crate) use breadth_first::Layered;
-pub(crate) use message::{Address, Message, Standing};
+pub(crate) use message::Address;
+#[cfg(feature = "distributed")]
+pub(crate) use message::{Message, Standing};
 pub(crate) use partition::{Partition, Seeds};
 #[cfg(feature = "parallel")]
 pub(crate) use search::Rounds;
