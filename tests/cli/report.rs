@@ -114,8 +114,9 @@ fn a_deepening_trace_has_each_bound_and_adds_up_to_the_counts() {
 fn a_star_keeps_to_a_depth_and_so_does_its_trace() {
     let line = format!("solve --board '{EASY_EIGHT}' --strategy astar --trace --max-depth");
     run(&format!("{line} 4")).exits(0).prints("length: 4 (optimal)");
-    run(&format!("{line} 3")).exits(3).prints("ends without the goal").says("raise --max-depth");
-    run("solve --board 867254301 --strategy astar --max-depth 20").exits(3).prints("expanded: 0\n");
+    run(&format!("{line} 3")).exits(3).prints("expanded: 0\n").says("raise --max-depth");
+    let hard = "solve --board 867254301 --strategy astar --trace --max-depth 21";
+    run(hard).exits(3).prints("ends without the goal").says("raise --max-depth");
 }
 
 #[test]

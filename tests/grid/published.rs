@@ -14,10 +14,12 @@ fn every_moving_ai_scenario_takes_its_published_length() {
         let grid: Grid = data::text(&format!("movingai/{name}.map")).parse().unwrap();
         let scenarios = read_scenarios(&data::text(&format!("movingai/{name}.map.scen"))).unwrap();
         assert_eq!(scenarios.len(), count);
-        for scenario in scenarios {
+        for (index, scenario) in scenarios.iter().enumerate() {
             let trip = scenario.trip(&grid).unwrap();
-            for strategy in [&JumpPointSearch::new() as &dyn SearchStrategy<_>, &AStar::new(Octile)]
-            {
+            let strategies: [&dyn SearchStrategy<_>; 2] =
+                [&JumpPointSearch::new(), &AStar::new(Octile)];
+            // A* is slow here, so it takes every tenth. The benchmark checks it on all.
+            for strategy in &strategies[..if index % 10 == 0 { 2 } else { 1 }] {
                 let report = Search::new(&trip).workspace(&mut workspace).run(strategy);
                 let path = report.result.unwrap();
                 let error = (path.cost() - scenario.length).abs();

@@ -23,7 +23,8 @@ use crate::search::{Monitor, SearchResult, SearchStrategy};
 /// ```
 #[derive(Clone, Debug, PartialEq)]
 #[must_use]
-pub struct AStar<H> {
+// The compiler quotes the next line to one who calls `solve` with a bare closure.
+pub struct AStar<H /* wrap a closure in heuristic::from_fn */> {
     pub(in crate::strategy) heuristic: H,
     weight: f64,
     max_depth: Option<usize>,

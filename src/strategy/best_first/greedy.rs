@@ -21,7 +21,8 @@ use crate::search::{Monitor, SearchResult, SearchStrategy};
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[must_use]
-pub struct Greedy<H> {
+// The compiler quotes the next line to one who calls `solve` with a bare closure.
+pub struct Greedy<H /* wrap a closure in heuristic::from_fn */> {
     pub(in crate::strategy) heuristic: H,
 }
 

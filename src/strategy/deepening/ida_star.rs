@@ -28,7 +28,8 @@ use crate::search::{Monitor, SearchResult, SearchStrategy};
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[must_use]
-pub struct IdaStar<H> {
+// The compiler quotes the next line to one who calls `solve` with a bare closure.
+pub struct IdaStar<H /* wrap a closure in heuristic::from_fn */> {
     heuristic: H,
 }
 
