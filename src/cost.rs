@@ -1,7 +1,6 @@
 //! What a step or a path costs.
 
 use std::fmt::Debug;
-use std::ops::Range;
 use std::time::Duration;
 
 /// The cost of a step or a path.
@@ -14,7 +13,8 @@ use std::time::Duration;
 /// Two sums of the same steps can differ in their last bits, so float costs that agree to about
 /// one part in 10¹¹ (`f64`) or 10⁵ (`f32`) count as equal. A search that is optimal for integers
 /// can lose that share of the cost at each step of its path, and no more. In a tuple, such noise in
-/// a float part now and then decides before the later parts do, so put exact parts first.
+/// a float part now and then decides before the later parts do, so put exact parts first. Subnormal
+/// floats have too few bits for that tolerance, and may be taken out of order.
 ///
 /// # A cost of your own
 ///
@@ -170,11 +170,8 @@ macro_rules! float_cost {
             // It is no coarser than `improves_on`, so no cost improves on one that it ties with.
             #[inline]
             fn rounded(self) -> Self {
-                // Subnormals have no noisy bits to lose, and the largest would round to infinity.
-                const ROUNDED: Range<$float> = <$float>::MIN_POSITIVE..1.0 / <$float>::MIN_POSITIVE;
                 let bits = self.to_bits().wrapping_add(1 << ($noisy_bits - 1));
-                let rounded = Self::from_bits(bits >> $noisy_bits << $noisy_bits);
-                if ROUNDED.contains(&self) { rounded } else { self }
+                Self::from_bits(bits >> $noisy_bits << $noisy_bits)
             }
             #[inline]
             fn sort_key(self) -> u64 {

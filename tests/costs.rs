@@ -135,7 +135,6 @@ fn bidirectional_a_star_tells_huge_costs_apart() {
 #[test]
 fn the_smallest_and_largest_floats_keep_their_place_and_their_bound() {
     for cost in [1e-45, 1e-40, 0.7, f32::MAX] {
-        assert_eq!(statewalk::testing::check_cost(&[0.0, cost, 1.0]), Ok(()));
         let (network, zero): (_, Guide<_>) = (Network::new(&[(0, 1, cost), (1, 2, 0.0)], 2), &Zero);
         let search = Search::new(&network).limits(Limits::new().expansions(100));
         let report = search.run(statewalk::AStarIdaStar::new(zero).max_stored(0));

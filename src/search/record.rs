@@ -223,7 +223,7 @@ impl<C: Cost> Record<C> {
         // A bound that was rounded for a queue may be above the solution's cost by noise.
         let cost = result.as_ref().ok().map(Solution::cost);
         let lower_bound = self.lower_bound.map(|bound| {
-            cost.filter(|&cost| cost < bound && !cost.improves_on(bound)).unwrap_or(bound)
+            cost.filter(|&cost| cost < bound && bound <= cost.rounded()).unwrap_or(bound)
         });
         Report {
             stats: self.stats(),

@@ -3,6 +3,7 @@
 use super::ida_star::ByCost;
 use super::search::{Deepening, deepen};
 use super::stack::{Visit, join};
+use crate::cost::Cost;
 use crate::error::{SearchError, StopReason};
 use crate::heuristic::Heuristic;
 use crate::open::{DefaultOpenList, OpenList, Queued};
@@ -170,7 +171,10 @@ fn deepen_below<P: Problem>(
         Deepening::new(ByCost, problem, heuristic, vec![visit(nearest); 2], held, monitor);
     ida.closest.h = nearest.h;
     let mut search = || {
-        while let Some((bound, next)) = frontier.pop()? {
+        let mut again = None;
+        while let Some((bound, next)) =
+            again.take().map_or_else(|| frontier.pop(), |it| Ok(Some(it)))?
+        {
             let parent = space.arrival(next.node).map_or(next.node, |(parent, _)| parent);
             ida.other_bytes = space.bytes() + frontier.bytes();
             let found =
@@ -181,8 +185,11 @@ fn deepen_below<P: Problem>(
             if let Some(path) = found? {
                 return Ok(Some(through(next.node, path)));
             }
-            if let Some(bound) = ida.next_bound()? {
-                frontier.push(bound, next)?;
+            match ida.next_bound()? {
+                // The queue would round it down, and give the same bound for ever.
+                Some(higher) if higher.rounded() <= bound => again = Some((higher, next)),
+                Some(higher) => frontier.push(higher, next)?,
+                None => {}
             }
         }
         Ok(None)
