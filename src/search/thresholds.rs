@@ -43,7 +43,7 @@ impl Thresholds {
         share_from: 1 << 14,
         round: 1 << 13,
         buckets: 256,
-        beam_from: 1 << 22,
+        beam_from: 1 << 25,
     };
 
     #[cfg(feature = "proptest")]
