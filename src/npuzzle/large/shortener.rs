@@ -50,7 +50,7 @@ impl Shortener {
     /// time limit, the same puzzle, limits and number of threads give the same result.
     ///
     /// The first solution is always finished, whatever the limits: on 255x255 that takes a
-    /// few tenths of a second. The memory limit covers the searches, not the board and the moves.
+    /// second or two. The memory limit covers the searches, not the board and the moves.
     pub fn limits(mut self, limits: Limits) -> Self {
         self.limits = limits;
         self
