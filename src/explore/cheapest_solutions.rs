@@ -1,26 +1,33 @@
-//! The cheapest solutions in order, by Yen's method in Lawler's form.
+//! The cheapest solutions in order, by Yen's method run backwards.
 //!
-//! The solutions not yet listed are split into branches. A branch is those that follow a listed
-//! solution for some states and then leave it. Listing a branch's cheapest splits the rest again.
+//! The solutions not yet listed are split into branches. A branch is those that end as a listed
+//! solution does, but come to that ending by another edge. Listing a branch's cheapest splits the
+//! rest again. One A* search explores the graph for all of them, and its path costs are the exact
+//! heuristic for a search back from the ending. So most branches are never searched at all.
 
 use std::fmt;
 use std::iter::{self, FusedIterator};
 
-use crate::cost::Cost;
+use rustc_hash::FxHashSet;
+
+use super::explored_graph::{EdgeId, ExploredGraph, NONE, SINK, SOURCE, VertexId};
+use crate::cost::{Cost, lower, saturating_add};
 use crate::error::{SearchError, StopReason};
-use crate::heuristic::Heuristic;
+use crate::heuristic::{self, Heuristic};
 use crate::open::{DefaultOpenList, OpenList, Queued};
-use crate::problem::Problem;
-use crate::search::{Limits, Monitor, Progress, SearchResult, Stats};
-use crate::solution::SolutionOf;
-use crate::space::{Child, NodeId, SearchSpace};
+use crate::problem::{self, Problem};
+use crate::search::{Limits, Monitor, Progress, SearchMonitor, SearchResult, Stats};
+use crate::solution::Solution;
+use crate::space::SearchSpace;
 
 /// Lists the solutions that repeat no state, cheapest first, given an admissible heuristic such as
 /// [`Zero`](crate::heuristic::Zero).
 ///
-/// Each is found only when it is asked for, so the space may be infinite. A solution ends at the
-/// first goal it meets, and parallel edges make different solutions. `limits` hold for all together,
-/// and the time between them does not count.
+/// Each is found only when it is asked for, so the space may be infinite. The first takes one A*
+/// search, which keeps every edge. For later ones it goes on as needed, by a quarter at a time.
+///
+/// A solution ends at the first goal it meets, and parallel edges make different solutions. `limits`
+/// hold for all together, and the time between them does not count.
 ///
 /// The iterator is empty if there is no solution. An error is the last item: a limit or
 /// `InvalidCost` as soon as it is met, or `CostOverflow` after all the other solutions if a path was
@@ -43,9 +50,10 @@ pub fn cheapest_solutions<P: Problem, H: Heuristic<P>>(
     heuristic: H,
     limits: Limits,
 ) -> CheapestSolutions<'_, P, H> {
-    let (space, open, branches, queue, listed, listed_bytes) = Default::default();
-    let yen = Yen { problem, heuristic, space, open, branches, queue, listed, listed_bytes };
-    let yen = Some(yen).filter(|_| !problem.is_known_unsolvable());
+    let (graph, (taken, queue)) = (ExploredGraph::new(problem, heuristic), Default::default());
+    let branches = vec![Branch { vertex: SINK, cost: P::Cost::ZERO, onward: None }];
+    let yen =
+        Some(Yen { graph, branches, taken, queue }).filter(|_| !problem.is_known_unsolvable());
     CheapestSolutions { progress: Progress::new(&limits, P::Cost::INFINITY), yen }
 }
 
@@ -100,172 +108,134 @@ impl<P: Problem, H> fmt::Debug for CheapestSolutions<'_, P, H> {
 }
 
 struct Yen<'a, P: Problem, H> {
-    problem: &'a P,
-    heuristic: H,
-    /// For the search of one branch.
-    space: SearchSpace<P::State, P::Action, P::Cost>,
-    open: DefaultOpenList<P::Cost>,
-    branches: Vec<Branch>,
-    /// The branches by a lower bound on their cost, then by [`EXACT`] or [`BOUND`].
-    queue: DefaultOpenList<P::Cost, u8>,
-    /// Each with the branch that it was the cheapest of.
-    listed: Vec<(SolutionOf<P>, Branch)>,
-    listed_bytes: usize,
+    graph: ExploredGraph<'a, P, H>,
+    /// A tree of the listed solutions' endings. Its root is the sink alone.
+    branches: Vec<Branch<P::Cost>>,
+    /// The edges by which listed solutions come to the ending of a branch.
+    taken: FxHashSet<(BranchId, EdgeId)>,
+    /// The branches that may have a solution within the graph's horizon, by a lower bound on it.
+    queue: DefaultOpenList<P::Cost>,
 }
 
-const EXACT: u8 = 0;
-const BOUND: u8 = 1;
+type BranchId = u32;
 
-#[derive(Clone, Copy)]
-struct Branch {
-    /// The listed solution that it leaves. The first branch, which is all solutions, has none.
-    trunk: Option<usize>,
-    /// How many of that one's states it keeps.
-    kept: usize,
-    /// The expansions after which its search gives way to other branches. In an infinite space, a
-    /// branch with no solution would otherwise hold them up for ever.
-    allowance: u64,
+struct Branch<C> {
+    /// Where its ending begins, and what that costs.
+    vertex: VertexId,
+    cost: C,
+    /// The ending's first edge, and the branch that has the rest of it.
+    onward: Option<(EdgeId, BranchId)>,
 }
 
-enum Finding<C> {
-    Goal(NodeId),
-    AtLeast(C),
-    Nothing,
-}
+/// From [`NONE`] by one step for the whole ending of a branch, and then back to the source.
+type BackwardPath<C> = Solution<VertexId, EdgeId, C>;
 
 impl<P: Problem, H: Heuristic<P>> Yen<'_, P, H> {
     fn next(&mut self, monitor: &mut Monitor<'_, P>) -> SearchResult<P> {
-        if self.branches.is_empty() {
-            self.add(Branch { trunk: None, kept: 0, allowance: u64::MAX }, P::Cost::ZERO)?;
-        }
-        // A branch keeps only its cost, so it is searched again unless it is still in the space.
-        let mut in_space = None;
-        while let Some((_, Queued { node: id, h: kind })) = self.queue.pop()? {
-            let branch = self.branches[id as usize];
-            let finding = match in_space.take() {
-                Some((searched, goal)) if searched == id => Finding::Goal(goal),
-                _ => self.search(branch, monitor)?,
-            };
-            // A successor function that failed has left edges out.
-            monitor.check()?;
-            match finding {
-                Finding::Goal(goal) if kind == EXACT => return self.list(goal, branch),
-                Finding::Goal(goal) => {
-                    in_space = Some((id, goal));
-                    self.queue.push(self.space.g(goal), Queued { node: id, h: EXACT })?;
+        loop {
+            while let Some((bound, Queued { node: branch, .. })) = self.queue.pop()? {
+                monitor.report_memory(self.graph.bytes() + self.bytes())?;
+                let mut forks = monitor.fork(1);
+                let found = forks[0].run(|monitor| self.search(branch, monitor));
+                monitor.join(forks);
+                match found? {
+                    Some(path) if bound.improves_on(path.cost()) => {
+                        self.push(branch, path.cost())?
+                    }
+                    Some(path) => return self.list(branch, &path),
+                    None => {}
                 }
-                Finding::AtLeast(cost) => {
-                    self.branches[id as usize].allowance = branch.allowance.saturating_mul(2);
-                    self.queue.push(cost, Queued { node: id, h: BOUND })?;
-                }
-                Finding::Nothing => {}
             }
+            if self.graph.is_whole {
+                return Err(match monitor.exhausted() {
+                    SearchError::NoSolution if self.graph.has_overflowed => {
+                        SearchError::CostOverflow
+                    }
+                    error => error,
+                });
+            }
+            // Any branch may gain by a new edge, so the graph grows enough to repay a look at all.
+            self.graph.grow(self.branches.len() + self.graph.len() / 4, self.bytes(), monitor)?;
+            (0..self.branches.len() as BranchId).try_for_each(|branch| self.queue(branch))?;
         }
-        Err(monitor.exhausted())
     }
 
-    /// Returns the cheapest solution of `branch`, and splits the others by where they leave it.
-    fn list(&mut self, goal: NodeId, branch: Branch) -> SearchResult<P> {
-        let solution = self.space.path_to(goal);
-        let (trunk, needed) = (Some(self.listed.len()), 4 * self.space.len() as u64);
-        let allowance = if branch.trunk.is_some() { needed.max(branch.allowance) } else { needed };
-        for kept in branch.kept..solution.states().len() {
-            self.add(Branch { trunk, kept, allowance }, solution.cost())?;
-        }
-        let step = size_of::<P::State>() + size_of::<P::Action>() + size_of::<P::Cost>();
-        let steps = solution.states().iter().map(|state| step + self.problem.heap_bytes(state));
-        self.listed_bytes += steps.sum::<usize>();
-        self.listed.push((solution.clone(), branch));
-        Ok(solution)
-    }
-
-    fn add(&mut self, branch: Branch, bound: P::Cost) -> Result<(), SearchError> {
-        let id = NodeId::try_from(self.branches.len()).map_err(|_| StopReason::Memory)?;
-        self.branches.push(branch);
-        self.queue.push(bound, Queued { node: id, h: BOUND })
-    }
-
-    /// A* among the solutions of `branch`.
+    /// A* for the cheapest solution of `branch`, if that is within the horizon.
     fn search(
-        &mut self,
-        branch: Branch,
-        monitor: &mut Monitor<'_, P>,
-    ) -> Result<Finding<P::Cost>, SearchError> {
-        let lists = self.branches.capacity() * size_of::<Branch>() + size_of_val(&*self.listed);
-        self.space.set_other_bytes(lists + self.queue.bytes() + self.listed_bytes);
-        self.open.clear();
-        self.enter(branch, monitor)?;
+        &self,
+        branch: BranchId,
+        monitor: &mut SearchMonitor<'_, VertexId, EdgeId, P::Cost>,
+    ) -> Result<Option<BackwardPath<P::Cost>>, SearchError> {
+        let (graph, &Branch { vertex: fork, cost, .. }) = (&self.graph, self.branch(branch));
+        let ending = &FxHashSet::from_iter(self.ending(branch).map(|rest| rest.vertex));
+        let steps = |&vertex: &VertexId| {
+            let is_free =
+                move |&edge: &EdgeId| vertex != fork || !self.taken.contains(&(branch, edge));
+            let edges = graph.edges_into(vertex).filter(is_free);
+            let steps = edges.map(|id| (id, graph.edge(id).from, graph.edge(id).cost));
+            let steps = steps.filter(|(_, from, _)| !ending.contains(from));
+            steps.chain((vertex == NONE).then_some((NONE, fork, cost)))
+        };
+        let problem = &problem::from_fn(NONE, steps, |&vertex| vertex == SOURCE);
+        let heuristic = &heuristic::from_fn(|_, &vertex: &VertexId| graph.g(vertex));
 
-        let Self { problem, heuristic, space, open, .. } = self;
-        let mut expansions = 0;
-        while let Some(next) = space.next_open(open, monitor)? {
+        let (mut space, mut open) = (SearchSpace::default(), DefaultOpenList::new());
+        space.start(problem, heuristic, monitor, |start| open.push(start.f(), start.queued()))?;
+        while let Some(next) = space.next_open(&mut open, monitor)?
+            && !graph.horizon.improves_on(space.f(next))
+        {
             if problem.is_goal(space.state(next.node)) {
-                return Ok(Finding::Goal(next.node));
+                return Ok(Some(space.path_to(next.node)));
             }
-            if expansions == branch.allowance {
-                return Ok(Finding::AtLeast(space.f(next)));
-            }
-            expansions += 1;
-            space.expand(*problem, heuristic, next, monitor, |child| {
+            space.expand(problem, heuristic, next, monitor, |child| {
                 open.push(child.f(), child.queued())
             })?;
         }
-        Ok(Finding::Nothing)
+        Ok(None)
     }
 
-    /// Closes the states that `branch` keeps, and queues the steps by which it may leave them. No
-    /// later path is cheaper to a kept state, so none returns to one.
-    fn enter(&mut self, branch: Branch, monitor: &mut Monitor<'_, P>) -> Result<(), SearchError> {
-        let Self { problem, heuristic, space, open, listed, .. } = self;
-        let (problem, kept) = (*problem, branch.kept);
-        // The solutions that have left these same states, each by a step that is now used up.
-        let before = |&trunk: &usize| Some(listed[trunk].1).filter(|it| it.kept == kept)?.trunk;
-        let earlier = iter::successors(branch.trunk, before).map(|trunk| &listed[trunk].0);
-        let Some(trunk) = branch.trunk.filter(|_| kept > 0).map(|trunk| &listed[trunk].0) else {
-            let mut starts = problem.starts();
-            earlier.for_each(|solution| starts.retain(|start| *start != solution.states()[0]));
-            return space.start_from(starts, problem, heuristic, monitor, |start| {
-                open.push(start.f(), start.queued())
-            });
-        };
-
-        let mut last = Queued { node: 0, h: P::Cost::ZERO };
-        space.start_from(
-            trunk.states()[..1].to_vec(),
-            problem,
-            heuristic,
-            monitor,
-            note(&mut last),
-        )?;
-        for (action, state, g) in trunk.steps().take(kept - 1) {
-            space.close(last.node);
-            space.offer(last, action.clone(), state.clone(), g);
-            space.relax(problem, heuristic, monitor, note(&mut last))?;
+    /// Returns the cheapest solution of `branch`, and splits the others by where they join it.
+    fn list(&mut self, mut branch: BranchId, path: &BackwardPath<P::Cost>) -> SearchResult<P> {
+        for (&edge, &vertex, cost) in path.steps().skip(1) {
+            self.taken.insert((branch, edge));
+            self.queue(branch)?;
+            self.branches.push(Branch { vertex, cost, onward: Some((edge, branch)) });
+            branch = BranchId::try_from(self.branches.len() - 1).or(Err(StopReason::Memory))?;
         }
-        space.close(last.node);
-
-        // Actions cannot be compared. But a search takes the first of equal parallel edges, so the
-        // used ones are the first with their states and costs.
-        let mut used: Vec<_> =
-            earlier.filter_map(|solution| solution.steps().nth(kept - 1)).collect();
-        let (fork, mut steps) = (space.state(last.node), Vec::new());
-        monitor.expand(problem, fork, space.g(last.node), None, |action, state, g| {
-            match used.iter().position(|step| *step.1 == state && step.2 == g) {
-                Some(place) => _ = used.swap_remove(place),
-                None => steps.push((action, state, g)),
-            }
-        })?;
-        steps.into_iter().for_each(|(action, state, g)| space.offer(last, action, state, g));
-        space.relax(problem, heuristic, monitor, |child| open.push(child.f(), child.queued()))
+        let edges = self.ending(branch).filter_map(|rest| Some(rest.onward?.0));
+        self.graph.solution(&Vec::from_iter(edges))
     }
-}
 
-/// Keeps a child without queueing it, and notes it in `last`.
-fn note<S, A, C: Cost>(
-    last: &mut Queued<C>,
-) -> impl FnMut(&mut Child<'_, S, A, C>) -> Result<(), SearchError> {
-    |child| {
-        *last = child.queued();
-        Ok(())
+    /// Queues `branch` by what its cheapest solution would cost if it could cross its own ending.
+    fn queue(&mut self, branch: BranchId) -> Result<(), SearchError> {
+        let (graph, &Branch { vertex, cost, .. }) = (&self.graph, self.branch(branch));
+        // The commonest crossing is a step there and back.
+        let after = self.ending(branch).nth(1).map(|rest| rest.vertex);
+        let edges = graph.edges_into(vertex).filter(|&edge| !self.taken.contains(&(branch, edge)));
+        let edges = edges.map(|id| graph.edge(id)).filter(|edge| Some(edge.from) != after);
+        let least = edges.map(|edge| saturating_add(graph.g(edge.from), edge.cost)).reduce(lower);
+        match least.map(|least| saturating_add(least, cost)) {
+            Some(bound) if !graph.horizon.improves_on(bound) => self.push(branch, bound),
+            _ => Ok(()),
+        }
+    }
+
+    fn push(&mut self, branch: BranchId, bound: P::Cost) -> Result<(), SearchError> {
+        self.queue.push(bound, Queued { node: branch, h: P::Cost::ZERO })
+    }
+
+    fn branch(&self, id: BranchId) -> &Branch<P::Cost> {
+        &self.branches[id as usize]
+    }
+
+    /// `branch`, and those that have ever less of its ending.
+    fn ending(&self, branch: BranchId) -> impl Iterator<Item = &Branch<P::Cost>> {
+        iter::successors(Some(self.branch(branch)), |it| Some(self.branch(it.onward?.1)))
+    }
+
+    /// The memory held beside the graph.
+    fn bytes(&self) -> usize {
+        let taken = self.taken.capacity() * size_of::<(BranchId, EdgeId)>() * 4 / 3;
+        self.branches.capacity() * size_of::<Branch<P::Cost>>() + taken + self.queue.bytes()
     }
 }

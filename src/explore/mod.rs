@@ -3,6 +3,7 @@
 mod byte_table;
 mod cheapest_solutions;
 mod distance_table;
+mod explored_graph;
 mod optimal_solutions;
 mod reachable;
 mod shortest_paths;
