@@ -25,7 +25,7 @@ const MEANINGS: [&[&str]; FAMILIES.len()] = [
     &[
         "What two, three or four cells of a 2x2 square hold, up to symmetry: a wall, the blank, or a",
         "tile's way (cut off at 1 for four cells). Each square counts twice: as it is, and with start",
-        "and goal exchanged. `PARTS` in `features.rs` numbers them.",
+        "and goal exchanged. `parts` in `features.rs` numbers them.",
     ],
 ];
 

@@ -7,7 +7,7 @@
 use std::sync::LazyLock;
 
 use crate::npuzzle::large::beam::cells::{Cell, Strides, walled};
-use crate::npuzzle::large::beam::features::{self, BLANK, Class, Geometry, HOME, PARTS};
+use crate::npuzzle::large::beam::features::{self, BLANK, Class, Geometry, HOME, parts};
 use crate::npuzzle::large::beam::search::{Beam, BeamNode};
 use crate::npuzzle::large::beam::weights::Weights;
 use crate::npuzzle::large::permutation::Permutation;
@@ -110,7 +110,7 @@ fn features_apart(geometry: Geometry, board: &[Cell], other: &[Cell], mut each: 
 }
 
 fn of_window([a, b, c, d]: [Class; 4]) -> impl Iterator<Item = usize> {
-    PARTS.iter().map(move |part| part.rows[part.row([a, b, c])][usize::from(d)].into())
+    parts().iter().map(move |part| part.rows[part.row([a, b, c])][usize::from(d)].into())
 }
 
 fn conflicts(size: Point, board: &[Cell], mut each: impl FnMut(usize)) {
@@ -134,9 +134,9 @@ fn conflicts(size: Point, board: &[Cell], mut each: impl FnMut(usize)) {
 
 #[test]
 fn the_beams_scores_are_sums_of_features() {
-    use crate::npuzzle::large::beam::weights::{TRAINED, WINDOW_UNIT};
+    use crate::npuzzle::large::beam::weights::{WINDOW_UNIT, trained};
     // Small multiples of the unit, which the table of windows neither rounds nor clamps.
-    let exact = TRAINED.features.iter().map(|weight| weight / 8 * WINDOW_UNIT);
+    let exact = trained().features.iter().map(|weight| weight / 8 * WINDOW_UNIT);
     let (weights, mut numbers) = (&Weights::new(exact.collect()), SplitMix(2));
     let mut boards: Vec<_> = (0..40).map(|_| crate::boards::random(&mut numbers)).collect();
     boards.push(crate::boards::shuffled(Point::new(127, 3), Point::new(9, 1), &mut numbers));

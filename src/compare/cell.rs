@@ -49,6 +49,7 @@ impl Cell {
         }
     }
 
+    #[inline]
     pub(super) fn markdown(&self) -> String {
         let Self::Text(_) = self else { return self.plain() };
         escape(&self.plain(), |letter| {
@@ -56,6 +57,7 @@ impl Cell {
         })
     }
 
+    #[inline]
     pub(super) fn csv(&self) -> String {
         match self {
             Self::Empty | Self::Floor(..) => String::new(),
@@ -72,6 +74,7 @@ impl Cell {
         }
     }
 
+    #[inline]
     pub(super) fn json(&self) -> String {
         match self {
             Self::Empty | Self::Floor(..) => "null".to_owned(),

@@ -32,6 +32,7 @@ impl Results {
     /// A table with a row for each [`Summary`].
     ///
     /// Where a figure of work is missing, text and Markdown show what was spent, as in `>1,000`.
+    #[inline]
     pub fn summary_table(&self, format: Format) -> String {
         fn peak(whole: Option<u64>, spent: Option<u64>, unit: Unit) -> Cell {
             let [whole, spent] = [whole, spent].map(|peak| peak.map(|peak| peak as f64));
@@ -83,6 +84,7 @@ impl Results {
     }
 
     /// A table with a row for each [`Run`].
+    #[inline]
     pub fn run_table(&self, format: Format) -> String {
         fn whole(number: u64, unit: Unit) -> Cell {
             Cell::number(Some(number as f64), unit)

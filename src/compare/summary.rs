@@ -75,6 +75,7 @@ pub(super) struct Work {
 }
 
 impl Summary {
+    #[inline]
     pub(super) fn new(strategy: &str, limits: &str, runs: &[&Run]) -> Self {
         let count = |status| runs.iter().filter(|run| run.status == status).count();
         let mean = |figure: fn(&Run) -> Option<f64>| {

@@ -30,6 +30,7 @@ pub(super) struct Chunk {
 }
 
 impl Chunk {
+    #[inline]
     pub(super) fn new(map: &Bitmap, movement: Movement, corner: Cell) -> Self {
         let size = (SIDE.min(map.width - corner.0), SIDE.min(map.height - corner.1));
         let (mut rows, mut runs_above, mut runs) = ([0; _], [0; _], 0);
@@ -65,6 +66,7 @@ impl Chunk {
         u32::from(self.runs_above[y as usize]) + so_far.count_ones() - 1
     }
 
+    #[inline]
     fn find_parts(&mut self, runs: u32, movement: Movement) {
         // Any other diagonal step could be made as two straight ones.
         let shifts: &[i32] = if movement == Movement::Squeeze { &[-1, 0, 1] } else { &[0] };
@@ -85,6 +87,7 @@ impl Chunk {
         }
     }
 
+    #[inline]
     fn find_exits(&mut self, map: &Bitmap, movement: Movement, (width, height): (u32, u32)) {
         // Only a squeeze leaves by a diagonal where it could not leave straight.
         let movement = if movement == Movement::Squeeze { movement } else { Movement::Four };

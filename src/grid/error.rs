@@ -49,6 +49,7 @@ pub enum GridError {
 }
 
 impl fmt::Display for GridError {
+    #[inline]
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Size { width, height } => write!(

@@ -104,6 +104,7 @@ fn check(grid: &Grid) -> Result<(), SearchError> {
 }
 
 /// Fills in the cells between jump points.
+#[inline]
 fn every_step(jumps: &Solution<Cell, Direction, f64>) -> Solution<Cell, Direction, f64> {
     let points = jumps.states();
     // No step is shorter than 1.

@@ -71,6 +71,7 @@ impl Grid {
     /// # Errors
     ///
     /// If it is outside the map.
+    #[inline]
     pub fn block(&mut self, cell: Cell) -> Result<(), GridError> {
         self.set_free(cell, false)
     }
@@ -80,6 +81,7 @@ impl Grid {
     /// # Errors
     ///
     /// If it is outside the map.
+    #[inline]
     pub fn unblock(&mut self, cell: Cell) -> Result<(), GridError> {
         self.set_free(cell, true)
     }
@@ -116,6 +118,7 @@ impl Grid {
         Ok(())
     }
 
+    #[inline]
     fn set_free(&mut self, cell: Cell, is_free: bool) -> Result<(), GridError> {
         self.check_inside("cell", cell)?;
         if self.is_free(cell) != is_free {
@@ -231,6 +234,7 @@ impl Grid {
 /// What can be reached. The grid remembers its regions, so these search nothing.
 impl Grid {
     /// Whether both cells are free and a path joins them.
+    #[inline]
     pub fn is_reachable(&self, from: Cell, to: Cell) -> bool {
         self.is_free(from) && self.is_free(to) && self.survey(|it| it.are_connected(from, to))
     }
@@ -241,6 +245,7 @@ impl Grid {
     /// # Errors
     ///
     /// If `from` is not free, or `target` is outside the map.
+    #[inline]
     pub fn nearest_reachable(&self, from: Cell, target: Cell) -> Result<Cell, GridError> {
         self.check_free("start", from)?;
         self.check_inside("goal", target)?;

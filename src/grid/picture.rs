@@ -67,6 +67,7 @@ impl<'a> Picture<'a> {
     }
 
     /// Sets the path, which may be every step or only waypoints.
+    #[inline]
     pub fn path(self, cells: &[Cell]) -> Self {
         let end = |cell: Option<&Cell>| Vec::from_iter(cell.copied());
         let (starts, goals) = (end(cells.first()), end(cells.last()));
@@ -81,6 +82,7 @@ impl<'a> Picture<'a> {
 
     /// Paints the cells to which `shade` gives an opacity, in tenths. Each opacity is one element, and
     /// each run of a row one stroke of it, which keeps the file small.
+    #[inline]
     fn paint(
         &self,
         svg: &mut fmt::Formatter<'_>,
@@ -104,6 +106,7 @@ impl<'a> Picture<'a> {
         })
     }
 
+    #[inline]
     fn draw_cells(&self, svg: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(svg, r#"<g shape-rendering="crispEdges">"#)?;
         if self.grid.terrain.costs().is_some() {
@@ -117,6 +120,7 @@ impl<'a> Picture<'a> {
         writeln!(svg, "</g>")
     }
 
+    #[inline]
     fn draw_path(&self, svg: &mut fmt::Formatter<'_>, pen: f64) -> fmt::Result {
         let style = format!(r#"stroke="{PATH_COLOUR}" stroke-width="{pen}""#);
         writeln!(svg, r#"<g transform="translate(.5 .5)" {style} stroke-linejoin="round">"#)?;
@@ -132,6 +136,7 @@ impl<'a> Picture<'a> {
 }
 
 impl fmt::Display for Picture<'_> {
+    #[inline]
     fn fmt(&self, svg: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (width, height) = (self.grid.width(), self.grid.height());
         let side = width.max(height);

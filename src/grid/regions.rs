@@ -32,6 +32,7 @@ pub(super) struct Regions {
 
 impl Regions {
     /// Discards what a change to `cell` makes doubtful.
+    #[inline]
     pub(super) fn forget(&mut self, cell: Cell) {
         let mut chunks = mem::take(self).chunks;
         if !chunks.is_empty() {
@@ -56,12 +57,14 @@ pub(super) struct Survey<'a> {
 }
 
 impl Survey<'_> {
+    #[inline]
     pub(super) fn are_connected(&mut self, from: Cell, to: Cell) -> bool {
         let (from, to) = (self.part(from), self.part(to));
         self.are_joined(from, to)
     }
 
     /// The cell of the region of `from` that is nearest to `target` and, among those, to `from`.
+    #[inline]
     pub(super) fn nearest(&mut self, from: Cell, target: Cell) -> Cell {
         let key = |cell| (squared_distance(cell, target), squared_distance(cell, from), cell);
         let (home, mut best) = (self.part(from), from);
@@ -80,6 +83,7 @@ impl Survey<'_> {
         best
     }
 
+    #[inline]
     fn chunks_by_distance(&self, (x, y): Cell) -> BinaryHeap<Reverse<(u64, Cell)>> {
         let edges = |length| (0..length).step_by(SIDE as usize);
         let entry = |(left, top): Cell| {
@@ -90,6 +94,7 @@ impl Survey<'_> {
         edges(self.map.height).flat_map(row).collect()
     }
 
+    #[inline]
     fn are_joined(&mut self, one: Part, other: Part) -> bool {
         if one == other {
             return true;
@@ -106,6 +111,7 @@ impl Survey<'_> {
     }
 
     /// Follows the exits of one part of `region`, or returns `false` if the region is complete.
+    #[inline]
     fn grow(&mut self, region: u32) -> bool {
         let Some((corner, part)) = self.known.frontiers[region as usize].pop_front() else {
             return false;
@@ -119,6 +125,7 @@ impl Survey<'_> {
         true
     }
 
+    #[inline]
     fn merge(&mut self, region: u32, other: u32) {
         if other != region {
             self.known.sets.join(region, other);
@@ -132,6 +139,7 @@ impl Survey<'_> {
     }
 
     /// The root of the region that holds `part`.
+    #[inline]
     fn region(&mut self, part: Part) -> u32 {
         let Regions { members, sets, frontiers, .. } = self.known;
         let member = *members.entry(part).or_insert_with(|| {
@@ -141,11 +149,13 @@ impl Survey<'_> {
         sets.root(member)
     }
 
+    #[inline]
     fn part(&mut self, cell: Cell) -> Part {
         let corner = corner_of(cell);
         (corner, self.chunk(corner).part(cell))
     }
 
+    #[inline]
     fn chunk(&mut self, corner: Cell) -> &Chunk {
         let new = || Box::new(Chunk::new(self.map, self.movement, corner));
         self.known.chunks.entry(corner).or_insert_with(new)

@@ -38,6 +38,7 @@ impl Grid {
     /// # Errors
     ///
     /// If `goal` is outside the map or on a wall.
+    #[inline]
     pub fn routes_to(&self, goal: Cell) -> Result<Routes<'_>, GridError> {
         self.routes_to_any([goal])
     }
@@ -62,6 +63,7 @@ impl Grid {
 // `inline` leaves the search uncompiled in a program that does not use it.
 impl Routes<'_> {
     /// Begins again under `limits`, which hold for all questions together.
+    #[inline]
     pub fn limits(self, limits: Limits) -> Self {
         Self { outwards: self.outwards.limits(limits), ..self }
     }
@@ -104,6 +106,7 @@ impl Routes<'_> {
         self.outwards.stats()
     }
 
+    #[inline]
     fn check(&self, start: Cell) -> Result<(), SearchError> {
         let grid = self.outwards.problem().grid();
         grid.check_free("start", start).map_err(|it| SearchError::Unsupported(it.to_string()))?;

@@ -34,6 +34,7 @@ impl Scenario {
     /// # Errors
     ///
     /// If `grid` has another size, or a wall at the start or the goal.
+    #[inline]
     pub fn trip<'a>(&self, grid: &'a Grid) -> Result<Trip<'a>, GridError> {
         let (scenario, size) = ((self.width, self.height), (grid.width(), grid.height()));
         if scenario != size {
@@ -59,6 +60,7 @@ impl Scenario {
 /// # Errors
 ///
 /// The first line that is at fault, and how.
+#[inline]
 pub fn read_scenarios(text: &str) -> Result<Vec<Scenario>, GridError> {
     let mut lines = lines(text);
     let (line, first) = lines.next().unwrap_or((1, ""));
@@ -70,6 +72,7 @@ pub fn read_scenarios(text: &str) -> Result<Vec<Scenario>, GridError> {
     lines.map(|(line, text)| read_scenario(text).map_err(|reason| fault(line, reason))).collect()
 }
 
+#[inline]
 fn read_scenario(text: &str) -> Result<Scenario, String> {
     // Only tabs can tell a name with spaces from a field too many.
     let fields: Vec<_> = match text.matches('\t').count() {

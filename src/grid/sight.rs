@@ -20,6 +20,7 @@ impl Grid {
     /// assert!(!grid.has_line_of_sight((0, 0), (4, 1)));
     /// # Ok::<(), statewalk::grid::GridError>(())
     /// ```
+    #[inline]
     pub fn has_line_of_sight(&self, from: Cell, to: Cell) -> bool {
         self.line_cost(from, to).is_some()
     }
@@ -43,6 +44,7 @@ impl Grid {
     /// # Errors
     ///
     /// If `path` leaves the map or crosses a wall, as it may after an edit.
+    #[inline]
     pub fn waypoints(&self, path: &[Cell]) -> Result<Vec<Cell>, GridError> {
         path.iter().try_for_each(|&cell| self.check_free("cell", cell))?;
         // Each with the cost of the lines that lead to it.
@@ -66,6 +68,7 @@ impl Grid {
 
     /// The sum of each crossed cell's cost times the length of the line within it, unless a wall is in
     /// the way. Between neighbours that is the cost of the step.
+    #[inline]
     fn line_cost(&self, from: Cell, to: Cell) -> Option<f64> {
         let (mut cost, last_cost) = (self.cost(from)?, self.cost(to)?);
         let movement = Some(self.movement()).filter(|&it| it != Movement::Four).unwrap_or_default();

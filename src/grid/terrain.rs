@@ -19,6 +19,7 @@ impl Terrain {
         (self.uneven > 0).then_some(&self.costs)
     }
 
+    #[inline]
     pub(super) fn least(&self) -> f64 {
         let Some(costs) = self.costs() else { return 1.0 };
         let find = || {

@@ -70,6 +70,7 @@ impl Grid {
 impl FromStr for Grid {
     type Err = GridError;
 
+    #[inline]
     fn from_str(text: &str) -> Result<Self, GridError> {
         let mut lines = lines(text);
         let first_word = lines.clone().next().and_then(|(_, text)| text.split_whitespace().next());

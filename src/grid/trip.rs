@@ -43,6 +43,7 @@ impl Grid {
     /// # Errors
     ///
     /// If either is outside the map or on a wall.
+    #[inline]
     pub fn trip(&self, start: Cell, goal: Cell) -> Result<Trip<'_>, GridError> {
         self.trip_to_any(start, [goal])
     }

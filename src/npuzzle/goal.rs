@@ -29,6 +29,7 @@ impl Goal {
     /// # Errors
     ///
     /// If no board may have that shape.
+    #[inline]
     pub fn board(self, rows: usize, cols: usize) -> Result<Board, BoardError> {
         let cells = Board::cell_count(rows, cols)? as u16;
         let blank_last = (1..cells).chain([0]);

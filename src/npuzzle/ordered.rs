@@ -32,6 +32,7 @@ pub struct OrderedPuzzle {
 
 impl OrderedPuzzle {
     /// Tries the moves in `order`, and then any that it leaves out.
+    #[inline]
     pub fn new(puzzle: NPuzzle, order: &[Move]) -> Self {
         let mut all = Move::ALL;
         all.sort_by_key(|step| order.iter().take_while(|&listed| listed != step).count());
@@ -85,6 +86,7 @@ impl Problem for OrderedPuzzle {
 impl Reversible for OrderedPuzzle {
     type Reversed = Self;
 
+    #[inline]
     fn reversed(&self) -> Self {
         Self { puzzle: self.puzzle.reversed(), order: self.order }
     }

@@ -46,6 +46,7 @@ impl NPuzzle {
     /// # Errors
     ///
     /// If the two differ in shape.
+    #[inline]
     pub fn new(start: Board, goal: Board) -> Result<Self, BoardError> {
         if start.shape() != goal.shape() {
             return Err(BoardError::ShapeMismatch { start: start.shape(), goal: goal.shape() });
@@ -53,6 +54,7 @@ impl NPuzzle {
         Ok(Self::of_one_shape(start, goal))
     }
 
+    #[inline]
     fn of_one_shape(start: Board, goal: Board) -> Self {
         let (rows, cols) = (goal.rows() as u8, goal.cols() as u8);
         let places: Vec<Place> =
@@ -168,6 +170,7 @@ impl Problem for NPuzzle {
 impl Reversible for NPuzzle {
     type Reversed = Self;
 
+    #[inline]
     fn reversed(&self) -> Self {
         Self::of_one_shape(self.goal.clone(), self.start.clone())
     }

@@ -30,6 +30,7 @@ impl RandomBoards {
     }
 
     /// A board that can reach the goal, each with the same chance.
+    #[inline]
     pub fn solvable(&mut self) -> Board {
         let (rows, cols) = self.goal.shape();
         if rows > 1 && cols > 1 {
@@ -41,12 +42,14 @@ impl RandomBoards {
     }
 
     /// A board that cannot reach the goal, each with the same chance. Two cells allow none.
+    #[inline]
     pub fn unsolvable(&mut self) -> Option<Board> {
         (self.goal.rows() * self.goal.cols() > 2).then(|| self.shuffled(false))
     }
 
     /// The board after `moves` random moves from the goal, so at most that many solve it. No move
     /// undoes the last unless it is the only one.
+    #[inline]
     pub fn scrambled(&mut self, moves: usize) -> Board {
         let (rows, cols) = self.goal.shape();
         let mut tiles: Vec<u16> = self.goal.tiles().collect();
@@ -66,6 +69,7 @@ impl RandomBoards {
 
     /// Shuffles until solvability is as asked. Callers ask only for what at least half of all
     /// boards are.
+    #[inline]
     fn shuffled(&mut self, solvable: bool) -> Board {
         let mut tiles: Vec<u16> = self.goal.tiles().collect();
         loop {

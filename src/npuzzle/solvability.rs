@@ -27,6 +27,7 @@ pub struct Parity {
 
 impl Parity {
     /// Counts on `board`.
+    #[inline]
     pub fn of(board: &Board) -> Self {
         // Among the tiles still to come, in order, a tile's place is the number of lower ones.
         let mut later: Vec<u16> = (1..board.tiles().len() as u16).collect();
@@ -64,6 +65,7 @@ impl Parity {
 }
 
 /// Whether moves lead from `start` to `goal`, which has the same shape. Takes linear time.
+#[inline]
 pub(super) fn is_solvable(start: &Board, goal: &Board) -> bool {
     let (rows, cols) = start.shape();
     if rows == 1 || cols == 1 {

@@ -1,7 +1,7 @@
 //! One try at a shorter solution: transport, and then beams as wide as the limits allow.
 
 use super::beam::search::Beam;
-use super::beam::weights::{MAX_SIDE, TRAINED};
+use super::beam::weights::{MAX_SIDE, trained};
 use super::construct::shrink;
 use super::permutation::{Permutation, append, undo};
 use super::point::Point;
@@ -33,6 +33,7 @@ pub struct Attempt {
 
 impl Attempt {
     /// A solution of `board` that is shorter than the known one, if this finds one.
+    #[inline]
     pub fn run(
         self,
         board: &Permutation,
@@ -45,6 +46,7 @@ impl Attempt {
         Ok(moves.take_if(|moves| moves.len() < self.known))
     }
 
+    #[inline]
     fn solve(self, board: Permutation, share: &mut Share) -> Result<Option<Vec<Move>>, StopReason> {
         let (mut moves, seed) = (Vec::new(), self.seed);
         let spend = &mut |steps| share.spend(steps, steps);
@@ -70,6 +72,7 @@ impl Attempt {
 
     /// The moves to the goal or, if the beam gets stuck, to its best node. `None` if it has lost
     /// hope of a solution within `bound`.
+    #[inline]
     fn search(
         self,
         board: &Permutation,
@@ -84,7 +87,7 @@ impl Attempt {
             return Err(StopReason::Memory);
         }
         let max_width = max_width.min(self.max_width.max(MIN_WIDTH));
-        let mut beam = Beam::new(board, &TRAINED, max_width, self.seed / 2)?;
+        let mut beam = Beam::new(board, trained(), max_width, self.seed / 2)?;
         let mut pace = Pace::new(share);
         while !beam.is_stuck() && beam.depth() < depth {
             let nodes = pace.affordable(beam.layer.len(), self.until, share);

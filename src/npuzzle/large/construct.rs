@@ -25,6 +25,7 @@ use crate::npuzzle::puzzle::NPuzzle;
 /// # Errors
 ///
 /// [`SearchError::NoSolution`], if the puzzle is unsolvable.
+#[inline]
 pub fn construct_solution(puzzle: &NPuzzle) -> Result<Vec<Move>, SearchError> {
     if !puzzle.is_solvable() {
         return Err(SearchError::NoSolution);

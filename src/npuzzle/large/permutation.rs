@@ -12,6 +12,7 @@ pub struct Permutation {
 }
 
 impl Permutation {
+    #[inline]
     pub fn new(puzzle: &NPuzzle) -> Self {
         let (start, goal) = (puzzle.start(), puzzle.goal());
         let size = Point::new(start.rows() as i16, start.cols() as i16);
@@ -53,6 +54,7 @@ impl Permutation {
     }
 
     /// The sum of the tiles' Manhattan distances.
+    #[inline]
     pub fn distance(&self) -> i32 {
         let row_distance = |(row, goals): (i16, &[Point])| -> i32 {
             (0..).zip(goals).map(|(column, &goal)| Point { row, column }.distance(goal)).sum()

@@ -55,6 +55,7 @@ struct Reducer<'a> {
 
 impl Reducer<'_> {
     /// Finishes the `length` cells from `corner`. At least two more lines lie `inward` of them.
+    #[inline]
     fn finish_line(&mut self, corner: Point, along: Move, inward: Move, length: i16) {
         let cell = |index| corner + Point::from(along) * index;
         for index in 0..length - 2 {
@@ -69,6 +70,7 @@ impl Reducer<'_> {
     }
 
     /// The last cell of a line is a dead end, so the last two tiles queue up and enter together.
+    #[inline]
     fn finish_pair(&mut self, near: Point, along: Move, inward: Move) {
         let far = near + along;
         self.carry(near, far);
@@ -93,6 +95,7 @@ impl Reducer<'_> {
     }
 
     /// In the last 2x2 square, the blank can only go round one way or the other.
+    #[inline]
     fn finish_square(&mut self, corner: Point, home: Point) {
         const LAP: [Move; 4] = [Move::Right, Move::Down, Move::Left, Move::Up];
         const STATES: usize = 12;
@@ -112,6 +115,7 @@ impl Reducer<'_> {
     }
 
     /// Brings the tile that belongs on `goal` to `target`, and fixes it there.
+    #[inline]
     fn carry(&mut self, goal: Point, target: Point) {
         while self.places[goal] != target {
             let (tile, blank) = (self.places[goal], self.board.blank);
@@ -128,6 +132,7 @@ impl Reducer<'_> {
     }
 
     /// Takes the blank to `target` by a shortest way, choosing one that helps the tiles it slides.
+    #[inline]
     fn walk_to(&mut self, target: Point) {
         while self.board.blank != target {
             let blank = self.board.blank;
@@ -145,6 +150,7 @@ impl Reducer<'_> {
         }
     }
 
+    #[inline]
     fn detour_to(&mut self, target: Point) {
         let blank = self.board.blank;
         let mut lengths = (blank.distance(target)..16).step_by(2);

@@ -29,6 +29,7 @@ const PROVABLE_GAP: usize = 12;
 const SEGMENT: usize = 60;
 
 /// The shortest solution found within `limits`.
+#[inline]
 pub fn shorten(
     puzzle: &NPuzzle,
     limits: &Limits,
@@ -76,6 +77,7 @@ struct Schedule<'a, 'm> {
 
 impl Schedule<'_, '_> {
     /// Ends at a limit, or with `NoSolution` when there is no shorter one.
+    #[inline]
     fn improve(&mut self) -> Result<Infallible, SearchError> {
         self.prove(0.02, 1_000_000)?;
         // A thread that cannot afford the whole board, in expansions or in memory, can still polish.
@@ -96,6 +98,7 @@ impl Schedule<'_, '_> {
     }
 
     /// Gives an optimal search `share` of what is left, but no more than `most` expansions.
+    #[inline]
     fn prove(&mut self, share: f64, most: u64) -> Result<(), SearchError> {
         self.check()?;
         let mut worker = self.monitor.worker();
@@ -122,6 +125,7 @@ impl Schedule<'_, '_> {
 
     /// Solves the whole board with ever wider beams. The last take most of the budget, since a
     /// wide beam does better than many narrow ones.
+    #[inline]
     fn widen(&mut self) -> Result<(), SearchError> {
         const GROWTH: usize = 8;
         let (mut max_width, mut has_tried_proof) = (64, false);
@@ -149,6 +153,7 @@ impl Schedule<'_, '_> {
 
     /// Makes a different attempt on each thread, and returns the part of what was left that this
     /// used. One from each end does better than one of twice the width, so a lone thread makes two.
+    #[inline]
     fn attempt(&mut self, max_width: usize) -> Result<f64, SearchError> {
         /// The rest is a margin for a machine that slows down.
         const SHARE: f64 = 0.96;
@@ -169,6 +174,7 @@ impl Schedule<'_, '_> {
     }
 
     /// Solves each segment of the best solution again.
+    #[inline]
     fn polish(&mut self, first: usize, length: usize, max_width: usize) -> Result<(), SearchError> {
         let (seed, share) = self.begin_round();
         let (solution, threads) = (&self.best.moves, self.threads);

@@ -48,6 +48,7 @@ pub fn cut(solution: &[Move], first: usize, length: usize) -> impl Iterator<Item
 }
 
 /// `solution` with each of these segments of it, which do not overlap, replaced by its shortcut.
+#[inline]
 pub fn splice(solution: &[Move], mut shortcuts: Vec<(Range<usize>, Vec<Move>)>) -> Vec<Move> {
     shortcuts.sort_by_key(|(segment, _)| segment.start);
     let (mut moves, mut done) = (Vec::with_capacity(solution.len()), 0);

@@ -73,6 +73,7 @@ impl Shortener {
     /// # Errors
     ///
     /// [`SearchError::NoSolution`], if the puzzle is unsolvable.
+    #[inline]
     pub fn solve(&self, puzzle: &NPuzzle) -> Result<Shortened, SearchError> {
         /// More would only slow each other down.
         const MAX_THREADS: usize = 256;

@@ -32,6 +32,7 @@ const FORBIDDEN: Gain = 1 << 25;
 
 /// Moves the tiles of `board` while that pays and their mean distance is above `until`, and adds
 /// the moves to `moves`. `spend` is told the length of each crossing, and its error ends the work.
+#[inline]
 pub fn transport(
     board: &mut Permutation,
     moves: &mut Vec<Move>,

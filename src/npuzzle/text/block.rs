@@ -59,6 +59,7 @@ impl<'a> Block<'a> {
 
     /// As many boards as blanks. Tiles 1 and 2 get a vote, so that a mistyped blank is reported
     /// as such and not as a board cut in two.
+    #[inline]
     pub(super) fn board_count(self) -> usize {
         let mut counts = [0; 3];
         for number in self.numbers().filter(|&number| number < 3) {
@@ -69,6 +70,7 @@ impl<'a> Block<'a> {
     }
 
     /// The boards, each with its first line.
+    #[inline]
     pub(super) fn boards(self, size: Option<Shape>) -> Result<Vec<(Board, u32)>, ParseError> {
         // Empty lines may part boards of different heights, or merely space the rows out.
         let mut boards = Vec::new();
@@ -87,6 +89,7 @@ impl<'a> Block<'a> {
     }
 
     /// Cuts the block into boards of one height.
+    #[inline]
     fn cut(self, size: Option<Shape>, boards: &mut Vec<(Board, u32)>) -> Result<(), ParseError> {
         let count = self.board_count();
         let height = self.rows.len().div_ceil(count);
@@ -128,10 +131,12 @@ impl<'a> Block<'a> {
         ParseError::at(line, cause)
     }
 
+    #[inline]
     fn is_one_square(self) -> bool {
         self.rows.len() == self.width() && self.numbers().filter(|&tile| tile == 0).count() <= 1
     }
 
+    #[inline]
     fn is_side_by_side(self, count: usize) -> bool {
         let width = self.width();
         if count < 2 || !width.is_multiple_of(count) {
@@ -142,12 +147,14 @@ impl<'a> Block<'a> {
     }
 
     /// Whether the first row is a number and then a square board, as in `1. 283104765`.
+    #[inline]
     fn is_numbered_list(self) -> bool {
         square_side(self.width() - 1).is_some_and(|side| side > 2)
             && is_permutation(self.with(&self.rows[..1]).numbers().skip(1))
     }
 
     /// The block as exactly one board.
+    #[inline]
     fn board(self, size: Option<Shape>) -> Result<Board, ParseError> {
         let fault = |cause| ParseError::at(self.line(), cause);
         let cells = (self.rows.len() * self.width()) as u32;
@@ -194,10 +201,12 @@ impl<'a> Block<'a> {
     }
 
     /// Whether the tiles run from 1 to the number of cells.
+    #[inline]
     fn lacks_only_blank(self) -> bool {
         is_permutation(self.numbers().map(|tile| tile.wrapping_sub(1)))
     }
 
+    #[inline]
     fn no_blank(self) -> ParseError {
         let cells = self.rows.len() * self.width();
         let mut seen = HashSet::new();
@@ -219,6 +228,7 @@ impl<'a> Block<'a> {
     }
 
     /// The first tile that is too large or repeated.
+    #[inline]
     fn wrong_tile(self, (rows, cols): Shape) -> Option<ParseError> {
         let cells = rows * cols;
         let mut seen = vec![false; cells];

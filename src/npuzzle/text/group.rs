@@ -45,6 +45,7 @@ struct Heading {
 }
 
 /// The boards of a settled sheet.
+#[inline]
 pub(super) fn group(Sheet { cells, rows, remarks, titles }: &Sheet) -> Result<Grouped, ParseError> {
     let mut grouped = group_rows(cells, rows)
         .or_else(|error| without_last_number(cells, rows).ok_or(error))
@@ -64,6 +65,7 @@ pub(super) fn group(Sheet { cells, rows, remarks, titles }: &Sheet) -> Result<Gr
 
 /// A board that loses a row is still valid only if that row had its highest tiles. So a title next
 /// to a board is suspect if it has just the tiles of one more row.
+#[inline]
 fn refuse_lost_row(found: &Found, titles: &[(u32, Vec<u32>)]) -> Result<(), ParseError> {
     let (height, width) = found.board.shape();
     let further = (height * width) as u32..((height + 1) * width) as u32;
@@ -96,6 +98,7 @@ fn suspect_title(error: ParseError, remarks: &[(u32, Option<Label>)]) -> ParseEr
 }
 
 /// The boards before a lone number, unless that may be a mistyped board or what is left of a row.
+#[inline]
 fn without_last_number(cells: &[Cell], rows: &[Row]) -> Option<Grouped> {
     let (last, rest) = rows.split_last().filter(|(last, _)| last.label.is_none())?;
     let [Cell::Number(number)] = cells[last.range()] else { return None };
@@ -111,6 +114,7 @@ fn without_last_number(cells: &[Cell], rows: &[Row]) -> Option<Grouped> {
     (!may_be_row && different_digits(&digits) < 7).then_some(grouped)
 }
 
+#[inline]
 fn group_rows(cells: &[Cell], all_rows: &[Row]) -> Result<Grouped, ParseError> {
     let is_plain = |row: &Row| size_line(&cells[row.range()]).is_none();
     let alike = |above: &Row, row: &Row| {
@@ -194,6 +198,7 @@ fn shape(headings: &[Heading]) -> Option<Shape> {
 }
 
 /// How many of a block's first rows are a count or a side rather than tiles, one to a line.
+#[inline]
 fn leading_numbers(block: Block<'_>, shape: Option<Shape>, is_last: bool) -> usize {
     let height = block.rows.len();
     if block.width() > 1 {
@@ -213,6 +218,7 @@ fn leading_numbers(block: Block<'_>, shape: Option<Shape>, is_last: bool) -> usi
 }
 
 /// When a block makes no board, blames a row that is narrower or wider than its neighbours.
+#[inline]
 fn misfit(
     above: Option<Block<'_>>,
     block: Block<'_>,
@@ -255,6 +261,7 @@ fn misfit(
 }
 
 /// Checks each size line against its boards, and returns the first if it may be a count.
+#[inline]
 fn check_headings(headings: &[Heading], found: &[Found]) -> Result<Option<Count>, ParseError> {
     let mut count = None;
     for (index, heading) in headings.iter().enumerate() {

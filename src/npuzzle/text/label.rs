@@ -50,6 +50,7 @@ pub(super) enum Setting {
 }
 
 impl Label {
+    #[inline]
     pub(super) fn read(text: &str, line: u32, setting: Setting) -> Option<Self> {
         let label = |role, is_name, is_plain| Some(Self { role, line, is_name, is_plain });
         let lower = text.to_lowercase();
@@ -102,6 +103,7 @@ fn role(words: [&[&str]; 2], has: impl Fn(&str) -> bool) -> Option<Role> {
 }
 
 /// The words of a text or of a name such as `finalState2`, in lower case and without the nouns.
+#[inline]
 fn stems(text: &str) -> Vec<String> {
     let mut spaced = String::new();
     let mut last = ' ';

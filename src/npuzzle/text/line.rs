@@ -18,6 +18,7 @@ pub(super) struct Census {
 }
 
 impl Census {
+    #[inline]
     pub(super) fn of(text: &str) -> Self {
         let mut census = Self::default();
         // Tiles since the last word; the smallest square board has three and a blank.
@@ -53,11 +54,13 @@ impl Census {
     }
 }
 
+#[inline]
 fn is_size(word: &str) -> bool {
     word.len() > 2 && matches!(number_or_size(word), Some(Cell::Size(..)))
 }
 
 /// Whether a line only draws, like `+---+`, `|:-:|` or `- - -`. One mark alone is a blank.
+#[inline]
 pub(super) fn is_rule(line: &str) -> bool {
     if line.contains(char::is_alphanumeric) || line.contains('\u{fffd}') {
         return false;
@@ -68,6 +71,7 @@ pub(super) fn is_rule(line: &str) -> bool {
 
 /// Whether a text begins with two tiles, as no title does. The marks that prose has too, as in
 /// `8 - puzzle`, `1. 8 puzzle`, `1) 8 puzzle` and `1/5/26 notes`, make no second tile.
+#[inline]
 pub(super) fn begins_with_row(text: &str) -> bool {
     let row = tokens(without_item_number(text))
         .take_while(|&(token, _, word)| !token.is_stray() && !matches!(word, "/" | ")"));
@@ -80,6 +84,7 @@ pub(super) fn begins_with_row(text: &str) -> bool {
 }
 
 /// Cuts `1.` off a heading. Where that is a tile, as numpy writes it, the next has a point too.
+#[inline]
 fn without_item_number(text: &str) -> &str {
     match text.trim_start().split_once(". ") {
         Some((number, rest)) if number.parse::<u8>().is_ok() && !rest.contains('.') => rest,
@@ -88,6 +93,7 @@ fn without_item_number(text: &str) -> &str {
 }
 
 /// Parts a row from the remark after it, unless that could be more tiles, mistyped.
+#[inline]
 pub(super) fn split_remark(text: &str) -> Option<(&str, &str)> {
     let (first, mut offset, word) = tokens(text).find(|(token, ..)| token.is_stray())?;
     // Chinese needs no space after the last tile.
@@ -108,6 +114,7 @@ pub(super) fn split_remark(text: &str) -> Option<(&str, &str)> {
 
 /// A row with spaces for the dashes that part its tiles, as in `4-_-6` and `4 - 0 - 6`. A dash
 /// with space on one side only is a sign, and a long number belongs to a date or a run.
+#[inline]
 pub(super) fn without_dashes(text: &str) -> Option<String> {
     let is_tile = |byte: &u8| *byte != b'-' && digit(*byte).is_some();
     let mut bytes = text.as_bytes().to_vec();
@@ -128,12 +135,14 @@ pub(super) fn without_dashes(text: &str) -> Option<String> {
 
 /// Parts what stands before a `:` or `=` into the value of an earlier label and the label itself,
 /// as in `start: [1, 0, 3, 2], goal:`.
+#[inline]
 pub(super) fn split_label(text: &str) -> (&str, &str) {
     let first_word = tokens(text).find(|(token, ..)| token.is_stray());
     text.split_at(first_word.map_or(text.len(), |(_, offset, _)| offset))
 }
 
 /// Parts code such as `np.array([1, 0, 3, 2])` into the name, which is a label, and the rest.
+#[inline]
 pub(super) fn split_call(text: &str) -> (&str, &str) {
     let after_name = tokens(text).find(|(token, ..)| !matches!(token, Token::Word | Token::Other));
     match after_name {

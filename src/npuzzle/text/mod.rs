@@ -85,6 +85,7 @@ pub struct Reading {
 ///
 /// As [`read_boards`]; also boards that do not fit `grouping`, a goal whose shape is not its
 /// start's, or labels that leave a start in doubt.
+#[inline]
 pub fn read_puzzles(text: &str, grouping: Grouping) -> Result<Reading, ParseError> {
     let mut grouped = read(text)?;
     let puzzles = match grouping {
@@ -112,6 +113,7 @@ pub fn read_puzzles(text: &str, grouping: Grouping) -> Result<Reading, ParseErro
 /// # Errors
 ///
 /// The text holds no board, holds a faulty one, could mean two things, or is over 64 MiB.
+#[inline]
 pub fn read_boards(text: &str) -> Result<Vec<Board>, ParseError> {
     Ok(read(text)?.found.into_iter().map(|found| found.board).collect())
 }
@@ -133,11 +135,13 @@ pub fn read_boards(text: &str) -> Result<Vec<Board>, ParseError> {
 /// # Errors
 ///
 /// As [`read_boards`]; also more than two boards, two shapes, or labels that leave the start in doubt.
+#[inline]
 pub fn read_start_and_goal(text: &str) -> Result<(Board, Option<Board>), ParseError> {
     pair::single(&mut read(text)?)
 }
 
 /// At least one board. Dashes part tiles only if they cannot be read as blanks and signs.
+#[inline]
 fn read(text: &str) -> Result<Grouped, ParseError> {
     let read_with = |dashes| {
         let mut sheet = scan::scan(text, dashes)?;
@@ -167,6 +171,7 @@ fn read(text: &str) -> Result<Grouped, ParseError> {
 impl FromStr for Board {
     type Err = ParseError;
 
+    #[inline]
     fn from_str(text: &str) -> Result<Self, ParseError> {
         let mut found = read(text)?.found;
         if found.len() > 1 {

@@ -49,6 +49,7 @@ impl Notation {
     ///
     /// Any other character, a count outside 1 to 254 (no board has room for more), a text over
     /// 64 MiB, or more than 2<sup>28</sup> moves.
+    #[inline]
     pub fn parse(self, text: &str) -> Result<Vec<Move>, ParseError> {
         let mut total = 0;
         for_each_move(text, |_, count| total += count as u64)?;
@@ -67,6 +68,7 @@ impl Notation {
     }
 
     /// Writes capital letters, each with a count if it is repeated.
+    #[inline]
     pub fn format_counts(self, moves: &[Move]) -> String {
         let runs = moves.chunk_by(Move::eq).flat_map(|run| run.chunks(MAX_COUNT));
         runs.map(|run| match run.len() {
@@ -77,6 +79,7 @@ impl Notation {
     }
 
     /// Writes a word a move, with spaces between.
+    #[inline]
     pub fn format_words(self, moves: &[Move]) -> String {
         let words = moves.iter().map(|&step| NAMES[self.convert(step) as usize][0]);
         words.collect::<Vec<_>>().join(" ")
@@ -108,6 +111,7 @@ impl Notation {
 /// # Errors
 ///
 /// A word that is not the number of a tile beside the blank, or a text over 64 MiB.
+#[inline]
 pub fn read_moved_tiles(start: &Board, text: &str) -> Result<Vec<Move>, ParseError> {
     let (mut tiles, mut blank) = (Vec::from_iter(start.tiles()), start.blank());
     let mut moves = Vec::new();
@@ -170,6 +174,7 @@ fn for_each_move(text: &str, mut visit: impl FnMut(Move, usize)) -> Result<(), P
 }
 
 /// The move whose name begins `text`, and the length of that name.
+#[inline]
 fn leading_move(text: &str) -> Option<(Move, usize)> {
     let begins =
         |name: &&str| text.get(..name.len()).is_some_and(|head| head.eq_ignore_ascii_case(name));

@@ -10,6 +10,7 @@ use crate::npuzzle::board::Board;
 pub(super) type Pair = (Board, Option<Board>);
 
 /// One start, and perhaps its goal.
+#[inline]
 pub(super) fn single(grouped: &mut Grouped) -> Result<Pair, ParseError> {
     let Grouped { found, count, notes } = grouped;
     match &found[..] {
@@ -29,6 +30,7 @@ pub(super) fn single(grouped: &mut Grouped) -> Result<Pair, ParseError> {
 }
 
 /// Starts, unless labels, a count or `are_pairs` say that there are goals among them.
+#[inline]
 pub(super) fn batch(grouped: &mut Grouped, are_pairs: bool) -> Result<Vec<Pair>, ParseError> {
     let Grouped { found, count, notes } = grouped;
     let roles = roles(found, |label| label.is_name);

@@ -56,6 +56,7 @@ pub(super) struct Sheet {
     pub(super) titles: Vec<(u32, Vec<u32>)>,
 }
 
+#[inline]
 pub(super) fn scan(text: &str, dashes: Dashes) -> Result<Sheet, ParseError> {
     let mut scanner = Scanner { dashes, ..Scanner::default() };
     for_each_line(text, |number, line| scanner.line(number, line))?;
@@ -102,6 +103,7 @@ struct OpenRow {
 }
 
 impl Scanner {
+    #[inline]
     fn line(&mut self, number: u32, line: &str) -> Result<(), ParseError> {
         (self.line, self.length, self.column) = (number, line.len(), 0);
         if is_rule(line) {
@@ -130,6 +132,7 @@ impl Scanner {
         Ok(())
     }
 
+    #[inline]
     fn label(&mut self, text: &str) -> Result<(), ParseError> {
         if text.is_empty() {
             return Ok(());
@@ -141,6 +144,7 @@ impl Scanner {
     }
 
     /// Reads text that is no label: tiles, a title, or a labelled value such as the 2 of `Moves: 2`.
+    #[inline]
     fn value(&mut self, text: &str, is_labelled: bool) -> Result<(), ParseError> {
         let undashed = (self.dashes == Dashes::Separators).then(|| without_dashes(text)).flatten();
         let text = undashed.as_deref().unwrap_or(text);
@@ -175,6 +179,7 @@ impl Scanner {
         Ok(())
     }
 
+    #[inline]
     fn note_role(&mut self, text: &str, setting: Setting) -> Result<(), ParseError> {
         let Some(label) = Label::read(text, self.line, setting) else { return Ok(()) };
         self.end_row();
@@ -198,6 +203,7 @@ impl Scanner {
         }
     }
 
+    #[inline]
     fn cells(&mut self, text: &str) -> Result<(), ParseError> {
         for (token, offset, word) in tokens(text) {
             match token {
@@ -277,6 +283,7 @@ impl Scanner {
         self.row = OpenRow { cells, ..OpenRow::default() };
     }
 
+    #[inline]
     fn stray_word(&self, text: &str) -> ParseError {
         let word = tokens(text).find(|(token, ..)| token.is_stray());
         stray_word(self.line, word.map_or(text, |(.., word)| word))

@@ -5,6 +5,7 @@ use super::error::ParseError;
 use super::scan::{Row, Sheet, stray_word};
 use super::token::{Cell, digit, number_or_size};
 
+#[inline]
 pub(super) fn settle(sheet: &mut Sheet) -> Result<(), ParseError> {
     let Sheet { cells, rows, .. } = sheet;
     spread_triples(cells, rows)?;
@@ -29,12 +30,14 @@ fn filled<'a>(cells: &'a [Cell], row: &Row) -> impl Iterator<Item = Cell> + use<
     cells[row.range()].iter().copied().filter(|&cell| cell != Cell::Empty)
 }
 
+#[inline]
 fn count(cells: &[Cell], rows: &[Row], number: u32) -> usize {
     let all = rows.iter().flat_map(|row| &cells[row.range()]);
     all.filter(|&&cell| cell == Cell::Number(number)).count()
 }
 
 /// Reads `283/104/765` and `283 104 765` as 3x3 boards, and any other triple as a number or a size.
+#[inline]
 fn spread_triples(cells: &mut Vec<Cell>, rows: &mut [Row]) -> Result<(), ParseError> {
     if !cells.iter().any(|cell| matches!(cell, Cell::Triple(_))) {
         return Ok(());
@@ -95,11 +98,13 @@ fn table_height(rows: &[Row]) -> usize {
     (1..rows.len()).find(starts_table).unwrap_or(rows.len())
 }
 
+#[inline]
 fn lacks_blanks(cells: &[Cell], table: &[Row]) -> bool {
     count(cells, table, 0) < count(cells, table, 1).max(1)
 }
 
 /// Writes a blank into each row that has just one empty cell between the margins.
+#[inline]
 fn fill_empty_cells(cells: &mut [Cell], table: &[Row]) {
     let tiles = |row: &Row| filled(cells, row).count();
     let most = table.iter().map(tiles).max().unwrap_or(0);
@@ -129,6 +134,7 @@ fn fill_empty_cells(cells: &mut [Cell], table: &[Row]) {
 }
 
 /// Writes a blank into each row that leaves just one of the table's aligned columns empty.
+#[inline]
 fn fill_gaps(cells: &mut Vec<Cell>, table: &mut [Row]) {
     let Some(widest) = table.iter().max_by_key(|row| row.width()) else { return };
     let (width, length) = (widest.width(), widest.length);
@@ -155,6 +161,7 @@ fn fill_gaps(cells: &mut Vec<Cell>, table: &mut [Row]) {
 }
 
 /// Reads `3 3` as a size where it cannot be a row, since the board below has its tiles too.
+#[inline]
 fn mark_sizes(cells: &mut [Cell], rows: &mut [Row]) {
     let alike = |above: &Row, row: &Row| above.width() == row.width() && row.label.is_none();
     let mut groups = rows.chunk_by_mut(alike).enumerate().peekable();

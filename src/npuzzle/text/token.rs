@@ -131,6 +131,7 @@ pub(super) fn tokens(text: &str) -> impl Iterator<Item = (Token, usize, &str)> {
     })
 }
 
+#[inline]
 fn classify(word: &str) -> Token {
     if let Ok(triple) = word.as_bytes().try_into()
         && different_digits(word) == 3
@@ -161,6 +162,7 @@ fn classify(word: &str) -> Token {
     }
 }
 
+#[inline]
 pub(super) fn number_or_size(word: &str) -> Option<Cell> {
     let digits = |word: &str| {
         let plain = !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_digit());

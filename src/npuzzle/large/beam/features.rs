@@ -4,7 +4,7 @@
 //! goal.
 
 use std::ops::Range;
-use std::sync::LazyLock;
+use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
 
@@ -164,16 +164,21 @@ pub struct Part {
 }
 
 /// Every two and three cells of a window, and all four by direction alone.
-pub static PARTS: LazyLock<Vec<Part>> = LazyLock::new(|| {
-    let mut numbers = FxHashMap::default();
-    let subsets = (0..16_u8).filter(|cells| cells.count_ones() > 1);
-    let parts = subsets.map(|cells| Part::new(cells, &mut numbers)).collect();
-    assert_eq!(numbers.len(), WINDOW.numbers().len());
-    parts
-});
+#[inline]
+pub fn parts() -> &'static [Part] {
+    static PARTS: OnceLock<Vec<Part>> = OnceLock::new();
+    PARTS.get_or_init(|| {
+        let mut numbers = FxHashMap::default();
+        let subsets = (0..16_u8).filter(|cells| cells.count_ones() > 1);
+        let parts = subsets.map(|cells| Part::new(cells, &mut numbers)).collect();
+        assert_eq!(numbers.len(), WINDOW.numbers().len());
+        parts
+    })
+}
 
 impl Part {
     /// `cells` has a bit for each cell. `numbers` holds the patterns that have been numbered.
+    #[inline]
     fn new(cells: u8, numbers: &mut FxHashMap<Window, u16>) -> Self {
         let direction = |way: Point| Point::new(way.row.signum(), way.column.signum());
         let seen = |cell: usize, class: usize| match cells {
@@ -215,6 +220,7 @@ impl Part {
 }
 
 /// The least of a window's rotations and reflections.
+#[inline]
 fn canonical(mut window: Window) -> Window {
     let mut least = window;
     for _ in 0..4 {

@@ -69,6 +69,7 @@ impl<'a> Beam<'a> {
     }
 
     /// A beam that will be at most `max_width` wide. Seed 0 takes the weights as they are.
+    #[inline]
     pub fn new(
         board: &Permutation,
         weights: &'a Weights,
@@ -110,12 +111,14 @@ impl<'a> Beam<'a> {
     }
 
     /// The moves to the node with the lowest score so far.
+    #[inline]
     pub fn best_path(&self) -> Vec<Move> {
         self.path_to(self.best.1, self.best.2)
     }
 
     /// Replaces the layer with about the best `width` of its children, of those that could reach
     /// the goal in `bound` moves in all. Returns a solution if a child is the goal.
+    #[inline]
     pub fn advance(
         &mut self,
         width: usize,
@@ -136,6 +139,7 @@ impl<'a> Beam<'a> {
     }
 
     /// Scores the children of a batch of nodes. Returns the node and move that reach the goal.
+    #[inline]
     fn expand(&mut self, batch: Range<usize>, max_distance: i32) -> Option<(usize, Move)> {
         self.children.resize(batch.end, [HOPELESS; 4]);
         self.score::<0>(batch.clone(), max_distance)
@@ -185,6 +189,7 @@ impl<'a> Beam<'a> {
     }
 
     /// Makes the next layer from the best children that have not been seen.
+    #[inline]
     fn select(&mut self, width: usize, spend: Spend<'_>) -> Result<(), StopReason> {
         let (strides, worst) = (self.strides, self.worst_score_to_keep(width));
         // It grows with the layer, so that a wide beam does not begin with a long pause.
@@ -239,6 +244,7 @@ impl<'a> Beam<'a> {
         }
     }
 
+    #[inline]
     fn worst_score_to_keep(&self, width: usize) -> i32 {
         let parents = self.children.len();
         let sample = self.children.iter().step_by(parents.div_ceil(SAMPLE));
@@ -248,6 +254,7 @@ impl<'a> Beam<'a> {
     }
 
     /// The moves to a node of the layer at `depth`.
+    #[inline]
     fn path_to(&self, depth: usize, mut node: usize) -> Vec<Move> {
         let mut moves = Vec::with_capacity(depth);
         for layer in self.history[..depth].iter().rev() {
@@ -272,6 +279,7 @@ fn with_capacity<T>(capacity: usize) -> Result<Vec<T>, StopReason> {
 }
 
 /// The parent and the move of a layer's node `index`, given the children `kept` of each parent.
+#[inline]
 fn nth_child(kept: &[u8], mut index: usize) -> (usize, Move) {
     let mut parent = 0;
     // Counting eight parents at a time spares most of the scan.

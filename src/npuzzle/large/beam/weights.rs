@@ -1,9 +1,9 @@
 //! The weights of the features, and the tables made of them that serve every board.
 
-use std::sync::LazyLock;
+use std::sync::OnceLock;
 
 use super::cells::Way;
-use super::features::{self, BLANK, CLASSES, Class, FAMILIES, PARTS};
+use super::features::{self, BLANK, CLASSES, Class, FAMILIES, parts};
 use crate::npuzzle::large::point::Point;
 
 /// The longest side of a board whose ways fit a [`Way`].
@@ -29,10 +29,14 @@ pub struct Weights {
     pub beside_blank: Box<[[i8; 1 << 15]; 4]>,
 }
 
-pub static TRAINED: LazyLock<Weights> =
-    LazyLock::new(|| Weights::new(parse(include_str!("weights.txt"))));
+#[inline]
+pub fn trained() -> &'static Weights {
+    static TRAINED: OnceLock<Weights> = OnceLock::new();
+    TRAINED.get_or_init(|| Weights::new(parse(include_str!("weights.txt"))))
+}
 
 /// The numbers of a file that has a `[name]` line before each family, and comments after `#`.
+#[inline]
 pub fn parse(text: &str) -> Vec<i16> {
     let lines = text.lines().filter(|line| !line.starts_with('#'));
     let mut words = lines.flat_map(str::split_ascii_whitespace);
@@ -49,6 +53,7 @@ impl Weights {
     /// The memory that the weights and their numbering hold.
     pub const BYTES: usize = 7 << 18;
 
+    #[inline]
     pub fn new(features: Vec<i16>) -> Self {
         assert_eq!(features.len(), features::COUNT, "a weight for each feature");
         let mut weights = Self {
@@ -72,6 +77,7 @@ impl Weights {
     }
 
     /// A long way's sum wraps. Only differences between neighbours count, and they are small.
+    #[inline]
     fn add_up_ways(&mut self) {
         let axes: Vec<_> =
             (-MAX_SIDE..MAX_SIDE).map(|way| (way, self.sum(features::of_axis(way)))).collect();
@@ -85,13 +91,14 @@ impl Weights {
         }
     }
 
+    #[inline]
     fn add_up_windows(&mut self) {
         let triples = || {
             let digits = |number: usize| [CLASSES * CLASSES, CLASSES, 1].map(|by| number / by);
             (0..CLASSES.pow(3)).map(move |number| digits(number).map(|at| (at % CLASSES) as Class))
         };
         let mut sums = vec![[0; CLASSES]; 1 << 15];
-        for part in PARTS.iter() {
+        for part in parts() {
             let weigh =
                 |row: &[u16; CLASSES]| row.map(|feature| self.features[usize::from(feature)]);
             let rows: Vec<_> = part.rows.iter().map(weigh).collect();
