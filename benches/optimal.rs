@@ -113,12 +113,13 @@ fn fifteen() {
     solve_all("The 17 boards of 80 moves, tables loaded, one thread", &hardest, &solver);
 }
 
-/// These of Korf and Felner's fifty.
+/// These of Korf and Felner's fifty, twice with one solver, which keeps the tables that it makes.
 fn twenty_four(ids: &[u64]) {
     let cases = cases("korf_felner50.tsv", "tiles", 5, |id| ids.contains(&id));
-    let solver = build("Building the 6-6-6-6 tables, two threads", &cases[0]);
-    let work = format!("24-puzzles {ids:?}, tables loaded, two threads");
-    solve_all(&work, &cases, &solver.threads(2));
+    let solver = Optimal::new().threads(2).table_threads(2);
+    for tables in ["from nothing", "tables loaded"] {
+        solve_all(&format!("24-puzzles {ids:?}, {tables}, two threads"), &cases, &solver);
+    }
 }
 
 fn main() {

@@ -77,6 +77,7 @@
 // On docs.rs, this labels each item with the feature it needs.
 #![cfg_attr(docsrs, feature(doc_cfg))]
 
+mod bits;
 pub mod compare;
 mod cost;
 mod error;

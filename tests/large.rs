@@ -117,6 +117,20 @@ fn an_unsolvable_board_has_no_solution() {
 }
 
 #[test]
+fn only_a_large_first_solution_is_hurried_by_time_or_a_cancel() {
+    let token = CancelToken::new();
+    token.cancel();
+    for (side, is_hurried) in [(30, false), (70, true)] {
+        let puzzle = shuffled(side, side);
+        let careful = construct_solution(&puzzle).unwrap().len();
+        for limits in [Limits::new().time(Duration::ZERO), Limits::new().cancel(token.clone())] {
+            assert_eq!(shorten(&puzzle, limits).moves.len() > careful, is_hurried);
+        }
+        assert_eq!(shorten(&puzzle, Limits::new().expansions(0)).moves.len(), careful);
+    }
+}
+
+#[test]
 fn lightly_scrambled_boards_of_any_size_come_out_optimal() {
     for (side, moves) in [(5, 0), (5, 30), (12, 30), (60, 30), (255, 12)] {
         let goal = Goal::Snail.board(side, side).unwrap();

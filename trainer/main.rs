@@ -16,7 +16,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::{env, thread};
 
 use gradient::{UNIT, learn_from};
-use library::{error, npuzzle};
+use library::{bits, error, npuzzle, platform};
 use npuzzle::large::beam::features::{COUNT, STEP, WINDOW};
 use npuzzle::large::beam::weights::Weights;
 use npuzzle::split_mix::SplitMix;

@@ -1,11 +1,10 @@
 //! A square of the map, split into the parts that are connected within it.
 
-use std::iter;
-
 use super::bitmap::{Bitmap, SPAN};
 use super::cell::Cell;
 use super::movement::Movement;
 use super::union_find::UnionFind;
+use crate::bits::ones;
 
 /// The side of a chunk, so that each of its rows is one word.
 pub(super) const SIDE: u32 = SPAN;
@@ -56,7 +55,7 @@ impl Chunk {
         let (left, top) = self.corner;
         let runs = (top..).zip(self.rows).flat_map(move |(y, row)| {
             let last = move |x: u32| left + x + (row >> x).trailing_ones() - 1;
-            ones(run_starts(row)).map(move |x| ((left + x, y), last(x)))
+            ones(run_starts(row)).map(|x| x as u32).map(move |x| ((left + x, y), last(x)))
         });
         self.parts.iter().zip(runs).map(|(&part, (first, last))| (part, first, last))
     }
@@ -74,7 +73,7 @@ impl Chunk {
         for (y, pair) in (1..).zip(self.rows.windows(2)) {
             for &dx in shifts {
                 let contacts = pair[1] & pair[0] << 1 >> (1 + dx);
-                for x in ones(run_starts(contacts)) {
+                for x in ones(run_starts(contacts)).map(|x| x as u32) {
                     sets.join(self.run(x.wrapping_add_signed(dx), y - 1), self.run(x, y));
                 }
             }
@@ -114,13 +113,4 @@ fn is_same_gap((part, cell): (u16, Cell), (other_part, other): (u16, Cell)) -> b
 
 fn run_starts(row: u64) -> u64 {
     row & !(row << 1)
-}
-
-/// The places of the bits that are set.
-fn ones(mut bits: u64) -> impl Iterator<Item = u32> {
-    iter::from_fn(move || {
-        let place = (bits != 0).then(|| bits.trailing_zeros())?;
-        bits &= bits - 1;
-        Some(place)
-    })
 }

@@ -1,5 +1,6 @@
 //! States as bytes, and the hash of those bytes.
 
+use crate::bits::mix;
 use crate::error::SearchError;
 use crate::problem::Problem;
 
@@ -86,15 +87,6 @@ pub(super) fn stable_hash(bytes: &[u8]) -> u64 {
     let (words, rest) = bytes.as_chunks();
     let hash = words.iter().fold(0, |hash, &word| mix(hash ^ u64::from_le_bytes(word)));
     if rest.is_empty() { hash } else { mix(hash ^ word(rest)) }
-}
-
-/// One output of SplitMix64.
-#[inline(always)]
-fn mix(state: u64) -> u64 {
-    let bits = state.wrapping_add(0x9e37_79b9_7f4a_7c15);
-    let bits = (bits ^ bits >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-    let bits = (bits ^ bits >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-    bits ^ bits >> 31
 }
 
 #[cold]

@@ -97,8 +97,14 @@ impl<T> Block<T> {
             *total_bytes += self.bytes() - before;
         }
         // There are too many such blocks for the hardware to follow them all.
-        super::prefetch_address(self.start.as_ptr().wrapping_add(self.len).wrapping_byte_add(128));
+        self.prefetch(self.len + 128_usize.div_ceil(size_of::<T>()));
         self.push(item)
+    }
+
+    /// Starts loading the item at `index`, which need not exist.
+    #[inline(always)]
+    pub(crate) fn prefetch(&self, index: usize) {
+        super::prefetch_address(self.start.as_ptr().wrapping_add(index));
     }
 
     #[inline]

@@ -29,6 +29,11 @@ pub(crate) struct Thresholds {
     /// The expected expansions of an iteration from which it pays to try a beam first.
     #[cfg_attr(not(feature = "tables"), allow(dead_code))]
     pub(crate) beam_from: u64,
+    /// And from which it pays to try out pattern databases, so many iterations lower.
+    #[cfg_attr(not(feature = "tables"), allow(dead_code))]
+    pub(crate) trials_from: u64,
+    #[cfg_attr(not(feature = "tables"), allow(dead_code))]
+    pub(crate) trial_iterations_below: u32,
 }
 
 impl Thresholds {
@@ -44,6 +49,8 @@ impl Thresholds {
         round: 1 << 13,
         buckets: 256,
         beam_from: 1 << 25,
+        trials_from: 1 << 21,
+        trial_iterations_below: 4,
     };
 
     #[cfg(feature = "proptest")]
@@ -59,5 +66,7 @@ impl Thresholds {
         round: 3,
         buckets: 2,
         beam_from: 0,
+        trials_from: 0,
+        trial_iterations_below: 1,
     };
 }

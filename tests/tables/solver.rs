@@ -148,10 +148,12 @@ fn a_24_puzzle_has_its_published_length() {
 
 #[test]
 #[cfg(feature = "proptest")]
-fn a_beam_spares_the_last_iteration_and_changes_no_length() {
+fn beams_spare_the_last_iteration_and_neither_they_nor_trials_change_a_length() {
     let (mut spared, forced) = (0, statewalk::testing::as_if_large(statewalk::Limits::new()));
     for (seed, (rows, cols)) in (0..).zip([(1, 6), (2, 2), (2, 5), (3, 3), (4, 3)].repeat(4)) {
-        let goal = random_goal(rows, cols, seed);
+        // With the blank in the middle, a partition has many images to try.
+        let snail = Goal::Snail.board(rows, cols).unwrap();
+        let goal = if seed % 2 == 0 { random_goal(rows, cols, seed) } else { snail };
         let puzzle = puzzle(&RandomBoards::new(goal.clone(), seed).solvable(), &goal);
         let solver = with_groups_of(2, &goal).threads(1 + seed as usize % 3);
         let plain = Search::new(&puzzle).run(&solver);

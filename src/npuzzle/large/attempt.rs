@@ -5,7 +5,7 @@ use super::beam::weights::{MAX_SIDE, trained};
 use super::construct::shrink;
 use super::permutation::{Permutation, append, undo};
 use super::point::Point;
-use super::reduction::reduce;
+use super::reduction::{Routes, reduce};
 use super::share::Share;
 use super::transport::transport;
 use crate::error::StopReason;
@@ -19,6 +19,8 @@ const MIN_WIDTH: usize = 8;
 const MAX_CELLS: usize = 4096;
 /// The tiles' mean distance from their goals at which a beam takes over from transport.
 const HANDOVER_DISTANCE: f64 = 6.0;
+/// So near the goal the scores get surer, and width is better spent earlier.
+const TAPER: usize = 100;
 
 #[derive(Clone, Copy)]
 pub struct Attempt {
@@ -40,32 +42,34 @@ impl Attempt {
         share: &mut Share,
     ) -> Result<Option<Vec<Move>>, StopReason> {
         let mut moves = match self.seed % 2 {
-            0 => self.solve(board.clone(), share)?,
-            _ => self.solve(board.reversed(), share)?.map(undo),
+            0 => self.solve(&mut board.clone(), share)?,
+            _ => self.solve(&mut board.reversed(), share)?.map(undo),
         };
         Ok(moves.take_if(|moves| moves.len() < self.known))
     }
 
     #[inline]
-    fn solve(self, board: Permutation, share: &mut Share) -> Result<Option<Vec<Move>>, StopReason> {
+    fn solve(
+        self,
+        board: &mut Permutation,
+        share: &mut Share,
+    ) -> Result<Option<Vec<Move>>, StopReason> {
         let (mut moves, seed) = (Vec::new(), self.seed);
         let spend = &mut |steps| share.spend(steps, steps);
         let fits = |size: Point| size.row.max(size.column) <= MAX_SIDE && size.area() <= MAX_CELLS;
-        let mut rest = shrink(board, &mut moves, fits, seed, spend)?;
-        if let Some(board) = &mut rest {
-            transport(board, &mut moves, HANDOVER_DISTANCE, seed, spend)?;
-        }
+        shrink(board, &mut moves, fits, seed, spend)?;
+        transport(board, &mut moves, HANDOVER_DISTANCE, seed, spend)?;
         // Reduction takes one line whenever a beam is stuck.
-        while let Some(mut board) = rest.filter(|board| board.distance() > 0) {
+        while board.distance() > 0 {
             share.spend(0, 0)?;
             // All solutions have the same parity.
             let bound = self.known.saturating_sub(moves.len() + 2);
-            let Some(path) = self.search(&board, bound, share)? else { return Ok(None) };
+            let Some(path) = self.search(board, bound, share)? else { return Ok(None) };
             for step in path {
                 board.slide(step);
                 append(&mut moves, step);
             }
-            rest = reduce(board, &mut moves, |_, lines| lines > 0);
+            reduce(board, &mut moves, Routes::Careful, |_, lines| lines > 0);
         }
         Ok(Some(moves))
     }
@@ -91,7 +95,7 @@ impl Attempt {
         let mut pace = Pace::new(share);
         while !beam.is_stuck() && beam.depth() < depth {
             let nodes = pace.affordable(beam.layer.len(), self.until, share);
-            let width = (nodes / (depth - beam.depth())).max(MIN_WIDTH).min(max_width);
+            let width = width_for(nodes, depth - beam.depth()).max(MIN_WIDTH).min(max_width);
             let spend = &mut |expanded, generated| share.spend(expanded, generated);
             if let Some(moves) = beam.advance(width, bound, spend)? {
                 return Ok(Some(moves));
@@ -100,6 +104,11 @@ impl Attempt {
         }
         Ok((beam.depth() < bound && !beam.layer.is_empty()).then(|| beam.best_path()))
     }
+}
+
+/// The first width of those that spread `nodes` over `layers`, tapering to nothing at the end.
+fn width_for(nodes: usize, layers: usize) -> usize {
+    nodes / (layers - layers.min(TAPER) / 2)
 }
 
 /// Measures what a node costs, weighing recent layers most.

@@ -1,12 +1,19 @@
 //! A first solution, without search.
 
+use std::time::Duration;
+
 use super::permutation::Permutation;
 use super::point::Point;
-use super::reduction::reduce;
+use super::reduction::{Routes, reduce};
 use super::transport::transport;
 use crate::error::{SearchError, StopReason};
 use crate::npuzzle::moves::Move;
 use crate::npuzzle::puzzle::NPuzzle;
+
+/// The most that a hurried reduction takes for each step of the Manhattan distance.
+const HURRIED_STEP: Duration = Duration::from_nanos(25);
+/// Hurrying a board that is nearer its goal than this would save only milliseconds.
+const HURRY_FROM: i32 = 200_000;
 
 /// Solves any solvable puzzle quickly, though not in the fewest moves. It needs memory only for
 /// the board and the moves. [`Shortener`](crate::npuzzle::Shortener) starts from this
@@ -27,31 +34,68 @@ use crate::npuzzle::puzzle::NPuzzle;
 /// [`SearchError::NoSolution`], if the puzzle is unsolvable.
 #[inline]
 pub fn construct_solution(puzzle: &NPuzzle) -> Result<Vec<Move>, SearchError> {
+    construct(puzzle, &mut |_| false)
+}
+
+/// A first solution. Once `is_late(time)`, where `time` is enough for the rest in a hurry, it hurries.
+#[inline]
+pub(super) fn construct(
+    puzzle: &NPuzzle,
+    is_late: &mut dyn FnMut(Duration) -> bool,
+) -> Result<Vec<Move>, SearchError> {
     if !puzzle.is_solvable() {
         return Err(SearchError::NoSolution);
     }
-    let mut moves = Vec::new();
-    shrink(Permutation::new(puzzle), &mut moves, |_| false, 0, &mut |_| Ok(()))?;
+    let (mut board, mut moves) = (Permutation::new(puzzle), Vec::new());
+    let distance = board.distance();
+    let spend = &mut |_| match distance >= HURRY_FROM && is_late(HURRIED_STEP * distance as u32) {
+        true => Err(StopReason::Time),
+        false => Ok(()),
+    };
+    if shrink(&mut board, &mut moves, |_| false, 0, spend).is_err() {
+        reduce(&mut board, &mut moves, Routes::Hurried, |_, _| false);
+    }
     Ok(moves)
 }
 
-/// Finishes outer lines until what is left `is_small`, and returns that, or `None` once all is solved.
+/// Finishes outer lines until what is left of `board` `is_small` or solved.
 ///
 /// Reduction pushes the tiles in its way ahead of it, so transport takes a turn every few lines.
 pub(super) fn shrink(
-    mut board: Permutation,
+    board: &mut Permutation,
     moves: &mut Vec<Move>,
     is_small: impl Fn(Point) -> bool,
     seed: u64,
     spend: &mut dyn FnMut(usize) -> Result<(), StopReason>,
-) -> Result<Option<Permutation>, StopReason> {
+) -> Result<(), StopReason> {
     const LINES: usize = 4;
-    while !is_small(board.size()) {
-        transport(&mut board, moves, 0.0, seed, spend)?;
-        match reduce(board, moves, |size, lines| is_small(size) || lines >= LINES) {
-            Some(rest) => board = rest,
-            None => return Ok(None),
+    while !is_small(board.size()) && board.distance() > 0 {
+        transport(board, moves, 0.0, seed, spend)?;
+        reduce(board, moves, Routes::Careful, |size, lines| is_small(size) || lines >= LINES);
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::npuzzle::{Goal, RandomBoards};
+
+    #[test]
+    fn a_hurried_reduction_solves_any_shape_and_goal_wherever_it_takes_over() {
+        let sides = [1, 2, 3, 4, 5, 6, 9, 14];
+        for (rows, cols) in sides.into_iter().flat_map(|rows| sides.map(|cols| (rows, cols))) {
+            let Ok(ordered) = Goal::BlankLast.board(rows, cols) else { continue };
+            let mut boards = RandomBoards::new(ordered, 0);
+            for crossings in 0..30 {
+                let puzzle = NPuzzle::new(boards.solvable(), boards.solvable()).unwrap();
+                let (mut board, mut moves) = (Permutation::new(&puzzle), Vec::new());
+                let mut left = 0..crossings;
+                let spend = &mut |_| left.next().map(drop).ok_or(StopReason::Time);
+                _ = shrink(&mut board, &mut moves, |_| false, 0, spend);
+                reduce(&mut board, &mut moves, Routes::Hurried, |_, _| false);
+                assert_eq!(puzzle.start().apply_all(&moves).as_ref(), Ok(puzzle.goal()));
+            }
         }
     }
-    Ok(Some(board))
 }

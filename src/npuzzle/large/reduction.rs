@@ -1,28 +1,38 @@
 //! Solves any solvable board without search, by finishing one outer row or column after another.
 
-use super::permutation::{Permutation, append};
+use super::permutation::{Permutation, append, append_all};
 use super::point::{Field, Point};
 use crate::npuzzle::moves::Move;
 
-/// Finishes lines of a solvable board until `is_enough(size, lines)`, for the size of what is left and the number of
-/// lines that needed moves. Returns what is left, or `None` if it solved the whole board.
+/// How tiles travel.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Routes {
+    /// Each move is chosen to help the tile that it slides.
+    Careful,
+    /// Most moves follow a fixed pattern, which makes more of them in far less time.
+    Hurried,
+}
+
+/// Finishes lines of a solvable board until `is_enough(size, lines)`, for the size of what is left
+/// and the number of lines that needed moves. `board` becomes what is left.
 pub fn reduce(
-    board: Permutation,
+    board: &mut Permutation,
     moves: &mut Vec<Move>,
+    routes: Routes,
     mut is_enough: impl FnMut(Point, usize) -> bool,
-) -> Option<Permutation> {
+) {
     let (mut size, home) = (board.size(), board.home());
-    let places = board.reversed().goals;
-    let mut reducer = Reducer { board, places, is_fixed: Field::new(size, |_| false), moves };
+    let (places, is_fixed) = (board.reversed().goals, Field::new(size, |_| false));
+    let mut reducer = Reducer { board, places, is_fixed, routes, moves };
     if size.row == 1 || size.column == 1 {
-        reducer.walk_to(home);
-        return None;
+        return reducer.walk_to(home);
     }
     // The unsolved rectangle closes in on the blank's home, and stays as square as it can.
     let (mut first, mut last, mut lines) = (Point::default(), size - Point::new(1, 1), 0);
     while size.area() > 4 {
         if is_enough(size, lines) {
-            return Some(reducer.board.cropped(first, size));
+            *board = board.cropped(first, size);
+            return;
         }
         let (along, inward, length) = if size.row >= size.column {
             (Move::Right, Move::Down, size.column)
@@ -41,15 +51,15 @@ pub fn reduce(
         lines += usize::from(reducer.moves.len() != before);
     }
     reducer.finish_square(first, home);
-    None
 }
 
 struct Reducer<'a> {
-    board: Permutation,
+    board: &'a mut Permutation,
     /// For each cell, where the tile that belongs on it is.
     places: Field<Point>,
     /// The cells that the blank must keep off.
     is_fixed: Field<bool>,
+    routes: Routes,
     moves: &'a mut Vec<Move>,
 }
 
@@ -126,9 +136,31 @@ impl Reducer<'_> {
             self.is_fixed[tile] = true;
             self.walk_to(tile + step);
             self.is_fixed[tile] = false;
-            self.slide(step.opposite());
+            if self.routes == Routes::Careful || !self.hurry(tile, step, target) {
+                self.slide(step.opposite());
+            }
         }
         self.is_fixed[target] = true;
+    }
+
+    /// Takes `tile`, which has the blank `ahead` of it, towards `target` by a zigzag or else in a
+    /// straight line. Both stop short, clear of the fixed cells. Returns whether it moved.
+    #[inline]
+    fn hurry(&mut self, tile: Point, ahead: Move, target: Point) -> bool {
+        let (back, spare) = (ahead.opposite(), |step: Move| (target - tile).dot(step.into()) - 1);
+        let mut sides = Move::ALL.into_iter().filter(|&side| side != ahead && side != back);
+        if spare(ahead) < 1 {
+            return false;
+        }
+        if let Some(side) = sides.clone().find(|&side| spare(side) > 0) {
+            let zigzag = [back, side, ahead, side.opposite(), ahead, side];
+            return self.repeat(&zigzag, spare(side).min(spare(ahead) - 1));
+        }
+        let end = tile + Point::from(ahead) * spare(ahead) as i16;
+        let side = sides.find(|&side| self.is_free(tile + side) && self.is_free(end + side));
+        side.is_some_and(|side| {
+            self.repeat(&[back, side, ahead, ahead, side.opposite()], spare(ahead) - 1)
+        })
     }
 
     /// Takes the blank to `target` by a shortest way, choosing one that helps the tiles it slides.
@@ -144,6 +176,11 @@ impl Reducer<'_> {
                 None
             };
             match step {
+                Some(step) if self.routes == Routes::Hurried => {
+                    let run = 1.max((target - blank).dot(step.into()) - 2);
+                    let is_clear = self.is_free(blank + Point::from(step) * run as i16);
+                    self.repeat(&[step], if is_clear { run } else { 1 });
+                }
                 Some(step) => self.slide(step),
                 None => self.detour_to(target),
             }
@@ -186,6 +223,24 @@ impl Reducer<'_> {
 
     fn is_free(&self, cell: Point) -> bool {
         self.board.size().contains(cell) && !self.is_fixed[cell]
+    }
+
+    /// Makes the moves of `pattern` so many `times`, and returns whether that is any.
+    #[inline]
+    fn repeat(&mut self, pattern: &[Move], times: i32) -> bool {
+        let (steps, size) = (pattern.repeat(times as usize), self.board.size());
+        let (goals, places) = (&mut self.board.goals.values[..], &mut self.places.values[..]);
+        let mut blank = self.board.blank;
+        let home = goals[size.number(blank)];
+        for &step in &steps {
+            let goal = goals[size.number(blank + step)];
+            (goals[size.number(blank)], places[size.number(goal)]) = (goal, blank);
+            blank = blank + step;
+        }
+        (goals[size.number(blank)], places[size.number(home)]) = (home, blank);
+        self.board.blank = blank;
+        append_all(self.moves, &steps);
+        times > 0
     }
 
     #[inline]

@@ -3,7 +3,7 @@
 use std::convert::Infallible;
 
 use super::attempt::{Attempt, MAX_WIDTH};
-use super::construct::construct_solution;
+use super::construct::construct;
 use super::permutation::Permutation;
 use super::round::Round;
 use super::segment::{cut, splice};
@@ -42,8 +42,11 @@ pub fn shorten(
         false => limits.clone().expansions(DEFAULT_EXPANSIONS),
     };
     Progress::new(&limits, u32::INFINITY).run(|monitor| {
+        let is_late = &mut |needed| {
+            monitor.check().is_err() || monitor.time_left().is_some_and(|left| left < needed)
+        };
         let best = Shortened {
-            moves: construct_solution(puzzle)?,
+            moves: construct(puzzle, is_late)?,
             lower_bound: LinearConflict.estimate(puzzle, puzzle.start()),
             stats: monitor.stats(),
             stopped: None,

@@ -49,8 +49,9 @@ impl Shortener {
     /// Sets what it may spend. It plans to use all the time or expansions that it is given. With no
     /// time limit, the same puzzle, limits and number of threads give the same result.
     ///
-    /// The first solution is always finished, whatever the limits: on 255x255 that takes a
-    /// second or two. The memory limit covers the searches, not the board and the moves.
+    /// There is always a first solution. If time runs short or it is cancelled, that of a very
+    /// large board is finished in a hurry, and is up to 2.4 times as long. The memory limit covers
+    /// the searches, not the board and the moves.
     pub fn limits(mut self, limits: Limits) -> Self {
         self.limits = limits;
         self

@@ -56,7 +56,7 @@ pub fn transport(
             let (target, first) = (target.expect("a cell"), below(2) == 0);
             for is_vertical in [first, !first] {
                 let crossing = Crossing::new(board, target, is_vertical);
-                spend(crossing.length)?;
+                spend(crossing.length).inspect_err(|_| append_all(moves, &lap))?;
                 let last_lane = match is_vertical {
                     true => crossing.plan::<true>(board, sidestep_cost, &mut entries),
                     false => crossing.plan::<false>(board, sidestep_cost, &mut entries),

@@ -4,6 +4,8 @@
 //! it prunes. So each stage of [`DepthFirst::expand`] runs over a whole batch without branching on
 //! its data. The stages are short because the processor overlaps more turns of a short loop.
 
+use std::sync::Arc;
+
 use super::node::{Context, PuzzleNode, Slide, VIEWS};
 use super::pruning::Edge;
 use crate::error::StopReason;
@@ -62,7 +64,7 @@ struct Lookup<'a> {
 
 /// One thread's memory for searching.
 pub(super) struct DepthFirst<'a, const GROUPS: usize> {
-    pub context: &'a Context<'a, GROUPS>,
+    pub context: Arc<Context<'a, GROUPS>>,
     layers: Vec<Layer<GROUPS>>,
     /// For each node of the batch.
     tight_tiles: Box<[Cells; MAX_BATCH]>,
@@ -79,7 +81,7 @@ impl<'a, const GROUPS: usize> DepthFirst<'a, GROUPS> {
     /// About its memory, apart from nodes.
     pub const BYTES: usize = MAX_MOVES * size_of::<(Move, [Placement; VIEWS], Lookup<'_>)>();
 
-    pub fn new(context: &'a Context<'a, GROUPS>) -> Self {
+    pub fn new(context: Arc<Context<'a, GROUPS>>) -> Self {
         let (table, placement) = (context.tables[0], Placement::default());
         let lookup = Lookup { table, regions: &[0; 16], byte: &0, placement, from: 0, to: 0 };
         Self {
@@ -181,7 +183,7 @@ impl<'a, const GROUPS: usize> DepthFirst<'a, GROUPS> {
     /// Lists the moves that the automaton allows.
     #[inline(always)]
     fn list_moves(&mut self, depth: usize) -> usize {
-        let (moves, context, mut count) = (&mut *self.moves, self.context, 0);
+        let (moves, context, mut count) = (&mut *self.moves, &*self.context, 0);
         for (parent, node) in self.layers[depth].parents().iter().enumerate() {
             self.tight_tiles[parent % MAX_BATCH] = context.tight_tiles(node);
             for &edge in context.pruner.after(node.edge) {
@@ -196,7 +198,7 @@ impl<'a, const GROUPS: usize> DepthFirst<'a, GROUPS> {
     /// Drops the moves that are known to pass the bound without a lookup.
     #[inline(always)]
     fn prune_by_manhattan(&mut self, depth: usize, count: usize) -> usize {
-        let (parents, context) = (self.layers[depth].parents(), self.context);
+        let (parents, context) = (self.layers[depth].parents(), &*self.context);
         let (moves, tight_tiles, mut kept) = (&mut *self.moves, &*self.tight_tiles, 0);
         for index in 0..count.min(MAX_MOVES) {
             let (next, parent) = (moves[index], usize::from(moves[index].parent));
@@ -212,7 +214,7 @@ impl<'a, const GROUPS: usize> DepthFirst<'a, GROUPS> {
     /// Makes each move in one view, and starts fetching its entry.
     #[inline(always)]
     fn fetch_entries(&mut self, depth: usize, view: usize, count: usize) {
-        let (parents, context) = (self.layers[depth].parents(), self.context);
+        let (parents, context) = (self.layers[depth].parents(), &*self.context);
         let lookups = &mut self.lookups[..count];
         for (next, lookup) in self.moves.iter().zip(&mut *lookups) {
             let group = context.group(view, next.tile);
@@ -250,7 +252,7 @@ impl<'a, const GROUPS: usize> DepthFirst<'a, GROUPS> {
     #[inline(always)]
     fn build_children(&mut self, depth: usize, count: usize) {
         let [above, below] = &mut self.layers[depth..depth + 2] else { unreachable!() };
-        let (parents, context) = (above.parents(), self.context);
+        let (parents, context) = (above.parents(), &*self.context);
         (below.len, below.batch) = (count, 0..0);
         below.nodes.resize(count.max(below.nodes.len()), parents[0]);
         let moves = self.moves[..count].iter().zip(&*self.placements);

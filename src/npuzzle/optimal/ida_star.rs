@@ -1,8 +1,10 @@
 //! IDA*: one bound after another, with larger tables in between when they pay.
 
+use std::sync::Arc;
+
 use super::depth_first::DepthFirst;
 use super::iteration::{Depths, Iteration};
-use super::node::{Context, PuzzleNode};
+use super::node::{Context, Pair, VIEWS};
 use super::progress::{Forecast, IterationProgress};
 use super::store::Supply;
 use super::table_set::TableSet;
@@ -52,7 +54,8 @@ impl<'a> Iterations<'a> {
         supply: Option<&Supply<'_>>,
         monitor: &mut Monitor<'_, NPuzzle>,
     ) -> Result<Option<Vec<Move>>, SearchError> {
-        match tables.groups() {
+        let groups = tables.views.iter().map(|view| view.groups.len()).fold(0, usize::max);
+        match groups * tables.views.len().min(VIEWS) {
             ..=4 => self.deepen::<4>(tables, supply, monitor),
             5..=8 => self.deepen::<8>(tables, supply, monitor),
             9..=16 => self.deepen::<16>(tables, supply, monitor),
@@ -66,11 +69,9 @@ impl<'a> Iterations<'a> {
         supply: Option<&Supply<'_>>,
         monitor: &mut Monitor<'_, NPuzzle>,
     ) -> Result<Option<Vec<Move>>, SearchError> {
-        let start = PuzzleNode::<GROUPS>::start(self.target, tables, &self.position);
-        let (start, estimate) = start.ok_or_else(|| monitor.exhausted())?;
-        self.bound = self.bound.max(estimate);
-        let context = Context::new(self.target, tables);
-        let mut search = DepthFirst::new(&context);
+        let mut pair = [0, 1];
+        let mut search = self.search::<GROUPS>(tables, pair, monitor)?;
+        self.bound = self.bound.max(search.context.estimate);
         // The expansions of the last two iterations with these tables.
         let (mut older, mut last) = (0, 0);
         loop {
@@ -91,6 +92,13 @@ impl<'a> Iterations<'a> {
                 self.expected /= GAIN;
                 return Ok(None);
             }
+            if tables.views.len() > VIEWS && expected >= monitor.thresholds().trials_from {
+                let gain;
+                (pair, gain) = self.best_pair::<GROUPS>(tables, pair, monitor)?;
+                search = self.search(tables, pair, monitor)?;
+                [self.expected, older, last] =
+                    [expected, older, last].map(|count| (count as f64 / gain) as u64);
+            }
 
             monitor.report_iteration(Some(bound));
             let iteration = Iteration::new::<GROUPS>(
@@ -108,8 +116,7 @@ impl<'a> Iterations<'a> {
                 }
             };
             let report = || (self.progress)(forecast.progress(monitor.stats().expanded));
-            let start = start.with_room(bound - estimate);
-            let path = iteration.run(start, &mut search, &mut self.depths, worker, &report);
+            let path = iteration.run(&mut search, &mut self.depths, worker, &report);
             (older, last) = (last, monitor.stats().expanded - before);
             supply.inspect(|supply| supply.upgrades.record(last));
             if let Some(path) = path? {
@@ -118,5 +125,76 @@ impl<'a> Iterations<'a> {
             // Every solution has the parity of every estimate.
             (self.bound, self.expected) = (bound + 2, GROWTH * last);
         }
+    }
+
+    /// The views that suit this board best, and how many times fewer expansions they take than
+    /// `pair`. That differs severalfold from board to board, but little from bound to bound, so a
+    /// far smaller iteration tells. Each of the two in turn is replaced by the best other.
+    fn best_pair<const GROUPS: usize>(
+        &self,
+        tables: &TableSet,
+        pair: Pair,
+        monitor: &mut Monitor<'_, NPuzzle>,
+    ) -> Result<(Pair, f64), SearchError> {
+        let below = monitor.thresholds().trial_iterations_below;
+        let (bound, expected) =
+            (self.bound.saturating_sub(2 * below), self.expected / GROWTH.pow(below));
+        let mut trial = |pair| -> Result<u64, SearchError> {
+            let (mut search, before) = (self.search(tables, pair, monitor)?, monitor.stats());
+            Iteration::new::<GROUPS>(bound, expected, self.threads, tables.bytes, monitor)?
+                .run::<GROUPS>(&mut search, &mut Depths::default(), monitor.worker(), &|| {})?;
+            Ok(1 + monitor.stats().expanded - before.expanded)
+        };
+        let first = trial(pair)?;
+        let mut best = (first, pair);
+        for side in 0..VIEWS {
+            let mut pair = best.1;
+            for view in 0..tables.views.len() {
+                if !best.1.contains(&view) {
+                    pair[side] = view;
+                    best = best.min((trial(pair)?, pair));
+                }
+            }
+        }
+        Ok((best.1, first as f64 / best.0 as f64))
+    }
+
+    fn search<'t, const GROUPS: usize>(
+        &self,
+        tables: &'t TableSet,
+        pair: Pair,
+        monitor: &Monitor<'_, NPuzzle>,
+    ) -> Result<DepthFirst<'t, GROUPS>, SearchError> {
+        let context = Context::new(self.target, tables, pair, &self.position);
+        Ok(DepthFirst::new(Arc::new(context.ok_or_else(|| monitor.exhausted())?)))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::npuzzle::tables::{Plan, Saving, Sources, compact_groups};
+    use crate::npuzzle::{Goal, RandomBoards};
+    use crate::search::{Limits, Progress, Worker};
+
+    #[test]
+    fn trials_find_the_strong_views_among_weak_ones() {
+        let goal = Goal::BlankFirst.board(4, 4).unwrap();
+        let puzzle = NPuzzle::new(RandomBoards::new(goal.clone(), 1).solvable(), goal).unwrap();
+        let (labels, limits) = (Labels::new(puzzle.goal()).unwrap(), Limits::new());
+        let partitions = [1, 2, 4, 3].map(|size| compact_groups(labels.target, size));
+        let sources = Sources { at_hand: &[], cache: None, saving: Saving::Unasked, threads: 1 };
+        let (plan, worker) =
+            (Plan::new(labels.target, &partitions.concat()), &mut Worker::alone(&limits));
+        let tables = plan.carry_out(&sources, worker, &mut drop).unwrap();
+        let set = TableSet::new(labels.target, &partitions, tables, worker).unwrap();
+
+        let mut search = Iterations::new(&puzzle, &labels, 1, &drop);
+        let best = Progress::new(&limits, u32::MAX).run(|monitor| {
+            search.bound = search.search::<48>(&set, [0, 1], monitor)?.context.estimate + 16;
+            search.best_pair::<48>(&set, [0, 1], monitor)
+        });
+        let (pair, gain) = best.unwrap();
+        assert!(pair.iter().any(|&view| set.views[view].groups.len() == 4) && gain > 2.0);
     }
 }

@@ -4,6 +4,7 @@
 //! goal last time go first, which finds a solution early in the last iteration.
 
 use std::cmp::Reverse;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
 use rustc_hash::FxHashMap;
@@ -65,16 +66,16 @@ impl Iteration {
         }
     }
 
-    /// A path from `start` to the goal that is as long as the bound. `depths` orders the subtrees,
+    /// A path from the start to the goal that is as long as the bound. `depths` orders the subtrees,
     /// and is replaced by theirs. `report` is called now and then, on this thread.
     pub fn run<const GROUPS: usize>(
         self,
-        start: PuzzleNode<GROUPS>,
         search: &mut DepthFirst<'_, GROUPS>,
         depths: &mut Depths,
         mut worker: Worker,
         report: &dyn Fn(),
     ) -> Result<Option<Path>, StopReason> {
+        let Some(start) = search.context.start(self.bound as u32) else { return Ok(None) };
         let mut subtrees = self.split(start, search, &mut worker)?;
         subtrees.sort_by_cached_key(|subtree| Reverse(depths.nearest(&subtree.path)));
 
@@ -99,8 +100,8 @@ impl Iteration {
             }
             (Ok(None), reached)
         };
-        let context = search.context;
-        let help = |_| work(&mut DepthFirst::new(context), &|| {});
+        let context = Arc::clone(&search.context);
+        let help = |_| work(&mut DepthFirst::new(Arc::clone(&context)), &|| {});
         let shares = threads::run(self.threads, 0, || work(search, report), help);
 
         let (results, reached): (Vec<_>, Vec<_>) = shares.into_iter().unzip();

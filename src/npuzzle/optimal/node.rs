@@ -7,10 +7,13 @@ use std::array;
 
 use super::pruning::{Edge, Pruner};
 use super::table_set::TableSet;
-use crate::npuzzle::tables::{Cells, MAX_CELLS, Placement, Position, Table, Target, each};
+use crate::bits::ones;
+use crate::npuzzle::tables::{Cells, MAX_CELLS, Placement, Position, Table, Target, View};
 
-/// A partition and its mirror image.
+/// How many views a search looks up. A third costs as much as it saves.
 pub(super) const VIEWS: usize = 2;
+/// Their places in a [`TableSet`].
+pub(super) type Pair = [usize; VIEWS];
 /// [`MAX_CELLS`] rounded up, so that an index needs only a mask.
 const CELLS: usize = 32;
 
@@ -32,7 +35,7 @@ pub(super) struct PuzzleNode<const GROUPS: usize> {
 impl<const GROUPS: usize> PuzzleNode<GROUPS> {
     /// The start, within the lowest bound that it fits, and that bound. `None` if a group cannot
     /// reach its goal.
-    pub fn start(target: Target, tables: &TableSet, position: &Position) -> Option<(Self, u32)> {
+    fn start(target: Target, views: &[&View], position: &Position) -> Option<(Self, u32)> {
         let mut node = Self {
             placements: [Placement::default(); GROUPS],
             excess: [0; GROUPS],
@@ -43,7 +46,7 @@ impl<const GROUPS: usize> PuzzleNode<GROUPS> {
         };
         (0..target.shape.len()).for_each(|goal| node.tiles[position.cell(goal)] = goal as u8);
         let (mut estimates, mut number) = (Vec::new(), 0);
-        for view in &tables.views {
+        for view in views {
             let mut estimate = 0;
             for group in &view.groups {
                 let distance = group.distance(position)?;
@@ -57,11 +60,6 @@ impl<const GROUPS: usize> PuzzleNode<GROUPS> {
         let bound = estimates.iter().copied().max()?;
         node.slack = array::from_fn(|view| ((bound - estimates[view % estimates.len()]) / 2) as u8);
         Some((node, bound))
-    }
-
-    /// The same node within a bound that is higher by `moves`.
-    pub fn with_room(self, moves: u32) -> Self {
-        Self { slack: self.slack.map(|slack| slack + (moves / 2) as u8), ..self }
     }
 }
 
@@ -81,8 +79,11 @@ pub(super) struct Slide {
     pub to: Cells,
 }
 
-/// A [`TableSet`] as flat arrays, which all the threads of a search read.
+/// A board and a pair of views as flat arrays, which all the threads of a search read.
 pub(super) struct Context<'a, const GROUPS: usize> {
+    start: PuzzleNode<GROUPS>,
+    /// The start's.
+    pub estimate: u32,
     pub views: usize,
     pub pruner: &'a Pruner,
     pub steps: [Step; Edge::STEPS],
@@ -95,10 +96,15 @@ pub(super) struct Context<'a, const GROUPS: usize> {
 }
 
 impl<'a, const GROUPS: usize> Context<'a, GROUPS> {
-    pub fn new(target: Target, set: &'a TableSet) -> Self {
+    /// `None` if a group cannot reach its goal. A set with one view needs no second.
+    pub fn new(target: Target, set: &'a TableSet, pair: Pair, start: &Position) -> Option<Self> {
         let shape = target.shape;
+        let views = Vec::from_iter(pair.iter().filter_map(|&view| set.views.get(view)));
+        let (start, estimate) = PuzzleNode::start(target, &views, start)?;
         let mut context = Self {
-            views: set.views.len(),
+            start,
+            estimate,
+            views: views.len(),
             pruner: &set.pruner,
             steps: [Step::default(); Edge::STEPS],
             slides: [[Slide::default(); GROUPS]; Edge::STEPS],
@@ -106,11 +112,11 @@ impl<'a, const GROUPS: usize> Context<'a, GROUPS> {
             tables: [&set.views[0].groups[0].table; GROUPS],
             tiles: [[0; GROUPS]; VIEWS],
         };
-        let views = set.views.iter().enumerate();
+        let views = views.into_iter().enumerate();
         let groups = views.flat_map(|(at, view)| view.groups.iter().map(move |group| (at, group)));
         for (number, (view, group)) in groups.clone().enumerate() {
             (context.tables[number], context.tiles[view][number]) = (&group.table, group.tiles);
-            each(group.tiles).for_each(|goal| context.groups[view][goal] = number as u8);
+            ones(group.tiles).for_each(|goal| context.groups[view][goal] = number as u8);
         }
         for step in 0..4 * shape.len() {
             let to = step / 4;
@@ -122,7 +128,13 @@ impl<'a, const GROUPS: usize> Context<'a, GROUPS> {
                 *slide = Slide { from: 1 << group.turn.cell(from), to: 1 << group.turn.cell(to) };
             }
         }
-        context
+        Some(context)
+    }
+
+    /// The start, if it is within `bound`.
+    pub fn start(&self, bound: u32) -> Option<PuzzleNode<GROUPS>> {
+        let room = (bound.checked_sub(self.estimate)? / 2) as u8;
+        Some(PuzzleNode { slack: self.start.slack.map(|slack| slack + room), ..self.start })
     }
 
     #[inline(always)]

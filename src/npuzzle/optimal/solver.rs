@@ -83,8 +83,8 @@ impl Optimal {
     pub fn tables(mut self, tables: PatternDatabase) -> Self {
         let (labels, view) = tables.parts();
         let worker = &mut Worker::alone(&Limits::new());
-        let set = TableSet::new(labels.target, view.clone(), worker).expect("nothing stops it");
-        self.fixed = Some((tables, Arc::new(set)));
+        let set = TableSet::new(labels.target, &[view.partition()], view.tables(), worker);
+        self.fixed = Some((tables, Arc::new(set.expect("nothing stops it"))));
         self
     }
 

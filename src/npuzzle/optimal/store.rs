@@ -77,7 +77,7 @@ impl Supply<'_> {
         let Self { store, upgrades } = self;
         // Symmetric goals, and upgrades that keep a group, share tables.
         let at_hand: Vec<_> =
-            lock(&store.made).values().flat_map(|upgrades| upgrades.tables()).collect();
+            lock(&store.made).values().flat_map(|it| it.current().tables.clone()).collect();
         let (cache, threads) = (store.cache.as_ref(), store.threads);
         let sources = Sources { at_hand: &at_hand, cache, saving: Saving::Unasked, threads };
         loop {

@@ -1,8 +1,8 @@
 //! When to stop searching and make better tables.
 //!
-//! Each upgrade has larger groups than the last. It is made once the search has spent, or is about
-//! to spend, a fair part of what its tables cost. So the total stays within a small factor of what
-//! the best choice in hindsight would have taken.
+//! Each upgrade has larger groups than the last, or more partitions. It is made once the search has
+//! spent, or is about to spend, a fair part of what its tables cost. So the total stays within a
+//! small factor of what the best choice in hindsight would have taken.
 
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, TryLockError};
@@ -11,24 +11,49 @@ use std::time::Duration;
 use super::pruning::Pruner;
 use super::table_set::{TableSet, pruned_length};
 use crate::error::StopReason;
-use crate::npuzzle::tables::{Plan, Saving, Sources, Table, Target};
-use crate::npuzzle::tables::{TableError, TableProgress, compact_groups, largest_group};
+use crate::npuzzle::tables::{Cells, Plan, Saving, Sources, TableError, TableProgress, Target};
+use crate::npuzzle::tables::{compact_groups, largest_group, other_partitions};
 use crate::search::{Limits, Worker};
 
 /// What an expansion is reckoned at. Counts and not clocks decide, so that runs repeat.
 const EXPANSION_NANOS: u64 = 50;
 /// What listing a string for the pruner is reckoned at.
 const STRING_NANOS: u64 = 50;
-/// Tables are made when the work has reached their cost divided by this. Each upgrade saves most of
-/// the work that follows, and work so far is the best sign of work to come.
+/// Larger tables are made when the work has reached their cost divided by this. They save most of
+/// the work that follows, and work so far is the best sign of work to come. More partitions save
+/// only half, and wait for their whole cost.
 const EAGERNESS: u64 = 4;
 /// Before this much work, even planning would not pay.
 const MIN_WORK_NANOS: u64 = 200_000;
 
 /// Tables that could be made.
 pub(super) struct Upgrade {
-    size: usize,
+    /// A better one has a higher number.
+    number: usize,
+    partitions: Vec<Vec<Cells>>,
     plan: Plan,
+}
+
+impl Upgrade {
+    fn new(target: Target, number: usize, partitions: Vec<Vec<Cells>>) -> Self {
+        Self { number, plan: Plan::new(target, &partitions.concat()), partitions }
+    }
+
+    fn make(
+        &self,
+        target: Target,
+        sources: &Sources<'_>,
+        progress: &dyn Fn(TableProgress),
+        worker: &mut Worker,
+    ) -> Result<Arc<TableSet>, StopReason> {
+        let tables = self.plan.carry_out(sources, worker, &mut |report| {
+            if !self.plan.is_trivial() {
+                progress(report);
+            }
+        });
+        let set = TableSet::new(target, &self.partitions, tables.map_err(stop_reason)?, worker)?;
+        Ok(Arc::new(TableSet { upgrade: self.number, ..set }))
+    }
 }
 
 /// The tables for one target and memory limit, and the work done with them on all boards.
@@ -38,7 +63,7 @@ pub(super) struct Upgrades {
     current: Mutex<Arc<TableSet>>,
     expanded: AtomicU64,
     all: OnceLock<Vec<Upgrade>>,
-    /// The system has refused memory to an upgrade of this size.
+    /// The system has refused memory to the upgrade of this number.
     ceiling: AtomicUsize,
     making: Mutex<()>,
 }
@@ -47,13 +72,12 @@ impl Upgrades {
     /// Starts with groups of one tile, which is Manhattan distance.
     pub fn new(target: Target, memory: u64) -> Result<Self, StopReason> {
         let sources = Sources { at_hand: &[], cache: None, saving: Saving::Unasked, threads: 1 };
-        let plan = Plan::new(target, compact_groups(target, 1));
-        let worker = &mut Worker::alone(&Limits::new());
-        let view = plan.carry_out(&sources, worker, &mut drop).map_err(stop_reason)?;
+        let first = Upgrade::new(target, 0, vec![compact_groups(target, 1)]);
+        let current = first.make(target, &sources, &drop, &mut Worker::alone(&Limits::new()))?;
         Ok(Self {
             target,
             memory,
-            current: Mutex::new(Arc::new(TableSet::new(target, view, worker)?)),
+            current: Mutex::new(current),
             expanded: AtomicU64::new(0),
             all: OnceLock::new(),
             ceiling: AtomicUsize::new(usize::MAX),
@@ -66,18 +90,13 @@ impl Upgrades {
         Arc::clone(&lock(&self.current))
     }
 
-    pub fn tables(&self) -> Vec<Arc<Table>> {
-        self.current().views[0].tables()
-    }
-
     pub fn record(&self, expanded: u64) {
         self.expanded.fetch_add(expanded, Relaxed);
     }
 
     /// Whether there has been enough work to ask [`Upgrades::choose`], and an upgrade is left.
     pub fn may_pay(&self, current: &TableSet, expected: u64) -> bool {
-        self.work(expected) >= MIN_WORK_NANOS
-            && self.all().last().is_some_and(|top| top.size > current.group_size)
+        self.work(expected) >= MIN_WORK_NANOS && self.all().len() > current.upgrade
     }
 
     /// The largest upgrade that the work so far and `expected` more expansions justify, and that
@@ -89,16 +108,15 @@ impl Upgrades {
         sources: &Sources<'_>,
         time_left: Option<Duration>,
     ) -> Option<(&Upgrade, u64)> {
-        let larger =
-            self.all().iter().rev().take_while(|upgrade| upgrade.size > current.group_size);
         let fits = |upgrade: &&Upgrade| {
-            upgrade.size < self.ceiling.load(Relaxed)
+            upgrade.number < self.ceiling.load(Relaxed)
                 && self.peak_bytes(current, upgrade) <= self.memory
         };
-        larger.filter(fits).find_map(|upgrade| {
+        self.all()[current.upgrade..].iter().rev().filter(fits).find_map(|upgrade| {
             let cost = upgrade.plan.cost(sources) + STRING_NANOS * self.strings(upgrade);
             let time = Duration::from_nanos(2 * cost / sources.threads as u64);
-            let pays = cost / EAGERNESS <= self.work(expected);
+            let eagerness = if upgrade.partitions.len() == 1 { EAGERNESS } else { 1 };
+            let pays = cost / eagerness <= self.work(expected);
             (pays && time_left.is_none_or(|left| time < left))
                 .then_some((upgrade, cost / EXPANSION_NANOS))
         })
@@ -122,20 +140,13 @@ impl Upgrades {
             Err(TryLockError::Poisoned(guard)) => guard.into_inner(),
             Err(TryLockError::WouldBlock) => return Ok(false),
         };
-        if upgrade.size <= self.current().group_size {
+        if upgrade.number <= self.current().upgrade {
             return Ok(true);
         }
-        let view = upgrade.plan.carry_out(sources, worker, &mut |report| {
-            if !upgrade.plan.is_trivial() {
-                progress(report);
-            }
-        });
-        match view.map_err(stop_reason).and_then(|view| TableSet::new(self.target, view, worker)) {
-            Ok(made) => {
-                *lock(&self.current) = Arc::new(TableSet { group_size: upgrade.size, ..made })
-            }
+        match upgrade.make(self.target, sources, progress, worker) {
+            Ok(made) => *lock(&self.current) = made,
             // The search goes on with the tables it has.
-            Err(StopReason::Memory) => self.ceiling.store(upgrade.size, Relaxed),
+            Err(StopReason::Memory) => self.ceiling.store(upgrade.number, Relaxed),
             Err(reason) => return Err(reason),
         }
         Ok(true)
@@ -146,17 +157,17 @@ impl Upgrades {
     }
 
     fn strings(&self, upgrade: &Upgrade) -> u64 {
-        Pruner::strings(self.target.shape, pruned_length(upgrade.size))
+        Pruner::strings(self.target.shape, pruned_length(&upgrade.partitions[0]))
     }
 
     fn all(&self) -> &[Upgrade] {
         self.all.get_or_init(|| {
-            let sizes = 3..=largest_group(self.target.shape);
-            let mut layouts: Vec<_> =
-                sizes.map(|size| (size, compact_groups(self.target, size))).collect();
-            layouts.dedup_by(|(_, larger), (_, smaller)| larger == smaller);
-            let upgrade = |(size, groups)| Upgrade { size, plan: Plan::new(self.target, groups) };
-            layouts.into_iter().map(upgrade).collect()
+            let (target, others) = (self.target, other_partitions(self.target));
+            let sizes = 3..=largest_group(target.shape);
+            let mut sets = Vec::from_iter(sizes.map(|size| vec![compact_groups(target, size)]));
+            sets.extend(sets.last().map(|standard| [&standard[..], &others].concat()));
+            sets.dedup();
+            (1..).zip(sets).map(|(number, set)| Upgrade::new(target, number, set)).collect()
         })
     }
 }
@@ -172,4 +183,28 @@ fn stop_reason(error: TableError) -> StopReason {
 /// A panic elsewhere, as in a progress callback, leaves nothing half changed.
 pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::npuzzle::tables::Shape;
+
+    #[test]
+    fn a_long_search_of_5x5_comes_to_more_partitions_wherever_the_blank_belongs() {
+        let sources = Sources { at_hand: &[], cache: None, saving: Saving::Unasked, threads: 1 };
+        for (blank, partitions) in [(0, 5), (24, 5), (3, 5), (10, 5), (17, 5), (12, 1)] {
+            let target = Target { shape: Shape::new(5, 5).unwrap(), blank };
+            let upgrades = Upgrades::new(target, u64::MAX).unwrap();
+            let chosen =
+                |work| upgrades.choose(&upgrades.current(), work, &sources, None).unwrap().0;
+            let (early, late) = (chosen(50_000_000), chosen(1_000_000_000));
+            assert_eq!((early.partitions.len(), late.partitions.len()), (1, partitions));
+            assert!(late.plan.peak_bytes() < 500_000_000);
+            for groups in &late.partitions {
+                assert!(groups.iter().all(|group| group.count_ones() == 6));
+                assert_eq!(groups.iter().fold(1 << blank, |all, group| all | group), (1 << 25) - 1);
+            }
+        }
+    }
 }

@@ -7,7 +7,7 @@ use super::database::PatternDatabase;
 use super::error::TableError;
 use super::partition::Partition;
 use super::plan::{Plan, Saving, Sources, TableProgress};
-use super::view::Labels;
+use super::view::{Labels, View};
 use crate::npuzzle::board::Board;
 use crate::platform::threads;
 use crate::search::{Limits, Worker};
@@ -99,15 +99,20 @@ impl<'a> PatternDatabaseBuilder<'a> {
         let mut worker = Worker::alone(&self.limits);
         let labels = Labels::new(self.goal)?;
         let partition = self.partition.map_or_else(|| Partition::standard(self.goal), Ok)?;
-        let plan = Plan::new(labels.target, partition.cells(&labels)?);
+        let groups = partition.cells(&labels)?;
+        let plan = Plan::new(labels.target, &groups);
         let limit = self.limits.memory.map_or(DEFAULT_MEMORY, |bytes| MAX_MEMORY.min(bytes as u64));
         if plan.peak_bytes() > limit {
             return Err(TableError::TooBig { needed: plan.peak_bytes(), limit });
         }
         let (cache, threads) = (self.cache.as_ref(), threads::count(self.threads));
         let sources = Sources { at_hand: &[], cache, saving: Saving::Asked, threads };
-        let view = plan.carry_out(&sources, &mut worker, &mut self.progress)?;
-        Ok(PatternDatabase::from_view(self.goal, labels, view))
+        let tables = plan.carry_out(&sources, &mut worker, &mut self.progress)?;
+        Ok(PatternDatabase::from_view(
+            self.goal,
+            labels,
+            View::new(labels.target, &groups, &tables),
+        ))
     }
 }
 

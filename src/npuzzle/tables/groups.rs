@@ -3,7 +3,7 @@
 //! Compact groups catch the most conflicts. It also pays to keep the blank's neighbours in one
 //! group, which then knows the last moves, and to look unlike one's own mirror image.
 
-use super::shape::{Cells, Shape};
+use super::shape::{Cells, Shape, Symmetry};
 use super::view::Target;
 
 /// For a side and a group size, the best of the layouts measured. A letter is a group, and the
@@ -13,6 +13,15 @@ const SQUARE_LAYOUTS: [(usize, usize, &str); 4] = [
     (4, 6, "aabb aabb acbb cccc"),
     (4, 7, "aaaa aaaa bbbc bbbb"),
     (5, 6, "aaabb aaabb ccabb ccddd ccddd"),
+];
+
+/// Further layouts for groups of six on 5x5. Each is about as strong as the standard one on average,
+/// but on other boards.
+const OTHER_LAYOUTS: [&str; 4] = [
+    "aaabb aaabb accbb ccddd ccddd",
+    "aaabb aaabb accbb cccdd cdddd",
+    "aaaac aaacc bbccc bbddd bbddd",
+    "aaaad aaadd bbcdd bbccd bbccc",
 ];
 
 /// The size of group in the standard partition, whose tables stay below 500 MB.
@@ -28,29 +37,44 @@ pub(crate) fn largest_group(shape: Shape) -> usize {
 
 /// Compact groups of at most `size` tiles. Symmetric targets get symmetric groups.
 pub(crate) fn compact_groups(target: Target, size: usize) -> Vec<Cells> {
+    let (upright, (blank, turn)) = (target.shape.upright(), standard_position(target));
+    let measured = SQUARE_LAYOUTS
+        .iter()
+        .find(|&&(side, tiles, _)| (side, side, tiles) == (upright.rows, upright.cols, size))
+        .map(|(.., layout)| lettered(layout, blank));
+    let groups = measured.unwrap_or_else(|| along_snake(upright, blank, size));
+    groups.into_iter().map(|group| turn.cells(group)).collect()
+}
+
+/// The partitions that are worth having beside the standard one.
+pub(crate) fn other_partitions(target: Target) -> Vec<Vec<Cells>> {
+    let ((blank, turn), shape) = (standard_position(target), target.shape);
+    let layouts = OTHER_LAYOUTS.iter().filter(|_| (shape.rows, shape.cols) == (5, 5));
+    layouts
+        .map(|layout| Vec::from_iter(lettered(layout, blank).iter().map(|&it| turn.cells(it))))
+        .filter(|groups| groups.iter().all(|it| it.count_ones() as usize <= largest_group(shape)))
+        .collect()
+}
+
+/// The lowest cell of the upright shape that the blank can be turned to, and the way back.
+fn standard_position(target: Target) -> (usize, Symmetry) {
     let upright = target.shape.upright();
-    let (blank, turn) = upright
+    upright
         .symmetries(target.shape)
         .filter_map(|turn| {
             Some(((0..upright.len()).find(|&cell| turn.cell(cell) == target.blank)?, turn))
         })
         .min_by_key(|&(blank, _)| blank)
-        .expect("every shape can be turned upright");
-    let groups =
-        measured(upright, blank, size).unwrap_or_else(|| along_snake(upright, blank, size));
-    groups.into_iter().map(|group| turn.cells(group)).collect()
+        .expect("every shape can be turned upright")
 }
 
-fn measured(shape: Shape, blank: usize, size: usize) -> Option<Vec<Cells>> {
-    let (.., layout) = SQUARE_LAYOUTS
-        .iter()
-        .find(|&&(side, tiles, _)| (side, side, tiles) == (shape.rows, shape.cols, size))?;
+fn lettered(layout: &str, blank: usize) -> Vec<Cells> {
     let mut groups = vec![0; 4];
     for (cell, letter) in layout.bytes().filter(|&letter| letter != b' ').enumerate() {
         groups[usize::from(letter - b'a')] |= Cells::from(cell != blank) << cell;
     }
     groups.retain(|&group| group != 0);
-    Some(groups)
+    groups
 }
 
 /// Cuts a path that winds down the board into even pieces, the smaller first.

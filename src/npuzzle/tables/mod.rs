@@ -33,9 +33,9 @@ pub use error::TableError;
 pub use partition::Partition;
 pub use plan::TableProgress;
 
-pub(super) use groups::{compact_groups, largest_group};
+pub(super) use groups::{compact_groups, largest_group, other_partitions};
 pub(super) use plan::{Plan, Saving, Sources};
-pub(super) use shape::{Cells, MAX_CELLS, Shape, each};
+pub(super) use shape::{Cells, MAX_CELLS, Shape};
 pub(super) use table::{Placement, Table};
 pub(super) use view::{Labels, Position, Target, View};
 pub(super) use zones::Regions;

@@ -7,7 +7,8 @@
 //! moves an eighth as large.
 
 use super::pattern::MAX_TILES;
-use super::shape::{count_before, each};
+use super::shape::count_before;
+use crate::bits::ones;
 use crate::error::StopReason;
 use crate::search::Worker;
 
@@ -127,7 +128,7 @@ fn places_in(tiles: usize, mut class: usize) -> [usize; MAX_TILES] {
     let mut places = [0; MAX_TILES];
     let mut free = (1_u32 << tiles) - 1;
     let mut take = |index| {
-        let place = each(free).nth(index).expect("a digit is below its radix");
+        let place = ones(free).nth(index).expect("a digit is below its radix");
         free ^= 1 << place;
         place
     };

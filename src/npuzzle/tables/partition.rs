@@ -6,8 +6,9 @@ use std::str::FromStr;
 use super::error::TableError;
 use super::groups::{compact_groups, largest_group};
 use super::pattern::MAX_TILES;
-use super::shape::{Cells, MAX_CELLS, each};
+use super::shape::{Cells, MAX_CELLS};
 use super::view::Labels;
+use crate::bits::ones;
 use crate::npuzzle::board::Board;
 
 /// A division of the tiles into groups, each of which gets a table.
@@ -97,7 +98,7 @@ impl Partition {
     }
 
     pub(super) fn from_cells(goal: &Board, groups: &[Cells]) -> Self {
-        Self::new(groups.iter().map(|&group| each(group).map(|cell| goal.tile(cell))))
+        Self::new(groups.iter().map(|&group| ones(group).map(|cell| goal.tile(cell))))
             .expect("the groups divide the goal's tiles")
     }
 

@@ -1,4 +1,4 @@
-//! From a partition to its tables: what they will cost, and then loading or building each.
+//! From groups of tiles to their tables: what they will cost, and then loading or building each.
 
 use std::sync::Arc;
 
@@ -9,7 +9,7 @@ use super::orders::Orders;
 use super::pattern::Pattern;
 use super::shape::Cells;
 use super::table::Table;
-use super::view::{Target, View};
+use super::view::Target;
 use super::zones::Zones;
 use crate::error::StopReason;
 use crate::platform::Block;
@@ -56,11 +56,9 @@ pub(crate) struct Sources<'a> {
     pub threads: usize,
 }
 
-/// The tables that a partition needs, before any is allocated.
+/// The tables that some groups need, before any is allocated.
 #[derive(Debug)]
 pub(crate) struct Plan {
-    target: Target,
-    groups: Vec<Cells>,
     /// Each pattern, with about how many bytes its entries take.
     patterns: Vec<(Pattern, u64)>,
 }
@@ -70,10 +68,9 @@ impl Plan {
     const TRIVIAL_BYTES: u64 = 100_000;
     const MAX_UNASKED_BYTES: u64 = 500_000_000;
 
-    pub fn new(target: Target, groups: Vec<Cells>) -> Self {
+    pub fn new(target: Target, groups: &[Cells]) -> Self {
         let sized = |pattern: Pattern| (pattern, Table::entry_bytes(pattern));
-        let patterns = target.patterns(&groups).into_iter().map(sized).collect();
-        Self { target, groups, patterns }
+        Self { patterns: target.patterns(groups).into_iter().map(sized).collect() }
     }
 
     fn entry_bytes(&self) -> u64 {
@@ -115,7 +112,7 @@ impl Plan {
         sources: &Sources<'_>,
         worker: &mut Worker,
         report: &mut dyn FnMut(TableProgress),
-    ) -> Result<View, TableError> {
+    ) -> Result<Vec<Arc<Table>>, TableError> {
         let total = self.entry_bytes().max(1);
         let saves = sources.saving == Saving::Asked
             || !self.is_trivial() && total <= Self::MAX_UNASKED_BYTES;
@@ -133,7 +130,7 @@ impl Plan {
             earlier += bytes;
         }
         report(TableProgress { done: total, total });
-        Ok(View::new(self.target, &self.groups, &tables))
+        Ok(tables)
     }
 }
 

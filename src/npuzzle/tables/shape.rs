@@ -1,19 +1,12 @@
 //! A board's cells as the bits of one word, and its symmetries.
 
+use crate::bits::ones;
+
 /// The most cells that a board with tables can have.
 pub(crate) const MAX_CELLS: usize = 25;
 
 /// A set of cells: bit `row * cols + col` for each.
 pub(crate) type Cells = u32;
-
-/// The cells of a set, in reading order.
-pub(crate) fn each(mut cells: Cells) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let cell = (cells != 0).then(|| cells.trailing_zeros() as usize);
-        cells &= cells.wrapping_sub(1);
-        cell
-    })
-}
 
 /// How many members of `cells` come before the one cell in `cell`.
 #[inline(always)]
@@ -84,8 +77,8 @@ impl Shape {
 
     /// Every way to slide one of `tiles` into `region`, as the cells `(from, to)`.
     pub fn slides(self, tiles: Cells, region: Cells) -> impl Iterator<Item = (Cells, Cells)> {
-        each(self.around(region) & tiles).flat_map(move |from| {
-            each(self.around(1 << from) & region).map(move |to| (1 << from, 1 << to))
+        ones(self.around(region) & tiles).flat_map(move |from| {
+            ones(self.around(1 << from) & region).map(move |to| (1 << from, 1 << to))
         })
     }
 
@@ -128,6 +121,6 @@ impl Symmetry {
     }
 
     pub fn cells(&self, cells: Cells) -> Cells {
-        each(cells).map(|cell| 1 << self.cell(cell)).sum()
+        ones(cells).map(|cell| 1 << self.cell(cell)).sum()
     }
 }

@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use super::error::TableError;
 use super::pattern::{MAX_TILES, Pattern};
-use super::shape::{Cells, MAX_CELLS, Shape, Symmetry, count_before, each};
+use super::shape::{Cells, MAX_CELLS, Shape, Symmetry, count_before};
 use super::table::{Placement, Table};
+use crate::bits::ones;
 use crate::npuzzle::board::Board;
 
 /// A goal without its labels, which is all that tables depend on.
@@ -26,13 +27,18 @@ impl Target {
         patterns
     }
 
-    /// A different partition that the same tables serve, if a symmetry keeps the blank in place.
-    pub fn mirror(self, groups: &[Cells]) -> Option<Vec<Cells>> {
-        self.shape
-            .symmetries(self.shape)
-            .filter(|turn| turn.cell(self.blank) == self.blank)
-            .map(|turn| groups.iter().map(|&group| turn.cells(group)).collect::<Vec<_>>())
-            .find(|mirror| mirror.iter().any(|group| !groups.contains(group)))
+    /// The different partitions that the tables of `groups` serve: itself, and then its images
+    /// under the symmetries that keep the blank in place.
+    pub fn images(self, groups: &[Cells]) -> Vec<Vec<Cells>> {
+        let mut images = vec![groups.to_vec()];
+        for turn in self.shape.symmetries(self.shape) {
+            let image = Vec::from_iter(groups.iter().map(|&group| turn.cells(group)));
+            let is_same = |other: &Vec<Cells>| image.iter().all(|group| other.contains(group));
+            if turn.cell(self.blank) == self.blank && !images.iter().any(is_same) {
+                images.push(image);
+            }
+        }
+        images
     }
 }
 
@@ -93,7 +99,7 @@ pub(crate) struct Group {
 impl Group {
     pub fn place(&self, position: &Position) -> Placement {
         let mut cells = [0; MAX_TILES];
-        for goal_cell in each(self.tiles) {
+        for goal_cell in ones(self.tiles) {
             let tile = count_before(self.table.pattern.tiles, 1 << self.turn.cell(goal_cell));
             cells[tile] = self.turn.cell(position.cell(goal_cell));
         }
@@ -107,7 +113,7 @@ impl Group {
 
     /// The sum of its tiles' Manhattan distances.
     pub fn manhattan(&self, shape: Shape, position: &Position) -> u32 {
-        each(self.tiles).map(|goal| shape.distance(goal, position.cell(goal)) as u32).sum()
+        ones(self.tiles).map(|goal| shape.distance(goal, position.cell(goal)) as u32).sum()
     }
 
     /// Whether the distance rises when the tile on `cell` slides into the blank.

@@ -2,7 +2,8 @@
 //! cells that holds the blank.
 
 use super::pattern::Pattern;
-use super::shape::{Cells, MAX_CELLS, Shape, each};
+use super::shape::{Cells, MAX_CELLS, Shape};
+use crate::bits::ones;
 use crate::error::StopReason;
 use crate::platform::Block;
 use crate::search::Worker;
@@ -83,7 +84,7 @@ impl Zones {
             for (index, blank) in free_regions(shape, tiles).enumerate() {
                 list.push(Zone { tiles, blank });
                 if index > 0 {
-                    packed |= each(blank).map(|cell| (index as u128) << (4 * cell)).sum::<u128>();
+                    packed |= ones(blank).map(|cell| (index as u128) << (4 * cell)).sum::<u128>();
                 }
             }
             regions[rank] = packed.to_le_bytes();
@@ -165,7 +166,7 @@ fn set_at(mut rank: u64, cells: usize, mut count: usize) -> Cells {
 fn free_regions(shape: Shape, tiles: Cells) -> impl Iterator<Item = Cells> {
     let mut free = shape.all() & !tiles;
     std::iter::from_fn(move || {
-        let region = shape.region(tiles, 1 << each(free).next()?);
+        let region = shape.region(tiles, 1 << ones(free).next()?);
         free ^= region;
         Some(region)
     })

@@ -7,11 +7,13 @@ use super::cells::{Cell, Strides, Way, walled};
 use super::features::Geometry;
 use super::scorer::Scorer;
 use super::weights::Weights;
+use crate::bits::{mask, ones};
 use crate::error::StopReason;
 use crate::npuzzle::large::permutation::Permutation;
 use crate::npuzzle::large::point::Point;
 use crate::npuzzle::moves::Move;
 use crate::npuzzle::split_mix::SplitMix;
+use crate::platform::prefetch;
 
 /// How many nodes go through each pass together: a bit for each fills a word.
 const BATCH: usize = 64;
@@ -21,6 +23,9 @@ const SAMPLE: usize = 1024;
 const SLOTS: usize = 8;
 /// A beam whose best score has not fallen for this many layers is stuck.
 const PATIENCE: usize = 80;
+/// The most cells, with walls, of a board that is loaded whole before it is needed.
+const SMALL_BOARD: usize = 128;
+const CACHE_LINE: usize = 64;
 /// The score of a child that does not exist, or cannot reach the goal within the bound.
 const HOPELESS: i32 = i32::MAX;
 
@@ -156,6 +161,7 @@ impl<'a> Beam<'a> {
         batch: Range<usize>,
         max_distance: i32,
     ) -> Option<(usize, Move)> {
+        self.prefetch_quarter_batch(batch.end + STEP * BATCH / 4);
         let (step, strides, scorer) = (Move::ALL[STEP], self.strides, &self.scorer);
         let (nodes, children) = (&self.layer[batch.clone()], &mut self.children[batch.clone()]);
         let boards = &self.boards[..];
@@ -199,14 +205,17 @@ impl<'a> Beam<'a> {
         kept.resize(self.layer.len(), 0_u8);
         self.next.0.clear();
         self.next.1.truncate(strides.start(0));
-        let mut chosen = Vec::with_capacity(BATCH);
+        let mut chosen = [(self.layer[0], 0, Move::Up); BATCH];
         for parents in batches(self.layer.len(), BATCH / 4) {
             spend(0, 0)?;
+            self.prefetch_quarter_batch(parents.end);
             let good = mask(self.children[parents.clone()].as_flattened(), |&score| score <= worst);
-            let good = ones(good).map(|index| (parents.start + index / 4, Move::ALL[index % 4]));
-            chosen.clear();
-            chosen.extend(good.map(|(parent, step)| (self.child(parent, step), parent, step)));
-            let unseen = mask(&chosen, |(BeamNode { hash, .. }, ..)| {
+            let chosen = &mut chosen[..good.count_ones() as usize];
+            for (index, place) in ones(good).zip(&mut *chosen) {
+                let (parent, step) = (parents.start + index / 4, Move::ALL[index % 4]);
+                *place = (self.child(parent, step), parent, step);
+            }
+            let unseen = mask(chosen, |(BeamNode { hash, .. }, ..)| {
                 let (slot, mark) = (((hash >> 32) * slots as u64) >> 32, (hash >> 8) as u32);
                 std::mem::replace(&mut self.seen[slot as usize], mark) != mark
             });
@@ -226,6 +235,17 @@ impl<'a> Beam<'a> {
         std::mem::swap(&mut self.boards, &mut self.next.1);
         self.history.push(kept);
         Ok(())
+    }
+
+    /// Starts loading the boards from node `first` on, which in a wide layer are beyond the cache.
+    /// Of a large board, too little is read for that to pay.
+    #[inline(always)]
+    fn prefetch_quarter_batch(&self, first: usize) {
+        if self.strides.board <= SMALL_BOARD {
+            let cells = self.boards.iter().skip(self.strides.start(first));
+            let cells = cells.take(BATCH / 4 * self.strides.board);
+            cells.step_by(CACHE_LINE / size_of::<Cell>()).for_each(prefetch);
+        }
     }
 
     #[inline(always)]
@@ -294,20 +314,4 @@ fn nth_child(kept: &[u8], mut index: usize) -> (usize, Move) {
         steps.map(move |step| (parent, step))
     });
     children.nth(index).expect("every node has a parent")
-}
-
-/// A bit for each of up to 64 `items` that passes `test`. With [`ones`], this filters without a
-/// branch on the answer.
-#[inline(always)]
-fn mask<T>(items: &[T], mut test: impl FnMut(&T) -> bool) -> u64 {
-    (0..).zip(items).fold(0, |mask, (index, item)| mask | u64::from(test(item)) << index)
-}
-
-#[inline(always)]
-fn ones(mut mask: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let index = (mask != 0).then(|| mask.trailing_zeros() as usize);
-        mask &= mask.wrapping_sub(1);
-        index
-    })
 }
