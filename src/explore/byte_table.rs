@@ -2,12 +2,16 @@
 
 use std::mem;
 
+use crate::bits::{mask, ones};
 use crate::cost::{Cost, agree};
 use crate::error::SearchError;
 use crate::platform::Block;
 use crate::problem::Problem;
 use crate::search::Monitor;
 use crate::store::bad_index;
+
+/// How many states are expanded before their children are looked up.
+const BATCH: usize = 64;
 
 pub(super) struct ByteTable<C> {
     /// By dense index: a place in `distances`. So costs of any type fit, if few of them occur.
@@ -24,37 +28,40 @@ impl<C: Cost> ByteTable<C> {
     ) -> Result<Option<Self>, SearchError> {
         let Some(count) = problem.state_count() else { return Ok(None) };
         monitor.report_memory(count)?;
-        let table = Self { codes: Block::zeroed(count)?, distances: [C::INFINITY; 256] };
-        let mut fill =
-            Fill { table, buckets: vec![Block::new()], last_code: 0, bytes: count, halt: None };
-        problem.starts().into_iter().for_each(|start| fill.offer(problem, start, C::ZERO));
-
-        while let Some(code) = fill.nearest_bucket() {
-            let (bucket, g) = (mem::take(&mut fill.buckets[code]), fill.table.distances[code]);
-            for state in bucket.iter() {
-                if fill.halt.is_some() {
-                    break;
-                }
-                // A state that a cheaper path has reached since is in an earlier bucket too.
-                if usize::from(fill.table.codes[problem.state_index(state)]) == code {
-                    monitor.report_memory(fill.bytes)?;
-                    monitor.expand(
-                        problem,
-                        state,
-                        g,
-                        None,
-                        #[inline(always)]
-                        |_, child, g| fill.offer(problem, child, g),
-                    )?;
-                }
-            }
-            let owned = bucket.iter().map(|state| problem.heap_bytes(state));
-            fill.bytes -= bucket.bytes() + owned.sum::<usize>();
+        let (mut codes, mut queue) = (Block::zeroed(count)?, Queue::new(count));
+        for start in problem.starts() {
+            queue.offer(problem, &mut codes, start, C::ZERO);
         }
-        match fill.halt {
-            None => Ok(Some(fill.table)),
-            Some(Halt::TooManyDistances) => Ok(None),
-            Some(Halt::Failed(error)) => Err(error),
+        let mut children = Vec::new();
+        while let Some(code) = queue.nearest_bucket() {
+            let mut bucket = mem::take(&mut queue.buckets[code]);
+            for states in bucket.chunks(BATCH) {
+                match queue.halt.take() {
+                    None => monitor.report_memory(
+                        queue.bytes + children.capacity() * size_of::<(P::State, C)>(),
+                    )?,
+                    Some(halt) => return halt.map(|TooManyDistances| None),
+                }
+                let (g, code_of) =
+                    (queue.distances[code], |state| codes[problem.state_index(state)]);
+                for state in
+                    states.iter().filter(|it| !queue.has_stale || usize::from(code_of(it)) == code)
+                {
+                    monitor.expand(problem, state, g, None, |_, child, g| {
+                        codes.prefetch(problem.state_index(&child));
+                        children.push((child, g));
+                    })?;
+                }
+                queue.offer_all(problem, &mut codes, &children);
+                children.clear();
+            }
+            queue.bytes -= bucket.iter().map(|state| problem.heap_bytes(state)).sum::<usize>();
+            bucket.clear();
+            queue.bytes -= mem::replace(&mut queue.spare, bucket).bytes();
+        }
+        match queue.halt {
+            None => Ok(Some(Self { codes, distances: queue.distances })),
+            Some(halt) => halt.map(|TooManyDistances| None),
         }
     }
 
@@ -68,39 +75,68 @@ impl<C: Cost> ByteTable<C> {
     }
 }
 
-struct Fill<S, C> {
-    table: ByteTable<C>,
-    /// By code: the states that wait to be expanded.
+/// The states that wait to be expanded.
+struct Queue<S, C> {
+    /// Both by code.
+    distances: [C; 256],
     buckets: Vec<Block<S>>,
+    /// An emptied bucket, whose memory the next new one takes.
+    spare: Block<S>,
     /// The code last given out, which is usually the next one too.
     last_code: u8,
+    /// Whether a state has been queued twice, as none is where all steps cost the same.
+    has_stale: bool,
     bytes: usize,
-    halt: Option<Halt>,
+    halt: Option<Result<TooManyDistances, SearchError>>,
 }
 
-enum Halt {
-    TooManyDistances,
-    Failed(SearchError),
-}
+struct TooManyDistances;
 
-impl<S, C: Cost> Fill<S, C> {
+impl<S: Clone, C: Cost> Queue<S, C> {
+    fn new(bytes: usize) -> Self {
+        let (distances, buckets) = ([C::INFINITY; 256], vec![Block::new()]);
+        let (spare, last_code, has_stale, halt) = Default::default();
+        Self { distances, buckets, spare, last_code, has_stale, bytes, halt }
+    }
+
     fn nearest_bucket(&self) -> Option<usize> {
-        let distances = &self.table.distances;
+        let distances = &self.distances;
         let waiting = (0..self.buckets.len()).filter(|&code| !self.buckets[code].is_empty());
         waiting.reduce(|best, code| if distances[code] < distances[best] { code } else { best })
     }
 
+    /// Most children are no gain, and which are cannot be guessed. So they are first told apart
+    /// without a branch.
+    #[inline(never)]
+    fn offer_all(
+        &mut self,
+        problem: &impl Problem<State = S>,
+        codes: &mut [u8],
+        children: &[(S, C)],
+    ) {
+        for children in children.chunks(64) {
+            let known = |state| {
+                codes.get(problem.state_index(state)).map(|&code| self.distances[usize::from(code)])
+            };
+            let gains =
+                mask(children, |(state, g)| known(state).is_none_or(|it| g.improves_on(it)));
+            for (state, g) in ones(gains).map(|index| children[index].clone()) {
+                self.offer(problem, codes, state, g);
+            }
+        }
+    }
+
     /// Queues `state` if `g` is below its distance so far.
     #[inline(always)]
-    fn offer(&mut self, problem: &impl Problem<State = S>, state: S, g: C) {
+    fn offer(&mut self, problem: &impl Problem<State = S>, codes: &mut [u8], state: S, g: C) {
         let index = problem.state_index(&state);
-        let Some(known) = self.table.get(index) else {
-            return self.fail(bad_index(index, self.table.codes.len()));
+        let Some(code) = codes.get_mut(index) else {
+            return self.fail(bad_index(index, codes.len()));
         };
-        if g.improves_on(known)
-            && (g == self.table.distances[usize::from(self.last_code)] || self.find_code(g))
+        if g.improves_on(self.distances[usize::from(*code)])
+            && (g == self.distances[usize::from(self.last_code)] || self.find_code(g))
         {
-            self.table.codes[index] = self.last_code;
+            self.has_stale |= mem::replace(code, self.last_code) != 0;
             self.bytes += problem.heap_bytes(&state);
             let bucket = &mut self.buckets[usize::from(self.last_code)];
             if let Err(reason) = bucket.push_counting(state, &mut self.bytes) {
@@ -112,15 +148,15 @@ impl<S, C: Cost> Fill<S, C> {
     /// Sets `last_code` to that of `g`, and returns whether it has or can get one.
     #[inline(never)]
     fn find_code(&mut self, g: C) -> bool {
-        let used = &self.table.distances[..self.buckets.len()];
+        let used = &self.distances[..self.buckets.len()];
         let code = used.iter().rposition(|&distance| agree(distance, g)).unwrap_or(used.len());
         let Ok(byte) = u8::try_from(code) else {
-            self.halt.get_or_insert(Halt::TooManyDistances);
+            self.halt.get_or_insert(Ok(TooManyDistances));
             return false;
         };
         if code == self.buckets.len() {
-            self.table.distances[code] = g;
-            self.buckets.push(Block::new());
+            self.distances[code] = g;
+            self.buckets.push(mem::take(&mut self.spare));
         }
         self.last_code = byte;
         true
@@ -128,6 +164,6 @@ impl<S, C: Cost> Fill<S, C> {
 
     #[cold]
     fn fail(&mut self, error: SearchError) {
-        self.halt.get_or_insert(Halt::Failed(error));
+        self.halt.get_or_insert(Err(error));
     }
 }

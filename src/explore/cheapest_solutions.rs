@@ -27,7 +27,8 @@ use crate::space::SearchSpace;
 /// search, which keeps every edge. For later ones it goes on as needed, by a quarter at a time.
 ///
 /// A solution ends at the first goal it meets, and parallel edges make different solutions. `limits`
-/// hold for all together, and the time between them does not count.
+/// hold for all together, and the time between them does not count. The steps back through the
+/// explored graph count as expansions too.
 ///
 /// The iterator is empty if there is no solution. An error is the last item: a limit or
 /// `InvalidCost` as soon as it is met, or `CostOverflow` after all the other solutions if a path was

@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::byte_table::ByteTable;
-use super::shortest_paths::Dijkstra;
+use super::dijkstra::Dijkstra;
 use crate::cost::Cost;
 use crate::error::SearchError;
 use crate::heuristic::Heuristic;

@@ -2,17 +2,16 @@
 
 use std::fmt;
 
+use super::dijkstra::Dijkstra;
 use crate::cost::Cost;
 use crate::error::SearchError;
-use crate::heuristic::Zero;
-use crate::open::{DefaultOpenList, OpenList, Queued};
 use crate::problem::Problem;
-use crate::search::{Limits, Monitor, Progress, SearchResult, Stats};
-use crate::space::{NodeId, SearchSpace};
+use crate::search::{Limits, Progress, SearchResult, Stats};
+use crate::space::NodeId;
 
 /// The cheapest paths from the starts to any states. Goals play no part.
 ///
-/// This is one uniform-cost search, which goes only as far as each question needs, so the space may
+/// This is one uniform-cost search, which goes about as far as each question needs, so the space may
 /// be infinite. Pass a reference, or the problem itself to keep both in a struct.
 ///
 /// ```
@@ -97,9 +96,7 @@ impl<P: Problem> ShortestPaths<P> {
 
     fn node_of(&mut self, state: &P::State) -> Result<NodeId, SearchError> {
         let Self { problem, search, progress, ending, .. } = self;
-        let settled =
-            search.space.find(problem, state).filter(|&node| search.space.is_closed(node));
-        match (settled, &*ending) {
+        match (search.settled(problem, state), &*ending) {
             (_, Some(fault @ (SearchError::InvalidCost | SearchError::Unsupported(_)))) => {
                 Err(fault.clone())
             }
@@ -118,49 +115,5 @@ impl<P: Problem> fmt::Debug for ShortestPaths<P> {
             .debug_struct("ShortestPaths")
             .field("stats", &self.stats())
             .finish_non_exhaustive()
-    }
-}
-
-/// Uniform-cost search that can go on from where it stopped. A closed node's path is the cheapest.
-pub(super) struct Dijkstra<P: Problem> {
-    pub(super) space: SearchSpace<P::State, P::Action, P::Cost>,
-    open: DefaultOpenList<P::Cost>,
-    /// The nodes last closed, which are still to be expanded.
-    batch: Vec<Queued<P::Cost>>,
-}
-
-impl<P: Problem> Dijkstra<P> {
-    pub(super) fn new() -> Self {
-        let (space, open, batch) = Default::default();
-        Self { space, open, batch }
-    }
-
-    /// Searches until it closes `target`, or else is [exhausted](crate::SearchMonitor::exhausted).
-    pub(super) fn settle(
-        &mut self,
-        problem: &P,
-        target: Option<&P::State>,
-        monitor: &mut Monitor<'_, P>,
-    ) -> Result<NodeId, SearchError> {
-        let Self { space, open, batch } = self;
-        if space.is_empty() {
-            space.hide_estimates();
-            space.start_from(problem.starts(), problem, &Zero, monitor, |start| {
-                open.push(start.g(), start.queued())
-            })?;
-        }
-        loop {
-            space.expand_batch(problem, &Zero, batch, monitor, |child| {
-                open.push(child.g(), child.queued())
-            })?;
-            // A successor function that failed has left edges out, so no more paths are certain.
-            monitor.check()?;
-            if !space.next_batch(open, batch, monitor)? {
-                return Err(monitor.exhausted());
-            }
-            if let Some(found) = batch.iter().find(|next| Some(space.state(next.node)) == target) {
-                return Ok(found.node);
-            }
-        }
     }
 }

@@ -4,8 +4,9 @@ use std::hash::{Hash, Hasher};
 
 use rustc_hash::FxHasher;
 
+use crate::bits::GOLDEN_RATIO;
 use crate::error::StopReason;
-use crate::platform::{Block, matching, prefetch};
+use crate::platform::{Block, matching};
 
 /// The number of a node in its [`SearchSpace`](crate::SearchSpace). Nodes are numbered from zero as
 /// they are added, so it can index a strategy's own arrays.
@@ -17,7 +18,7 @@ pub type NodeId = u32;
 pub(crate) fn hash<S: Hash>(state: &S) -> u64 {
     let mut hasher = FxHasher::default();
     state.hash(&mut hasher);
-    let wide = u128::from(hasher.finish()) * 0x9e37_79b9_7f4a_7c15;
+    let wide = u128::from(hasher.finish()) * u128::from(GOLDEN_RATIO);
     (wide >> 64) as u64 ^ wide as u64
 }
 
@@ -82,7 +83,7 @@ impl HashIndex {
 
     #[inline(always)]
     pub(crate) fn prefetch(&self, hash: u64) {
-        prefetch(&self.groups[self.home(hash)]);
+        self.groups.prefetch(self.home(hash));
     }
 
     /// The first node that [`find`](Self::find) would try, or else an id that no node has.
@@ -179,9 +180,7 @@ impl DenseIndex {
 
     #[inline(always)]
     pub(super) fn prefetch(&self, index: usize) {
-        if let Some(slot) = self.slots.get(index) {
-            prefetch(slot);
-        }
+        self.slots.prefetch(index);
     }
 
     /// `None` if `index` is out of range.

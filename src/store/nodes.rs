@@ -1,12 +1,13 @@
 //! An arena of nodes, indexed by state.
 
 use std::hash::Hash;
+use std::hint::select_unpredictable;
 use std::iter;
 
 use super::index::{DenseIndex, HashIndex, NodeId, hash};
 use crate::cost::Cost;
 use crate::error::{SearchError, StopReason};
-use crate::platform::{Block, prefetch};
+use crate::platform::Block;
 use crate::problem::Problem;
 use crate::solution::Solution;
 
@@ -168,8 +169,9 @@ impl<S, A, C> Nodes<S, A, C> {
             true => self.dense.get(key as usize).flatten().unwrap_or(NodeId::MAX),
             false => self.hashed.guess(key),
         };
-        // Loading the last node instead of none spares a branch that could not be predicted.
-        self.nodes.get((likely as usize).min(self.len().wrapping_sub(1))).map(prefetch);
+        // Loading the first node instead of none spares a branch that could not be predicted.
+        let likely = select_unpredictable((likely as usize) < self.len(), likely as usize, 0);
+        self.nodes.prefetch(likely);
     }
 }
 

@@ -154,6 +154,17 @@ proptest! {
     }
 
     #[test]
+    fn cheapest_solutions_lose_none_to_the_noise_of_floats(network in networks(4)) {
+        let graph = network.with_costs(|cost| f64::from(cost.0) / 10.0);
+        let found = cheapest_solutions(&graph, graph.exact_heuristic(), Limits::new());
+        let found = found.map(|it| Ok((it?.cost() * 10.0).round() as u32));
+        let paths = network.with_costs(|cost| cost.0).simple_paths();
+        let mut expected = Vec::from_iter(paths.iter().map(|path| path.2));
+        expected.sort_unstable();
+        prop_assert_eq!(found.collect::<Result<Vec<_>, statewalk::SearchError>>()?, expected);
+    }
+
+    #[test]
     fn optimal_solutions_know_their_cost_states_and_number(network in networks(2)) {
         let (graph, h) = informed(&network);
         let Ok(mut solutions) = optimal_solutions(&graph, &*h, Limits::new()) else { return Ok(()) };
@@ -209,6 +220,42 @@ fn shortest_paths_search_only_as_far_as_asked_and_keep_their_answers_after_a_lim
     assert_eq!(paths.cost_to(&15), Err(Stopped(StopReason::Expansions)));
     assert_eq!(paths.cost_to(&10), Ok(10));
     assert_eq!(paths.cost_to(&11), Err(Stopped(StopReason::Expansions)));
+}
+
+/// Enough nodes for a frontier that is taken in batches.
+fn wide_edges(&node: &u32) -> [(u32, u32); 3] {
+    [7, 31, 101].map(|factor| ((node * factor + 1) % 2003, (node * node * factor) % 1009))
+}
+
+#[test]
+fn shortest_paths_are_the_cheapest_though_nodes_are_taken_early() {
+    let cheapest = pathfinding::prelude::dijkstra_all(&0, wide_edges);
+    let mut by_cost = Vec::from_iter(cheapest.iter().map(|(&node, &(_, cost))| (cost, node)));
+    by_cost.sort_unstable();
+    for most in [100, 700, u64::MAX] {
+        let graph = problem::from_edges(0, wide_edges, |_| false);
+        let mut paths = shortest_paths(graph).limits(Limits::new().expansions(most));
+        for &(cost, node) in &by_cost {
+            match paths.path_to(&node) {
+                Ok(path) => assert_eq!((path.cost(), path.states().last()), (cost, Some(&node))),
+                Err(error) => assert!(error == Stopped(StopReason::Expansions) && most <= 700),
+            }
+        }
+        assert!(most <= 700 || (1..200).contains(&paths.stats().reopened));
+    }
+}
+
+#[test]
+fn shortest_paths_spend_little_on_a_far_frontier() {
+    // A cheap road of even numbers, and a thousand dear ways into an endless tree.
+    let steps = |&n: &u64| match n {
+        0 => Vec::from_iter((0..1000).map(|way| (2 * way + 1, 5000 + way)).chain([(2, 1)])),
+        _ if n % 2 == 0 => vec![(n + 2, 1)],
+        _ => vec![(n + 2000, 1000)],
+    };
+    let mut paths = shortest_paths(problem::from_edges(0, steps, |_| false));
+    assert_eq!(paths.cost_to(&2000), Ok(1000));
+    assert!(paths.stats().expanded <= 1600, "{:?}", paths.stats());
 }
 
 #[test]
