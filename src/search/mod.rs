@@ -7,6 +7,7 @@ mod monitor;
 mod progress;
 mod record;
 mod report;
+mod reporting;
 mod run;
 mod steps;
 mod thresholds;

@@ -87,7 +87,11 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchSpace<S, A, C> {
     /// one. `default` gives one without.
     #[inline]
     pub fn new(monitor: &mut SearchMonitor<'_, S, A, C>) -> Self {
-        Self::of(monitor.with_workspace(|kept| mem::take(&mut kept.forward)).unwrap_or_default())
+        let nodes = monitor.with_workspace(|kept| {
+            kept.forward.clear();
+            mem::take(&mut kept.forward)
+        });
+        Self::of(nodes.unwrap_or_default())
     }
 
     /// As [`new`](Self::new), for the [backward](SearchMonitor::backward) half of a search.
@@ -162,13 +166,11 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchSpace<S, A, C> {
         *self = Self::of(mem::take(&mut self.nodes));
     }
 
-    /// Gives its memory to the search's [`Workspace`](crate::Workspace), if it has one.
+    /// Gives its memory to the search's [`Workspace`](crate::Workspace), if it has one. The states
+    /// are dropped by the next search, so that this one returns at once.
     #[inline]
     pub fn release(mut self, monitor: &mut SearchMonitor<'_, S, A, C>) {
-        monitor.with_workspace(|kept| {
-            self.nodes.clear();
-            mem::swap(&mut kept.forward, &mut self.nodes);
-        });
+        monitor.with_workspace(|kept| mem::swap(&mut kept.forward, &mut self.nodes));
     }
 
     /// As [`release`](Self::release), for a space from [`new_backward`](Self::new_backward).
