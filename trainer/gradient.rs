@@ -17,7 +17,7 @@ use crate::npuzzle::split_mix::SplitMix;
 
 /// The difference in score that makes a node e times less likely to lead to the goal.
 pub const UNIT: f32 = 64.0;
-const WIDTH: usize = 64;
+const WIDTH: usize = 256;
 
 /// Searches from `board`, and adds to `slope` the way that the weights should go. Returns the
 /// length of the solution, or `None` if the beam got stuck.

@@ -239,23 +239,24 @@ impl<K: Cost, C: Cost> RadixHeap<K, C> {
         if self.occupied == 0 {
             mem::swap(&mut self.opened, &mut self.only_bucket);
             self.refiled += self.opened.len();
-            let keys = self.opened.iter().map(|entry| entry.priority.sort_key());
-            self.horizon =
-                if keys.len() <= FEW { keys.max() } else { keys.min() }.unwrap_or(self.horizon);
+            self.horizon = self.opened_keys().min().unwrap_or(self.horizon);
         } else {
-            let place = self.occupied.trailing_zeros();
-            let level = &mut self.levels[place as usize];
+            let level = &mut self.levels[self.occupied.trailing_zeros() as usize];
             let digit = level.occupied.trailing_zeros() as usize;
             mem::swap(&mut self.opened, &mut level.buckets[digit]);
             self.horizon = mem::replace(&mut level.lowest_keys[digit], u64::MAX);
-            if self.opened.len() <= FEW {
-                self.horizon |= (1 << (place * DIGIT_BITS)) - 1;
-            }
             level.occupied &= level.occupied - 1;
             if level.occupied == 0 {
                 self.occupied &= self.occupied - 1;
             }
         }
+        if self.opened.len() <= FEW {
+            self.horizon = self.opened_keys().fold(0, u64::max);
+        }
+    }
+
+    fn opened_keys(&self) -> impl Iterator<Item = u64> {
+        self.opened.iter().map(|entry| entry.priority.sort_key())
     }
 
     #[cold]
