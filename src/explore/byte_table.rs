@@ -10,8 +10,8 @@ use crate::problem::Problem;
 use crate::search::Monitor;
 use crate::store::bad_index;
 
-/// How many states are expanded before their children are looked up.
-const BATCH: usize = 64;
+/// How many children wait to be looked up together.
+const BATCH: usize = 256;
 
 pub(super) struct ByteTable<C> {
     /// By dense index: a place in `distances`. So costs of any type fit, if few of them occur.
@@ -34,23 +34,19 @@ impl<C: Cost> ByteTable<C> {
         }
         let mut children = Vec::new();
         while let Some(code) = queue.nearest_bucket() {
-            let mut bucket = mem::take(&mut queue.buckets[code]);
-            for states in bucket.chunks(BATCH) {
-                match queue.halt.take() {
-                    None => monitor.report_memory(
-                        queue.bytes + children.capacity() * size_of::<(P::State, C)>(),
-                    )?,
-                    Some(halt) => return halt.map(|TooManyDistances| None),
-                }
-                let (g, code_of) =
-                    (queue.distances[code], |state| codes[problem.state_index(state)]);
-                for state in
-                    states.iter().filter(|it| !queue.has_stale || usize::from(code_of(it)) == code)
+            let (mut bucket, g) = (mem::take(&mut queue.buckets[code]), queue.distances[code]);
+            let mut states = bucket.iter();
+            while states.len() > 0 && queue.halt.is_none() {
+                monitor.report_memory(queue.bytes)?;
+                while children.len() < BATCH
+                    && let Some(state) = states.next()
                 {
-                    monitor.expand(problem, state, g, None, |_, child, g| {
-                        codes.prefetch(problem.state_index(&child));
-                        children.push((child, g));
-                    })?;
+                    if !queue.has_stale || usize::from(codes[problem.state_index(state)]) == code {
+                        monitor.expand(problem, state, g, None, |_, child, g| {
+                            codes.prefetch(problem.state_index(&child));
+                            children.push((child, g));
+                        })?;
+                    }
                 }
                 queue.offer_all(problem, &mut codes, &children);
                 children.clear();
@@ -61,7 +57,8 @@ impl<C: Cost> ByteTable<C> {
         }
         match queue.halt {
             None => Ok(Some(Self { codes, distances: queue.distances })),
-            Some(halt) => halt.map(|TooManyDistances| None),
+            Some(Halt::TooManyDistances) => Ok(None),
+            Some(Halt::Failed(error)) => Err(error),
         }
     }
 
@@ -87,10 +84,13 @@ struct Queue<S, C> {
     /// Whether a state has been queued twice, as none is where all steps cost the same.
     has_stale: bool,
     bytes: usize,
-    halt: Option<Result<TooManyDistances, SearchError>>,
+    halt: Option<Halt>,
 }
 
-struct TooManyDistances;
+enum Halt {
+    TooManyDistances,
+    Failed(SearchError),
+}
 
 impl<S: Clone, C: Cost> Queue<S, C> {
     fn new(bytes: usize) -> Self {
@@ -114,7 +114,7 @@ impl<S: Clone, C: Cost> Queue<S, C> {
         codes: &mut [u8],
         children: &[(S, C)],
     ) {
-        for children in children.chunks(64) {
+        for children in children.chunks(u64::BITS as usize) {
             let known = |state| {
                 codes.get(problem.state_index(state)).map(|&code| self.distances[usize::from(code)])
             };
@@ -151,7 +151,7 @@ impl<S: Clone, C: Cost> Queue<S, C> {
         let used = &self.distances[..self.buckets.len()];
         let code = used.iter().rposition(|&distance| agree(distance, g)).unwrap_or(used.len());
         let Ok(byte) = u8::try_from(code) else {
-            self.halt.get_or_insert(Ok(TooManyDistances));
+            self.halt.get_or_insert(Halt::TooManyDistances);
             return false;
         };
         if code == self.buckets.len() {
@@ -164,6 +164,6 @@ impl<S: Clone, C: Cost> Queue<S, C> {
 
     #[cold]
     fn fail(&mut self, error: SearchError) {
-        self.halt.get_or_insert(Err(error));
+        self.halt.get_or_insert(Halt::Failed(error));
     }
 }

@@ -27,8 +27,7 @@ use crate::space::SearchSpace;
 /// search, which keeps every edge. For later ones it goes on as needed, by a quarter at a time.
 ///
 /// A solution ends at the first goal it meets, and parallel edges make different solutions. `limits`
-/// hold for all together, and the time between them does not count. The steps back through the
-/// explored graph count as expansions too.
+/// hold for all together, and the time between them does not count.
 ///
 /// The iterator is empty if there is no solution. An error is the last item: a limit or
 /// `InvalidCost` as soon as it is met, or `CostOverflow` after all the other solutions if a path was
@@ -51,11 +50,15 @@ pub fn cheapest_solutions<P: Problem, H: Heuristic<P>>(
     heuristic: H,
     limits: Limits,
 ) -> CheapestSolutions<'_, P, H> {
-    let (graph, (taken, queue)) = (ExploredGraph::new(problem, heuristic), Default::default());
-    let branches = vec![Branch { vertex: SINK, cost: P::Cost::ZERO, onward: None }];
-    let yen =
-        Some(Yen { graph, branches, taken, queue }).filter(|_| !problem.is_known_unsolvable());
-    CheapestSolutions { progress: Progress::new(&limits, P::Cost::INFINITY), yen }
+    let progress = Progress::new(&limits, P::Cost::INFINITY);
+    let yen = (!problem.is_known_unsolvable()).then(|| Yen {
+        graph: ExploredGraph::new(problem, heuristic),
+        limits,
+        branches: vec![Branch { vertex: SINK, cost: P::Cost::ZERO, onward: None }],
+        taken: FxHashSet::default(),
+        open: DefaultOpenList::new(),
+    });
+    CheapestSolutions { progress, yen }
 }
 
 /// The iterator of [`cheapest_solutions`].
@@ -110,12 +113,13 @@ impl<P: Problem, H> fmt::Debug for CheapestSolutions<'_, P, H> {
 
 struct Yen<'a, P: Problem, H> {
     graph: ExploredGraph<'a, P, H>,
+    limits: Limits,
     /// A tree of the listed solutions' endings. Its root is the sink alone.
     branches: Vec<Branch<P::Cost>>,
     /// The edges by which listed solutions come to the ending of a branch.
     taken: FxHashSet<(BranchId, EdgeId)>,
     /// The branches that may have a solution within the graph's horizon, by a lower bound on it.
-    queue: DefaultOpenList<P::Cost>,
+    open: DefaultOpenList<P::Cost>,
 }
 
 type BranchId = u32;
@@ -134,13 +138,9 @@ type BackwardPath<C> = Solution<VertexId, EdgeId, C>;
 impl<P: Problem, H: Heuristic<P>> Yen<'_, P, H> {
     fn next(&mut self, monitor: &mut Monitor<'_, P>) -> SearchResult<P> {
         loop {
-            while let Some((bound, Queued { node: branch, .. })) = self.queue.pop()? {
-                monitor.report_memory(self.graph.bytes() + self.bytes())?;
-                let mut forks = monitor.fork(1);
-                let found = forks[0].run(|monitor| self.search(branch, monitor));
-                monitor.join(forks);
-                match found? {
-                    Some(path) if bound.improves_on(path.cost()) => {
+            while let Some((bound, Queued { node: branch, .. })) = self.open.pop()? {
+                match self.search_aside(branch, monitor)? {
+                    Some(path) if bound.rounded().improves_on(path.cost().rounded()) => {
                         self.push(branch, path.cost())?
                     }
                     Some(path) => return self.list(branch, &path),
@@ -157,8 +157,25 @@ impl<P: Problem, H: Heuristic<P>> Yen<'_, P, H> {
             }
             // Any branch may gain by a new edge, so the graph grows enough to repay a look at all.
             self.graph.grow(self.branches.len() + self.graph.len() / 4, self.bytes(), monitor)?;
-            (0..self.branches.len() as BranchId).try_for_each(|branch| self.queue(branch))?;
+            (0..self.branches.len() as BranchId).try_for_each(|branch| self.reconsider(branch))?;
         }
+    }
+
+    /// Searches in the time and memory that are left. Its steps are no expansions of the problem.
+    fn search_aside(
+        &self,
+        branch: BranchId,
+        monitor: &mut Monitor<'_, P>,
+    ) -> Result<Option<BackwardPath<P::Cost>>, SearchError> {
+        let held = self.graph.bytes() + self.bytes();
+        let limits = self.limits.clone().expansions(u64::MAX);
+        let limits = monitor.time_left().into_iter().fold(limits, Limits::time);
+        let room = monitor.memory_limit().map(|limit| limit.saturating_sub(held));
+        let mut progress =
+            Progress::new(&room.into_iter().fold(limits, Limits::memory), P::Cost::INFINITY);
+        let found = progress.run(|monitor| self.search(branch, monitor))?;
+        monitor.report_memory(held + progress.stats().peak_bytes as usize)?;
+        Ok(found)
     }
 
     /// A* for the cheapest solution of `branch`, if that is within the horizon.
@@ -199,7 +216,7 @@ impl<P: Problem, H: Heuristic<P>> Yen<'_, P, H> {
     fn list(&mut self, mut branch: BranchId, path: &BackwardPath<P::Cost>) -> SearchResult<P> {
         for (&edge, &vertex, cost) in path.steps().skip(1) {
             self.taken.insert((branch, edge));
-            self.queue(branch)?;
+            self.reconsider(branch)?;
             self.branches.push(Branch { vertex, cost, onward: Some((edge, branch)) });
             branch = BranchId::try_from(self.branches.len() - 1).or(Err(StopReason::Memory))?;
         }
@@ -208,7 +225,7 @@ impl<P: Problem, H: Heuristic<P>> Yen<'_, P, H> {
     }
 
     /// Queues `branch` by what its cheapest solution would cost if it could cross its own ending.
-    fn queue(&mut self, branch: BranchId) -> Result<(), SearchError> {
+    fn reconsider(&mut self, branch: BranchId) -> Result<(), SearchError> {
         let (graph, &Branch { vertex, cost, .. }) = (&self.graph, self.branch(branch));
         // The commonest crossing is a step there and back.
         let after = self.ending(branch).nth(1).map(|rest| rest.vertex);
@@ -222,7 +239,7 @@ impl<P: Problem, H: Heuristic<P>> Yen<'_, P, H> {
     }
 
     fn push(&mut self, branch: BranchId, bound: P::Cost) -> Result<(), SearchError> {
-        self.queue.push(bound, Queued { node: branch, h: P::Cost::ZERO })
+        self.open.push(bound, Queued { node: branch, h: P::Cost::ZERO })
     }
 
     fn branch(&self, id: BranchId) -> &Branch<P::Cost> {
@@ -237,6 +254,6 @@ impl<P: Problem, H: Heuristic<P>> Yen<'_, P, H> {
     /// The memory held beside the graph.
     fn bytes(&self) -> usize {
         let taken = self.taken.capacity() * size_of::<(BranchId, EdgeId)>() * 4 / 3;
-        self.branches.capacity() * size_of::<Branch<P::Cost>>() + taken + self.queue.bytes()
+        self.branches.capacity() * size_of::<Branch<P::Cost>>() + taken + self.open.bytes()
     }
 }

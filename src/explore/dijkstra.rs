@@ -1,7 +1,9 @@
 //! Uniform-cost search that can go on from where it stopped.
 //!
-//! It expands several of the nearest nodes together, so that their waits for memory overlap. One
-//! that was taken too soon is reopened, which is rare while a batch is a small part of the frontier.
+//! It takes several of the nearest nodes together, so that their waits for memory overlap, but
+//! expands none before its turn.
+
+use std::mem;
 
 use crate::cost::Cost;
 use crate::error::SearchError;
@@ -11,25 +13,22 @@ use crate::problem::Problem;
 use crate::search::Monitor;
 use crate::space::{NodeId, SearchSpace};
 
-const MAX_LOOKAHEAD: usize = 32;
-/// A batch looks ahead by at most one in so many open nodes.
-const FRONTIER_SHARE: usize = 8;
+const MAX_BATCH: usize = 32;
 
 pub(super) struct Dijkstra<P: Problem> {
     pub(super) space: SearchSpace<P::State, P::Action, P::Cost>,
     open: DefaultOpenList<P::Cost>,
-    /// The nodes last closed, which are still to be expanded.
+    /// The nodes last closed, of which those from `next` on are still to be expanded.
     batch: Vec<Queued<P::Cost>>,
-    /// How many of them it takes beyond the nearest.
-    lookahead: usize,
+    next: usize,
     /// No node that is still to be expanded is nearer, so a path that costs no more is the cheapest.
     radius: P::Cost,
 }
 
 impl<P: Problem> Dijkstra<P> {
     pub(super) fn new() -> Self {
-        let (space, open, batch, lookahead) = Default::default();
-        Self { space, open, batch, lookahead, radius: P::Cost::ZERO }
+        let (space, open, batch, next) = Default::default();
+        Self { space, open, batch, next, radius: P::Cost::ZERO }
     }
 
     /// The node of `state`, if its path is known to be the cheapest.
@@ -44,35 +43,37 @@ impl<P: Problem> Dijkstra<P> {
         target: Option<&P::State>,
         monitor: &mut Monitor<'_, P>,
     ) -> Result<NodeId, SearchError> {
-        if self.space.is_empty() {
-            self.space.hide_estimates();
-            self.space.start_from(problem.starts(), problem, &Zero, monitor, |start| {
-                self.open.push(start.g(), start.queued())
+        let Self { space, open, batch, next, radius } = self;
+        if space.is_empty() {
+            space.hide_estimates();
+            space.start_from(problem.starts(), problem, &Zero, monitor, |start| {
+                open.push(start.g(), start.queued())
             })?;
         }
         loop {
-            self.space.expand_batch(problem, &Zero, &self.batch, monitor, |child| {
-                self.open.push(child.g(), child.queued())
-            })?;
             // A successor function that failed has left edges out, so no more paths are certain.
             monitor.check()?;
-            self.take_batch(monitor)?;
-            match target.and_then(|state| self.settled(problem, state)) {
-                Some(node) => return Ok(node),
-                None if self.batch.is_empty() => return Err(monitor.exhausted()),
-                None => {}
+            if *next == batch.len() {
+                if !space.next_batch(open, batch, monitor)? {
+                    return Err(monitor.exhausted());
+                }
+                let size = MAX_BATCH.min(mem::take(next) + 2);
+                space.extend_batch(open, batch, size.saturating_sub(batch.len()), monitor)?;
+            }
+            let node = batch[*next].node;
+            if *radius < space.g(node) {
+                *radius = space.g(node);
+            }
+            if Some(space.state(node)) == target {
+                return Ok(node);
+            }
+            let is_due = space.generate_cheapest(problem, open, batch, *next, monitor)?;
+            *next += 1;
+            if is_due || *next == batch.len() {
+                space
+                    .relax(problem, &Zero, monitor, |child| open.push(child.g(), child.queued()))?;
+                space.report_memory(monitor)?;
             }
         }
-    }
-
-    fn take_batch(&mut self, monitor: &mut Monitor<'_, P>) -> Result<(), SearchError> {
-        let Self { space, open, batch, lookahead, radius } = self;
-        let middle = batch.get(batch.len() / 2).map_or(*radius, |next| space.g(next.node));
-        space.next_batch(open, batch, monitor)?;
-        *radius = batch.first().map_or(P::Cost::INFINITY, |next| space.g(next.node));
-        // A child that comes before half of the last batch shows that it looked too far.
-        *lookahead = if *radius < middle { *lookahead / 2 } else { *lookahead + 1 };
-        *lookahead = MAX_LOOKAHEAD.min(space.open_len() / FRONTIER_SHARE).min(*lookahead);
-        space.extend_batch(open, batch, (*lookahead + 1).saturating_sub(batch.len()), monitor)
     }
 }

@@ -11,7 +11,7 @@ use crate::space::NodeId;
 
 /// The cheapest paths from the starts to any states. Goals play no part.
 ///
-/// This is one uniform-cost search, which goes about as far as each question needs, so the space may
+/// This is one uniform-cost search, which goes only as far as each question needs, so the space may
 /// be infinite. Pass a reference, or the problem itself to keep both in a struct.
 ///
 /// ```

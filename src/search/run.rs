@@ -145,9 +145,10 @@ impl<'a, P: Problem> Search<'a, P> {
     /// Runs `strategy` until it ends or a limit stops it.
     pub fn run(self, strategy: impl SearchStrategy<P>) -> Report<P::State, P::Action, P::Cost> {
         let Self { problem, limits, max_cost, observer, workspace } = self;
+        let workspace = workspace.map(|workspace| workspace.within(limits.memory));
         let mut record = Record::new(&limits, max_cost);
         let mut monitor = SearchMonitor::new(&mut record, observer.map(|observer| observer as _));
-        monitor.workspace = workspace.map(|workspace| workspace.within(limits.memory));
+        monitor.workspace = workspace;
         let result = if problem.is_known_unsolvable() {
             Err(monitor.exhausted())
         } else {

@@ -10,7 +10,8 @@ use crate::store::Nodes;
 ///
 /// Every strategy that has a [`SearchSpace`](crate::SearchSpace) uses it, which is all the built-in
 /// ones but [`IdaStar`](crate::IdaStar) and [`IterativeDeepening`](crate::IterativeDeepening). It
-/// changes no result, and what it holds counts towards their memory limit.
+/// changes no result, and what it holds counts towards their memory limit. A search's states may
+/// stay in it until the next one, which drops them before its clock starts.
 ///
 /// ```
 /// use statewalk::{Search, UniformCost, Workspace, problem};
@@ -36,8 +37,10 @@ impl<S, A, C: Cost> Workspace<S, A, C> {
         Self { forward: Nodes::default(), backward: Nodes::default(), open: DefaultOpenList::new() }
     }
 
-    /// This workspace, emptied if what earlier searches left would use up a limit.
+    /// This workspace without the last search's states, and without its memory if that would use
+    /// up a limit.
     pub(super) fn within(&mut self, max_bytes: Option<usize>) -> &mut Self {
+        self.forward.clear();
         if max_bytes.is_some_and(|bytes| self.bytes() > bytes / 2) {
             *self = Self::new();
         }

@@ -173,7 +173,8 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchSpace<S, A, C> {
         monitor.with_workspace(|kept| mem::swap(&mut kept.forward, &mut self.nodes));
     }
 
-    /// As [`release`](Self::release), for a space from [`new_backward`](Self::new_backward).
+    /// As [`release`](Self::release), for a space from [`new_backward`](Self::new_backward), whose
+    /// states are dropped now.
     pub fn release_backward<F>(self, monitor: &mut SearchMonitor<'_, S, F, C>) {
         monitor.with_workspace(|kept| kept.backward = self.nodes.retyped());
     }

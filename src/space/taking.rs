@@ -4,10 +4,11 @@ use std::hash::Hash;
 
 use super::batch_size::FULL_BATCH;
 use super::search_space::SearchSpace;
-use crate::cost::Cost;
+use crate::cost::{Cost, lower};
 use crate::error::SearchError;
 use crate::open::{OpenList, Queued};
 use crate::platform::prefetch;
+use crate::problem::Problem;
 use crate::search::SearchMonitor;
 use crate::store::NodeId;
 
@@ -76,7 +77,8 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchSpace<S, A, C> {
     }
 
     /// Takes up to `more` further entries into `batch`, whatever their priorities. The strategy must
-    /// [`put_back`](Self::put_back) those that a child should come before.
+    /// [`put_back`](Self::put_back) those that a child should come before, as
+    /// [`generate_cheapest`](Self::generate_cheapest) does.
     ///
     /// # Errors
     ///
@@ -102,6 +104,38 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchSpace<S, A, C> {
         let result = fill();
         self.close_all(batch, closed);
         result
+    }
+
+    /// As [`generate`](Self::generate) for the node at `index`, in a `batch` that is in order of
+    /// `g`. The later nodes that one of its children undercuts go back to `open`.
+    ///
+    /// # Errors
+    ///
+    /// What `generate` or `open` gives.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn generate_cheapest<P: Problem<State = S, Action = A, Cost = C>>(
+        &mut self,
+        problem: &P,
+        open: &mut impl OpenList<C, Priority = C>,
+        batch: &mut Vec<Queued<C>>,
+        index: usize,
+        monitor: &mut SearchMonitor<'_, S, A, C>,
+    ) -> Result<bool, SearchError> {
+        let (parent, earlier) = (batch[index], self.pending.len());
+        let is_due = self.generate(problem, parent, monitor)?;
+        // The step back is pending only for an observer, who must change nothing.
+        let previous = || self.state(self.nodes.get(parent.node).parent());
+        let is_onward = |state| !monitor.is_observed() || state != previous();
+        let children = self.pending[earlier..].iter().filter(|child| is_onward(&child.state));
+        let cheapest = children.map(|child| child.g).fold(C::INFINITY, lower);
+        while let Some(&last) = batch[index + 1..].last()
+            && cheapest.improves_on(self.g(last.node))
+        {
+            batch.pop();
+            self.put_back(last.node);
+            open.push(self.g(last.node), last)?;
+        }
+        Ok(is_due)
     }
 
     /// How many nodes it pays to expand before their children are relaxed: one, until the space

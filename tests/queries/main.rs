@@ -241,21 +241,19 @@ fn shortest_paths_are_the_cheapest_though_nodes_are_taken_early() {
                 Err(error) => assert!(error == Stopped(StopReason::Expansions) && most <= 700),
             }
         }
-        assert!(most <= 700 || (1..200).contains(&paths.stats().reopened));
+        assert!(paths.stats().expanded <= most.min(cheapest.len() as u64 + 1));
     }
 }
 
 #[test]
-fn shortest_paths_spend_little_on_a_far_frontier() {
-    // A cheap road of even numbers, and a thousand dear ways into an endless tree.
-    let steps = |&n: &u64| match n {
-        0 => Vec::from_iter((0..1000).map(|way| (2 * way + 1, 5000 + way)).chain([(2, 1)])),
-        _ if n % 2 == 0 => vec![(n + 2, 1)],
-        _ => vec![(n + 2000, 1000)],
-    };
-    let mut paths = shortest_paths(problem::from_edges(0, steps, |_| false));
-    assert_eq!(paths.cost_to(&2000), Ok(1000));
-    assert!(paths.stats().expanded <= 1600, "{:?}", paths.stats());
+fn shortest_paths_expand_no_node_before_its_turn() {
+    // Node 2 is open at 200 while 1 is expanded, and a step from there would overflow.
+    let graph = Network::<u8>::new(&[(0, 1, 1), (0, 2, 200), (1, 2, 1), (2, 3, 100)], 3);
+    let mut paths = shortest_paths(&graph);
+    assert_eq!((paths.cost_to(&3), paths.cost_to(&9)), (Ok(102), Err(NoSolution)));
+
+    let graph = Network::new(&[(0, 1, 1), (0, 2, 200), (1, 3, 1), (2, 4, -1)], 3);
+    assert_eq!(shortest_paths(&graph).limits(Limits::new().expansions(2)).cost_to(&3), Ok(2));
 }
 
 #[test]
@@ -288,6 +286,22 @@ fn cheapest_solutions_end_with_what_went_wrong() {
     let token = CancelToken::new();
     token.cancel();
     assert_eq!(costs(&graph, Limits::new().cancel(token)), [Err(Stopped(StopReason::Cancelled))]);
+}
+
+#[test]
+fn cheapest_solutions_take_tiny_costs_and_count_only_calls_of_successors() {
+    let graph = Network::new(&[(0, 1, 1e-320), (0, 1, 1.0)], 1);
+    let mut solutions = cheapest_solutions(&graph, Zero, Limits::new().expansions(1));
+    let costs = Vec::from_iter(solutions.by_ref().map(|it| it.map(|it| it.cost())));
+    assert_eq!((costs, solutions.stats().expanded), (vec![Ok(1e-320), Ok(1.0)], 1));
+}
+
+#[test]
+fn a_table_of_wide_branching_keeps_to_a_small_memory_limit() {
+    let all = problem::from_edges(0, |_| (0..2000_u32).map(|node| (node, 1_u32)), |_| false);
+    let all = all.with_index(2000, |&node| node as usize);
+    let table = DistanceTable::from_starts(all, Limits::new().memory(64 << 10)).unwrap();
+    assert_eq!([table.distance(&0), table.distance(&1999)], [0, 1]);
 }
 
 #[test]

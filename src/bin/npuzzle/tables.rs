@@ -37,7 +37,7 @@ struct Build {
     size: Option<Size>,
     #[command(flatten)]
     goal: GoalOption,
-    /// Which tiles share a table, such as 1-7/8-15 [default: the largest that a search would build]
+    /// Which tiles share a table, such as 1-7/8-15 [default: the standard partition]
     #[arg(long, value_name = "GROUPS")]
     partition: Option<Partition>,
     #[command(flatten)]

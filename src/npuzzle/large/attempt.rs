@@ -55,7 +55,7 @@ impl Attempt {
         share: &mut Share,
     ) -> Result<Option<Vec<Move>>, StopReason> {
         let (mut moves, seed) = (Vec::new(), self.seed);
-        let spend = &mut |steps| share.spend(steps, steps);
+        let spend = &mut |steps, _| share.spend(steps, steps);
         let fits = |size: Point| size.row.max(size.column) <= MAX_SIDE && size.area() <= MAX_CELLS;
         shrink(board, &mut moves, fits, seed, spend)?;
         transport(board, &mut moves, HANDOVER_DISTANCE, seed, spend)?;

@@ -5,15 +5,16 @@ use std::time::Duration;
 use super::permutation::Permutation;
 use super::point::Point;
 use super::reduction::{Routes, reduce};
-use super::transport::transport;
+use super::transport::{Spend, transport};
 use crate::error::{SearchError, StopReason};
 use crate::npuzzle::moves::Move;
 use crate::npuzzle::puzzle::NPuzzle;
 
-/// The most that a hurried reduction takes for each step of the Manhattan distance.
+/// About what a hurried reduction takes for each step of the Manhattan distance, and for each tile.
 const HURRIED_STEP: Duration = Duration::from_nanos(25);
-/// Hurrying a board that is nearer its goal than this would save only milliseconds.
-const HURRY_FROM: i32 = 200_000;
+const HURRIED_TILE: Duration = Duration::from_micros(1);
+/// Hurrying a board of fewer cells would save only milliseconds.
+const HURRY_FROM: usize = 70 * 70;
 
 /// Solves any solvable puzzle quickly, though not in the fewest moves. It needs memory only for
 /// the board and the moves. [`Shortener`](crate::npuzzle::Shortener) starts from this
@@ -47,10 +48,10 @@ pub(super) fn construct(
         return Err(SearchError::NoSolution);
     }
     let (mut board, mut moves) = (Permutation::new(puzzle), Vec::new());
-    let distance = board.distance();
-    let spend = &mut |_| match distance >= HURRY_FROM && is_late(HURRIED_STEP * distance as u32) {
-        true => Err(StopReason::Time),
-        false => Ok(()),
+    let cells = board.size().area();
+    let spend = &mut |_, distance| {
+        let time = HURRIED_STEP * distance as u32 + HURRIED_TILE * cells as u32;
+        if cells >= HURRY_FROM && is_late(time) { Err(StopReason::Time) } else { Ok(()) }
     };
     if shrink(&mut board, &mut moves, |_| false, 0, spend).is_err() {
         reduce(&mut board, &mut moves, Routes::Hurried, |_, _| false);
@@ -66,7 +67,7 @@ pub(super) fn shrink(
     moves: &mut Vec<Move>,
     is_small: impl Fn(Point) -> bool,
     seed: u64,
-    spend: &mut dyn FnMut(usize) -> Result<(), StopReason>,
+    spend: Spend<'_>,
 ) -> Result<(), StopReason> {
     const LINES: usize = 4;
     while !is_small(board.size()) && board.distance() > 0 {
@@ -91,7 +92,7 @@ mod tests {
                 let puzzle = NPuzzle::new(boards.solvable(), boards.solvable()).unwrap();
                 let (mut board, mut moves) = (Permutation::new(&puzzle), Vec::new());
                 let mut left = 0..crossings;
-                let spend = &mut |_| left.next().map(drop).ok_or(StopReason::Time);
+                let spend = &mut |_, _| left.next().map(drop).ok_or(StopReason::Time);
                 _ = shrink(&mut board, &mut moves, |_| false, 0, spend);
                 reduce(&mut board, &mut moves, Routes::Hurried, |_, _| false);
                 assert_eq!(puzzle.start().apply_all(&moves).as_ref(), Ok(puzzle.goal()));

@@ -30,15 +30,18 @@ const CELL: Gain = 16 << 8;
 /// What it costs to step off the board, or to start in another lane: more than a step can gain.
 const FORBIDDEN: Gain = 1 << 25;
 
+/// Is told the length of each crossing, and about the Manhattan distance. Its error ends the work.
+pub type Spend<'a> = &'a mut dyn FnMut(usize, i32) -> Result<(), StopReason>;
+
 /// Moves the tiles of `board` while that pays and their mean distance is above `until`, and adds
-/// the moves to `moves`. `spend` is told the length of each crossing, and its error ends the work.
+/// the moves to `moves`.
 #[inline]
 pub fn transport(
     board: &mut Permutation,
     moves: &mut Vec<Move>,
     until: f64,
     seed: u64,
-    spend: &mut dyn FnMut(usize) -> Result<(), StopReason>,
+    spend: Spend<'_>,
 ) -> Result<(), StopReason> {
     let (size, mut numbers) = (board.size(), SplitMix(seed));
     let mean = |distance| f64::from(distance) / size.area() as f64;
@@ -56,7 +59,7 @@ pub fn transport(
             let (target, first) = (target.expect("a cell"), below(2) == 0);
             for is_vertical in [first, !first] {
                 let crossing = Crossing::new(board, target, is_vertical);
-                spend(crossing.length).inspect_err(|_| append_all(moves, &lap))?;
+                spend(crossing.length, distance).inspect_err(|_| append_all(moves, &lap))?;
                 let last_lane = match is_vertical {
                     true => crossing.plan::<true>(board, sidestep_cost, &mut entries),
                     false => crossing.plan::<false>(board, sidestep_cost, &mut entries),

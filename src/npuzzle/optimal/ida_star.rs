@@ -17,7 +17,7 @@ use crate::search::Monitor;
 
 /// About how much larger each iteration is than the last.
 const GROWTH: u64 = 6;
-/// About how many times fewer nodes the next tables need.
+/// About how many times fewer nodes larger tables need.
 const GAIN: u64 = 4;
 
 /// A search between two iterations, where it can change tables.
@@ -70,7 +70,7 @@ impl<'a> Iterations<'a> {
         monitor: &mut Monitor<'_, NPuzzle>,
     ) -> Result<Option<Vec<Move>>, SearchError> {
         let mut pair = [0, 1];
-        let mut search = self.search::<GROUPS>(tables, pair, monitor)?;
+        let mut search = self.depth_first::<GROUPS>(tables, pair, monitor)?;
         self.bound = self.bound.max(search.context.estimate);
         // The expansions of the last two iterations with these tables.
         let (mut older, mut last) = (0, 0);
@@ -89,13 +89,15 @@ impl<'a> Iterations<'a> {
             if let Some(supply) = supply
                 && supply.has_better(tables, self.expected, monitor)?
             {
-                self.expected /= GAIN;
+                let is_larger =
+                    supply.upgrades.current().views[0].partition() != tables.views[0].partition();
+                self.expected /= if is_larger { GAIN } else { 1 };
                 return Ok(None);
             }
             if tables.views.len() > VIEWS && expected >= monitor.thresholds().trials_from {
                 let gain;
                 (pair, gain) = self.best_pair::<GROUPS>(tables, pair, monitor)?;
-                search = self.search(tables, pair, monitor)?;
+                search = self.depth_first(tables, pair, monitor)?;
                 [self.expected, older, last] =
                     [expected, older, last].map(|count| (count as f64 / gain) as u64);
             }
@@ -140,7 +142,7 @@ impl<'a> Iterations<'a> {
         let (bound, expected) =
             (self.bound.saturating_sub(2 * below), self.expected / GROWTH.pow(below));
         let mut trial = |pair| -> Result<u64, SearchError> {
-            let (mut search, before) = (self.search(tables, pair, monitor)?, monitor.stats());
+            let (mut search, before) = (self.depth_first(tables, pair, monitor)?, monitor.stats());
             Iteration::new::<GROUPS>(bound, expected, self.threads, tables.bytes, monitor)?
                 .run::<GROUPS>(&mut search, &mut Depths::default(), monitor.worker(), &|| {})?;
             Ok(1 + monitor.stats().expanded - before.expanded)
@@ -159,7 +161,7 @@ impl<'a> Iterations<'a> {
         Ok((best.1, first as f64 / best.0 as f64))
     }
 
-    fn search<'t, const GROUPS: usize>(
+    fn depth_first<'t, const GROUPS: usize>(
         &self,
         tables: &'t TableSet,
         pair: Pair,
@@ -191,7 +193,7 @@ mod tests {
 
         let mut search = Iterations::new(&puzzle, &labels, 1, &drop);
         let best = Progress::new(&limits, u32::MAX).run(|monitor| {
-            search.bound = search.search::<48>(&set, [0, 1], monitor)?.context.estimate + 16;
+            search.bound = search.depth_first::<48>(&set, [0, 1], monitor)?.context.estimate + 16;
             search.best_pair::<48>(&set, [0, 1], monitor)
         });
         let (pair, gain) = best.unwrap();

@@ -13,7 +13,7 @@ pub(super) struct TableSet {
     /// Each partition, followed by its mirror images.
     pub views: Vec<View>,
     pub pruner: Pruner,
-    /// Which of its target's upgrades it is, from 1.
+    /// Which of its target's upgrades it is, or 0 for none.
     pub upgrade: usize,
     pub bytes: u64,
 }

@@ -124,7 +124,10 @@ impl Upgrades {
 
     /// The most memory held on the way from `current` to `upgrade`.
     pub fn peak_bytes(&self, current: &TableSet, upgrade: &Upgrade) -> u64 {
-        current.bytes + upgrade.plan.peak_bytes() + 40 * self.strings(upgrade)
+        let shared = current.tables.iter().filter(|table| upgrade.plan.has(table));
+        current.bytes - shared.map(|table| table.bytes()).sum::<u64>()
+            + upgrade.plan.peak_bytes()
+            + 40 * self.strings(upgrade)
     }
 
     /// Makes the tables of `upgrade`. Returns false at once if another thread is making any.

@@ -77,6 +77,10 @@ impl Plan {
         self.patterns.iter().map(|&(_, bytes)| bytes).sum()
     }
 
+    pub fn has(&self, table: &Table) -> bool {
+        self.patterns.iter().any(|&(pattern, _)| pattern == table.pattern)
+    }
+
     pub fn is_trivial(&self) -> bool {
         self.entry_bytes() < Self::TRIVIAL_BYTES
     }

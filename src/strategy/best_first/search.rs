@@ -39,8 +39,6 @@ pub(in crate::strategy) struct BestFirst<C> {
     /// The nodes taken together, of which those from `next` on are still to be expanded.
     batch: Vec<Queued<C>>,
     next: usize,
-    /// How many nodes uniform-cost search takes for its next batch.
-    lookahead: usize,
     /// The last node whose turn came, and whether a limit kept it from being expanded.
     latest: Option<Queued<C>>,
     was_refused: bool,
@@ -55,8 +53,8 @@ impl<C: Cost> BestFirst<C> {
             }
             _ => (None, None),
         };
-        let ((batch, next, latest, was_refused), lookahead) = (Default::default(), usize::MAX);
-        Self { order, open, weighted, depth_bound, batch, next, lookahead, latest, was_refused }
+        let (batch, next, latest, was_refused) = Default::default();
+        Self { order, open, weighted, depth_bound, batch, next, latest, was_refused }
     }
 
     /// Forgets the search, and keeps the memory of its open list.
@@ -161,14 +159,13 @@ impl<C: Cost> BestFirst<C> {
         space: &mut Space<P>,
         monitor: &mut Monitor<'_, P>,
     ) -> Result<(), SearchError> {
-        self.next = 0;
+        let used = mem::take(&mut self.next);
         // Costs too many for buckets seldom tie, so uniform-cost search takes nodes beyond the ties.
         if space.next_batch(&mut self.open, &mut self.batch, monitor)?
             && self.order == Order::Cost
             && !BucketQueue::can_hold(space.g(self.batch[0].node), C::ZERO)
         {
-            self.lookahead = self.lookahead.saturating_add(1).min(space.full_batch());
-            let more = self.lookahead.saturating_sub(self.batch.len());
+            let more = space.full_batch().min(used + 2).saturating_sub(self.batch.len());
             space.extend_batch(&mut self.open, &mut self.batch, more, monitor)?;
         }
         Ok(())
@@ -183,24 +180,16 @@ impl<C: Cost> BestFirst<C> {
         space: &mut Space<P>,
         monitor: &mut Monitor<'_, P>,
     ) -> Result<bool, SearchError> {
-        let earlier = space.pending().len();
-        let is_due = space.generate(problem, parent, monitor)?;
-        if self.order == Order::Cost {
-            // Nodes beyond the ties go back if a child undercuts them. The step back is pending
-            // only for an observer, who must change nothing.
-            let previous = || space.arrival(parent.node).map_or(parent.node, |(node, _)| node);
-            let is_onward = |state| !monitor.is_observed() || state != space.state(previous());
-            let children = space.pending().skip(earlier).filter(|&(state, _)| is_onward(state));
-            let cheapest = children.map(|(_, g)| g).fold(C::INFINITY, lower);
-            while let Some(&last) = self.batch[self.next..].last()
-                && cheapest.improves_on(space.g(last.node))
-            {
-                self.batch.pop();
-                space.put_back(last.node);
-                self.open.push(space.g(last.node), last)?;
-                self.lookahead = self.batch.len();
-            }
-        }
+        let is_due = match self.order {
+            Order::Cost => space.generate_cheapest(
+                problem,
+                &mut self.open,
+                &mut self.batch,
+                self.next - 1,
+                monitor,
+            )?,
+            _ => space.generate(problem, parent, monitor)?,
+        };
         Ok(is_due || self.next == self.batch.len())
     }
 
