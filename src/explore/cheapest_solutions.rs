@@ -24,14 +24,15 @@ use crate::space::SearchSpace;
 /// [`Zero`](crate::heuristic::Zero).
 ///
 /// Each is found only when it is asked for, so the space may be infinite. The first takes one A*
-/// search, which keeps every edge. For later ones it goes on as needed, by a quarter at a time.
+/// search, which keeps every edge. For later ones it goes on as needed, by a quarter at a time, and
+/// at worst searches those edges once for each step of the last solution.
 ///
 /// A solution ends at the first goal it meets, and parallel edges make different solutions. `limits`
 /// hold for all together, and the time between them does not count.
 ///
 /// The iterator is empty if there is no solution. An error is the last item: a limit or
 /// `InvalidCost` as soon as it is met, or `CostOverflow` after all the other solutions if a path was
-/// dropped.
+/// dropped. Where only a later part of a tuple overflowed, others may then be missing or out of order.
 ///
 /// ```
 /// use statewalk::{Limits, cheapest_solutions, heuristic, problem};
@@ -163,7 +164,7 @@ impl<P: Problem, H: Heuristic<P>> Yen<'_, P, H> {
 
     /// Searches in the time and memory that are left. Its steps are no expansions of the problem.
     fn search_aside(
-        &self,
+        &mut self,
         branch: BranchId,
         monitor: &mut Monitor<'_, P>,
     ) -> Result<Option<BackwardPath<P::Cost>>, SearchError> {
@@ -173,7 +174,9 @@ impl<P: Problem, H: Heuristic<P>> Yen<'_, P, H> {
         let room = monitor.memory_limit().map(|limit| limit.saturating_sub(held));
         let mut progress =
             Progress::new(&room.into_iter().fold(limits, Limits::memory), P::Cost::INFINITY);
-        let found = progress.run(|monitor| self.search(branch, monitor))?;
+        let (found, end) =
+            progress.run(|monitor| Ok((self.search(branch, monitor)?, monitor.exhausted())))?;
+        self.graph.has_overflowed |= end == SearchError::CostOverflow;
         monitor.report_memory(held + progress.stats().peak_bytes as usize)?;
         Ok(found)
     }

@@ -20,7 +20,8 @@ use crate::space::SearchSpace;
 ///
 /// With a [dense index](Problem::state_count) and at most 255 different path costs met on the way,
 /// an entry is a byte. No states are kept then, so an index that two states share goes unseen: the
-/// test kit finds it. Otherwise an entry is a node of a search. Clones share the entries.
+/// test kit finds it. Otherwise an entry is a node of a search, which begins
+/// anew, under what is left of the limits, at the 256th cost. Clones share the entries.
 ///
 /// ```
 /// use statewalk::heuristic::Sum;

@@ -282,6 +282,9 @@ fn cheapest_solutions_end_with_what_went_wrong() {
     };
     let graph = Network::new(&[(0, 2, 1), (0, 1, 2), (1, 2, u32::MAX - 2)], 2);
     assert_eq!(costs(&graph, Limits::new()), [Ok(1), Err(CostOverflow)]);
+    // This overflows only after the dearer of two ways to a state.
+    let late = Network::new(&[(0, 1, 1), (0, 1, u32::MAX - 50), (1, 2, 100)], 2);
+    assert_eq!(costs(&late, Limits::new()), [Ok(101), Err(CostOverflow)]);
     assert_eq!(costs(&graph, Limits::new().memory(10)), [Err(Stopped(StopReason::Memory))]);
     let token = CancelToken::new();
     token.cancel();

@@ -11,10 +11,10 @@ use crate::npuzzle::moves::Move;
 use crate::npuzzle::puzzle::NPuzzle;
 
 /// About what a hurried reduction takes for each step of the Manhattan distance, and for each tile.
-const HURRIED_STEP: Duration = Duration::from_nanos(25);
+const HURRIED_STEP: Duration = Duration::from_nanos(30);
 const HURRIED_TILE: Duration = Duration::from_micros(1);
-/// Hurrying a board of fewer cells would save only milliseconds.
-const HURRY_FROM: usize = 70 * 70;
+/// Hurrying saves only milliseconds unless the cells times the longer side come to this.
+const HURRY_FROM: usize = 70 * 70 * 70;
 
 /// Solves any solvable puzzle quickly, though not in the fewest moves. It needs memory only for
 /// the board and the moves. [`Shortener`](crate::npuzzle::Shortener) starts from this
@@ -49,9 +49,10 @@ pub(super) fn construct(
     }
     let (mut board, mut moves) = (Permutation::new(puzzle), Vec::new());
     let cells = board.size().area();
+    let is_large = cells * board.size().row.max(board.size().column) as usize >= HURRY_FROM;
     let spend = &mut |_, distance| {
         let time = HURRIED_STEP * distance as u32 + HURRIED_TILE * cells as u32;
-        if cells >= HURRY_FROM && is_late(time) { Err(StopReason::Time) } else { Ok(()) }
+        if is_large && is_late(time) { Err(StopReason::Time) } else { Ok(()) }
     };
     if shrink(&mut board, &mut moves, |_| false, 0, spend).is_err() {
         reduce(&mut board, &mut moves, Routes::Hurried, |_, _| false);

@@ -50,7 +50,7 @@ impl Shortener {
     /// time limit, the same puzzle, limits and number of threads give the same result.
     ///
     /// There is always a first solution. If time runs short or it is cancelled, that of a very
-    /// large board is finished in a hurry, and is up to 2.4 times as long. The memory limit covers
+    /// large board is finished in a hurry, and may be 2.5 times as long. The memory limit covers
     /// the searches, not the board and the moves.
     pub fn limits(mut self, limits: Limits) -> Self {
         self.limits = limits;

@@ -126,8 +126,7 @@ impl Upgrades {
     pub fn peak_bytes(&self, current: &TableSet, upgrade: &Upgrade) -> u64 {
         let shared = current.tables.iter().filter(|table| upgrade.plan.has(table));
         current.bytes - shared.map(|table| table.bytes()).sum::<u64>()
-            + upgrade.plan.peak_bytes()
-            + 40 * self.strings(upgrade)
+            + upgrade.plan.peak_bytes(40 * self.strings(upgrade))
     }
 
     /// Makes the tables of `upgrade`. Returns false at once if another thread is making any.
@@ -203,7 +202,7 @@ mod tests {
                 |work| upgrades.choose(&upgrades.current(), work, &sources, None).unwrap().0;
             let (early, late) = (chosen(50_000_000), chosen(1_000_000_000));
             assert_eq!((early.partitions.len(), late.partitions.len()), (1, partitions));
-            assert!(late.plan.peak_bytes() < 500_000_000);
+            assert!(late.plan.peak_bytes(0) < 500_000_000);
             for groups in &late.partitions {
                 assert!(groups.iter().all(|group| group.count_ones() == 6));
                 assert_eq!(groups.iter().fold(1 << blank, |all, group| all | group), (1 << 25) - 1);

@@ -102,8 +102,8 @@ impl<'a> PatternDatabaseBuilder<'a> {
         let groups = partition.cells(&labels)?;
         let plan = Plan::new(labels.target, &groups);
         let limit = self.limits.memory.map_or(DEFAULT_MEMORY, |bytes| MAX_MEMORY.min(bytes as u64));
-        if plan.peak_bytes() > limit {
-            return Err(TableError::TooBig { needed: plan.peak_bytes(), limit });
+        if plan.peak_bytes(0) > limit {
+            return Err(TableError::TooBig { needed: plan.peak_bytes(0), limit });
         }
         let (cache, threads) = (self.cache.as_ref(), threads::count(self.threads));
         let sources = Sources { at_hand: &[], cache, saving: Saving::Asked, threads };

@@ -85,14 +85,15 @@ impl Plan {
         self.entry_bytes() < Self::TRIVIAL_BYTES
     }
 
-    /// About the most memory that [`Plan::carry_out`] holds at once.
-    pub fn peak_bytes(&self) -> u64 {
+    /// About the most memory that [`Plan::carry_out`] holds at once, or the tables and
+    /// `afterwards` bytes more.
+    pub fn peak_bytes(&self, afterwards: u64) -> u64 {
         let (mut kept, mut peak) = (0, 0);
         for &(pattern, bytes) in &self.patterns {
             kept += bytes + Table::index_bytes(pattern);
             peak = peak.max(kept + bytes + Fill::BYTES_PER_ZONE * zones_in(pattern, bytes));
         }
-        peak
+        peak.max(kept + afterwards)
     }
 
     /// About how many nanoseconds of one core [`Plan::carry_out`] takes.
