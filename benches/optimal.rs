@@ -137,7 +137,7 @@ fn main() {
         ("cold", cold),
         ("15", fifteen),
         ("24", || twenty_four(&[38, 40, 25, 32, 44, 37])),
-        ("24-others", || twenty_four(&[30, 13, 1, 28])),
+        ("24-others", || twenty_four(&[30, 13, 1, 28, 36, 5, 22, 16, 29])),
     ];
     for (name, part) in parts {
         if arguments.is_empty() || arguments.iter().any(|argument| argument == name) {
