@@ -4,8 +4,6 @@
 //! it prunes. So each stage of [`DepthFirst::expand`] runs over a whole batch without branching on
 //! its data. The stages are short because the processor overlaps more turns of a short loop.
 
-use std::sync::Arc;
-
 use super::node::{Context, PuzzleNode, Slide, VIEWS};
 use super::pruning::Edge;
 use crate::error::StopReason;
@@ -64,7 +62,6 @@ struct Lookup<'a> {
 
 /// One thread's memory for searching.
 pub(super) struct DepthFirst<'a, const GROUPS: usize> {
-    pub context: Arc<Context<'a, GROUPS>>,
     layers: Vec<Layer<GROUPS>>,
     /// For each node of the batch.
     tight_tiles: Box<[Cells; MAX_BATCH]>,
@@ -81,11 +78,10 @@ impl<'a, const GROUPS: usize> DepthFirst<'a, GROUPS> {
     /// About its memory, apart from nodes.
     pub const BYTES: usize = MAX_MOVES * size_of::<(Move, [Placement; VIEWS], Lookup<'_>)>();
 
-    pub fn new(context: Arc<Context<'a, GROUPS>>) -> Self {
+    pub fn new(context: &Context<'a, GROUPS>) -> Self {
         let (table, placement) = (context.tables[0], Placement::default());
         let lookup = Lookup { table, regions: &[0; 16], byte: &0, placement, from: 0, to: 0 };
         Self {
-            context,
             layers: Vec::new(),
             tight_tiles: Box::new([0; MAX_BATCH]),
             moves: Box::new([Move::default(); MAX_MOVES]),
@@ -98,6 +94,7 @@ impl<'a, const GROUPS: usize> DepthFirst<'a, GROUPS> {
     /// Searches `subtree`, `batch` nodes at a time and while `goes_on`, for a path to the goal.
     pub fn search(
         &mut self,
+        context: &Context<'a, GROUPS>,
         subtree: &Subtree<GROUPS>,
         batch: usize,
         worker: &mut Worker,
@@ -117,7 +114,7 @@ impl<'a, const GROUPS: usize> DepthFirst<'a, GROUPS> {
             } else {
                 // Equal batches, because a small remainder would be as slow as a full one.
                 let nodes = worker.claim(waiting.div_ceil(waiting.div_ceil(batch)))?;
-                worker.count_generated(self.expand(depth, nodes));
+                worker.count_generated(self.expand(context, depth, nodes));
                 depth += 1;
                 self.deepest = self.deepest.max(depth);
             }
@@ -128,12 +125,13 @@ impl<'a, const GROUPS: usize> DepthFirst<'a, GROUPS> {
     /// The subtrees of the children of `subtree`'s root that are within the bound.
     pub fn split(
         &mut self,
+        context: &Context<'a, GROUPS>,
         subtree: &Subtree<GROUPS>,
         worker: &mut Worker,
     ) -> Result<Vec<Subtree<GROUPS>>, StopReason> {
         self.begin(subtree.root, 1);
         let nodes = worker.claim(1)?;
-        worker.count_generated(self.expand(0, nodes));
+        worker.count_generated(self.expand(context, 0, nodes));
         let child = |index| Subtree {
             root: self.layers[1].nodes[index],
             path: self.path(subtree, 1, index),
@@ -162,19 +160,19 @@ impl<'a, const GROUPS: usize> DepthFirst<'a, GROUPS> {
 
     /// Replaces the layer below `depth` with the children of its next `nodes` nodes that are
     /// within the bound, and returns how many moves it tried.
-    fn expand(&mut self, depth: usize, nodes: usize) -> usize {
+    fn expand(&mut self, context: &Context<'a, GROUPS>, depth: usize, nodes: usize) -> usize {
         let batch = &mut self.layers[depth].batch;
         *batch = batch.end..batch.end + nodes;
         with_best_instructions(
             #[inline(always)]
             || {
-                let generated = self.list_moves(depth);
-                let mut alive = self.prune_by_manhattan(depth, generated);
-                for view in 0..self.context.views.min(VIEWS) {
-                    self.fetch_entries(depth, view, alive);
+                let generated = self.list_moves(context, depth);
+                let mut alive = self.prune_by_manhattan(context, depth, generated);
+                for view in 0..context.views.min(VIEWS) {
+                    self.fetch_entries(context, depth, view, alive);
                     alive = self.prune_by_entries(view, alive);
                 }
-                self.build_children(depth, alive);
+                self.build_children(context, depth, alive);
                 generated
             },
         )
@@ -182,8 +180,8 @@ impl<'a, const GROUPS: usize> DepthFirst<'a, GROUPS> {
 
     /// Lists the moves that the automaton allows.
     #[inline(always)]
-    fn list_moves(&mut self, depth: usize) -> usize {
-        let (moves, context, mut count) = (&mut *self.moves, &*self.context, 0);
+    fn list_moves(&mut self, context: &Context<'a, GROUPS>, depth: usize) -> usize {
+        let (moves, mut count) = (&mut *self.moves, 0);
         for (parent, node) in self.layers[depth].parents().iter().enumerate() {
             self.tight_tiles[parent % MAX_BATCH] = context.tight_tiles(node);
             for &edge in context.pruner.after(node.edge) {
@@ -197,8 +195,13 @@ impl<'a, const GROUPS: usize> DepthFirst<'a, GROUPS> {
 
     /// Drops the moves that are known to pass the bound without a lookup.
     #[inline(always)]
-    fn prune_by_manhattan(&mut self, depth: usize, count: usize) -> usize {
-        let (parents, context) = (self.layers[depth].parents(), &*self.context);
+    fn prune_by_manhattan(
+        &mut self,
+        context: &Context<'a, GROUPS>,
+        depth: usize,
+        count: usize,
+    ) -> usize {
+        let parents = self.layers[depth].parents();
         let (moves, tight_tiles, mut kept) = (&mut *self.moves, &*self.tight_tiles, 0);
         for index in 0..count.min(MAX_MOVES) {
             let (next, parent) = (moves[index], usize::from(moves[index].parent));
@@ -213,8 +216,14 @@ impl<'a, const GROUPS: usize> DepthFirst<'a, GROUPS> {
 
     /// Makes each move in one view, and starts fetching its entry.
     #[inline(always)]
-    fn fetch_entries(&mut self, depth: usize, view: usize, count: usize) {
-        let (parents, context) = (self.layers[depth].parents(), &*self.context);
+    fn fetch_entries(
+        &mut self,
+        context: &Context<'a, GROUPS>,
+        depth: usize,
+        view: usize,
+        count: usize,
+    ) {
+        let parents = self.layers[depth].parents();
         let lookups = &mut self.lookups[..count];
         for (next, lookup) in self.moves.iter().zip(&mut *lookups) {
             let group = context.group(view, next.tile);
@@ -250,9 +259,9 @@ impl<'a, const GROUPS: usize> DepthFirst<'a, GROUPS> {
     }
 
     #[inline(always)]
-    fn build_children(&mut self, depth: usize, count: usize) {
+    fn build_children(&mut self, context: &Context<'a, GROUPS>, depth: usize, count: usize) {
         let [above, below] = &mut self.layers[depth..depth + 2] else { unreachable!() };
-        let (parents, context) = (above.parents(), &*self.context);
+        let parents = above.parents();
         (below.len, below.batch) = (count, 0..0);
         below.nodes.resize(count.max(below.nodes.len()), parents[0]);
         let moves = self.moves[..count].iter().zip(&*self.placements);

@@ -1,7 +1,5 @@
 //! IDA*: one bound after another, with larger tables in between when they pay.
 
-use std::sync::Arc;
-
 use super::depth_first::DepthFirst;
 use super::iteration::{Depths, Iteration};
 use super::node::{Context, Pair, VIEWS};
@@ -70,8 +68,9 @@ impl<'a> Iterations<'a> {
         monitor: &mut Monitor<'_, NPuzzle>,
     ) -> Result<Option<Vec<Move>>, SearchError> {
         let mut pair = [0, 1];
-        let mut search = self.depth_first::<GROUPS>(tables, pair, monitor)?;
-        self.bound = self.bound.max(search.context.estimate);
+        let mut context = self.context::<GROUPS>(tables, pair, monitor)?;
+        let mut search = DepthFirst::new(&context);
+        self.bound = self.bound.max(context.estimate);
         // The expansions of the last two iterations with these tables.
         let (mut older, mut last) = (0, 0);
         loop {
@@ -97,7 +96,7 @@ impl<'a> Iterations<'a> {
             if tables.views.len() > VIEWS && expected >= monitor.thresholds().trials_from {
                 let gain;
                 (pair, gain) = self.best_pair::<GROUPS>(tables, pair, monitor)?;
-                search = self.depth_first(tables, pair, monitor)?;
+                context = self.context(tables, pair, monitor)?;
                 [self.expected, older, last] =
                     [expected, older, last].map(|count| (count as f64 / gain) as u64);
             }
@@ -118,7 +117,7 @@ impl<'a> Iterations<'a> {
                 }
             };
             let report = || (self.progress)(forecast.progress(monitor.stats().expanded));
-            let path = iteration.run(&mut search, &mut self.depths, worker, &report);
+            let path = iteration.run(&context, &mut search, &mut self.depths, worker, &report);
             (older, last) = (last, monitor.stats().expanded - before);
             supply.inspect(|supply| supply.upgrades.record(last));
             if let Some(path) = path? {
@@ -141,12 +140,15 @@ impl<'a> Iterations<'a> {
         let below = monitor.thresholds().trial_iterations_below;
         let (bound, expected) =
             (self.bound.saturating_sub(2 * below), self.expected / GROWTH.pow(below));
-        let mut trial = |pair| -> Result<u64, SearchError> {
-            let (mut search, before) = (self.depth_first(tables, pair, monitor)?, monitor.stats());
-            Iteration::new::<GROUPS>(bound, expected, self.threads, tables.bytes, monitor)?
-                .run::<GROUPS>(&mut search, &mut Depths::default(), monitor.worker(), &|| {})?;
-            Ok(1 + monitor.stats().expanded - before.expanded)
-        };
+        let mut trial =
+            |pair| -> Result<u64, SearchError> {
+                let (context, before) =
+                    (self.context::<GROUPS>(tables, pair, monitor)?, monitor.stats());
+                let (search, depths) = (&mut DepthFirst::new(&context), &mut Depths::default());
+                Iteration::new::<GROUPS>(bound, expected, self.threads, tables.bytes, monitor)?
+                    .run(&context, search, depths, monitor.worker(), &|| {})?;
+                Ok(1 + monitor.stats().expanded - before.expanded)
+            };
         let first = trial(pair)?;
         let mut best = (first, pair);
         for side in 0..VIEWS {
@@ -161,14 +163,13 @@ impl<'a> Iterations<'a> {
         Ok((best.1, first as f64 / best.0 as f64))
     }
 
-    fn depth_first<'t, const GROUPS: usize>(
+    fn context<'t, const GROUPS: usize>(
         &self,
         tables: &'t TableSet,
         pair: Pair,
         monitor: &Monitor<'_, NPuzzle>,
-    ) -> Result<DepthFirst<'t, GROUPS>, SearchError> {
-        let context = Context::new(self.target, tables, pair, &self.position);
-        Ok(DepthFirst::new(Arc::new(context.ok_or_else(|| monitor.exhausted())?)))
+    ) -> Result<Context<'t, GROUPS>, SearchError> {
+        Context::new(self.target, tables, pair, &self.position).ok_or_else(|| monitor.exhausted())
     }
 }
 
@@ -193,7 +194,7 @@ mod tests {
 
         let mut search = Iterations::new(&puzzle, &labels, 1, &drop);
         let best = Progress::new(&limits, u32::MAX).run(|monitor| {
-            search.bound = search.depth_first::<48>(&set, [0, 1], monitor)?.context.estimate + 16;
+            search.bound = search.context::<48>(&set, [0, 1], monitor)?.estimate + 16;
             search.best_pair::<48>(&set, [0, 1], monitor)
         });
         let (pair, gain) = best.unwrap();

@@ -4,13 +4,12 @@
 //! goal last time go first, which finds a solution early in the last iteration.
 
 use std::cmp::Reverse;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
 use rustc_hash::FxHashMap;
 
 use super::depth_first::{DepthFirst, MAX_BATCH, Path, Subtree};
-use super::node::PuzzleNode;
+use super::node::{Context, PuzzleNode};
 use crate::error::{SearchError, StopReason};
 use crate::npuzzle::puzzle::NPuzzle;
 use crate::platform::threads;
@@ -68,19 +67,19 @@ impl Iteration {
 
     /// A path from the start to the goal that is as long as the bound. `depths` orders the subtrees,
     /// and is replaced by theirs. `report` is called now and then, on this thread.
-    pub fn run<const GROUPS: usize>(
+    pub fn run<'a, const GROUPS: usize>(
         self,
-        search: &mut DepthFirst<'_, GROUPS>,
+        context: &Context<'a, GROUPS>,
+        search: &mut DepthFirst<'a, GROUPS>,
         depths: &mut Depths,
         mut worker: Worker,
         report: &dyn Fn(),
     ) -> Result<Option<Path>, StopReason> {
-        let Some(start) = search.context.start(self.bound as u32) else { return Ok(None) };
-        let mut subtrees = self.split(start, search, &mut worker)?;
+        let mut subtrees = self.split(context, search, &mut worker)?;
         subtrees.sort_by_cached_key(|subtree| Reverse(depths.nearest(&subtree.path)));
 
         let (next, is_over) = (AtomicUsize::new(0), AtomicBool::new(false));
-        let work = |search: &mut DepthFirst<'_, GROUPS>, report: &dyn Fn()| {
+        let work = |search: &mut DepthFirst<'a, GROUPS>, report: &dyn Fn()| {
             let _guard = EndOnPanic(&is_over);
             let (mut worker, mut reached, mut batches) = (worker.clone(), Vec::new(), 0);
             let mut goes_on = || {
@@ -91,7 +90,7 @@ impl Iteration {
                 !is_over.load(Relaxed)
             };
             while let Some(subtree) = subtrees.get(next.fetch_add(1, Relaxed)) {
-                let result = search.search(subtree, self.batch, &mut worker, &mut goes_on);
+                let result = search.search(context, subtree, self.batch, &mut worker, &mut goes_on);
                 if result != Ok(None) || is_over.load(Relaxed) {
                     is_over.store(true, Relaxed);
                     return (result, Vec::new());
@@ -100,8 +99,7 @@ impl Iteration {
             }
             (Ok(None), reached)
         };
-        let context = Arc::clone(&search.context);
-        let help = |_| work(&mut DepthFirst::new(Arc::clone(&context)), &|| {});
+        let help = |_| work(&mut DepthFirst::new(context), &|| {});
         let shares = threads::run(self.threads, 0, || work(search, report), help);
 
         let (results, reached): (Vec<_>, Vec<_>) = shares.into_iter().unzip();
@@ -112,17 +110,18 @@ impl Iteration {
         results.into_iter().find(|result| found.is_none() && result.is_err()).unwrap_or(Ok(found))
     }
 
-    /// Expands layer after layer from `start`, until one has enough nodes.
-    fn split<const GROUPS: usize>(
+    /// Expands layer after layer from the start, until one has enough nodes.
+    fn split<'a, const GROUPS: usize>(
         self,
-        start: PuzzleNode<GROUPS>,
-        search: &mut DepthFirst<'_, GROUPS>,
+        context: &Context<'a, GROUPS>,
+        search: &mut DepthFirst<'a, GROUPS>,
         worker: &mut Worker,
     ) -> Result<Vec<Subtree<GROUPS>>, StopReason> {
-        let mut layer = vec![Subtree { root: start, path: Path::new(), remaining: self.bound }];
+        let whole = |root| Subtree { root, path: Path::new(), remaining: self.bound };
+        let mut layer = Vec::from_iter(context.start(self.bound as u32).map(whole));
         while layer.len() < self.subtrees && layer.first().is_some_and(|it| it.remaining > 1) {
             for subtree in std::mem::take(&mut layer) {
-                layer.extend(search.split(&subtree, worker)?);
+                layer.extend(search.split(context, &subtree, worker)?);
             }
         }
         Ok(layer)
