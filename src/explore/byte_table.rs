@@ -37,7 +37,6 @@ impl<C: Cost> ByteTable<C> {
             let (mut bucket, g) = (mem::take(&mut queue.buckets[code]), queue.distances[code]);
             let mut states = bucket.iter();
             while states.len() > 0 && queue.halt.is_none() {
-                monitor.report_memory(queue.bytes)?;
                 while children.len() < BATCH
                     && let Some(state) = states.next()
                 {
@@ -48,6 +47,8 @@ impl<C: Cost> ByteTable<C> {
                         })?;
                     }
                 }
+                // Each may be queued too.
+                monitor.report_memory(queue.bytes + 2 * size_of_val(&children[..]))?;
                 queue.offer_all(problem, &mut codes, &children);
                 children.clear();
             }

@@ -22,6 +22,7 @@ pub(super) struct Dijkstra<P: Problem> {
     batch: Vec<Queued<P::Cost>>,
     next: usize,
     /// No node that is still to be expanded is nearer, so a path that costs no more is the cheapest.
+    /// It is rounded as the open list's priorities are.
     radius: P::Cost,
 }
 
@@ -33,7 +34,7 @@ impl<P: Problem> Dijkstra<P> {
 
     /// The node of `state`, if its path is known to be the cheapest.
     pub(super) fn settled(&self, problem: &P, state: &P::State) -> Option<NodeId> {
-        self.space.find(problem, state).filter(|&node| self.space.g(node) <= self.radius)
+        self.space.find(problem, state).filter(|&node| self.space.g(node).rounded() <= self.radius)
     }
 
     /// Searches until `target` is settled, or else is [exhausted](crate::SearchMonitor::exhausted).
@@ -61,8 +62,8 @@ impl<P: Problem> Dijkstra<P> {
                 space.extend_batch(open, batch, size.saturating_sub(batch.len()), monitor)?;
             }
             let node = batch[*next].node;
-            if *radius < space.g(node) {
-                *radius = space.g(node);
+            if *radius < space.g(node).rounded() {
+                *radius = space.g(node).rounded();
             }
             if Some(space.state(node)) == target {
                 return Ok(node);

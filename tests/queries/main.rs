@@ -257,6 +257,13 @@ fn shortest_paths_expand_no_node_before_its_turn() {
 }
 
 #[test]
+fn shortest_paths_settle_no_pair_by_the_noise_in_its_first_part() {
+    let edges = [(0, 3, (0.3, 100)), (0, 1, (0.1, 0)), (1, 2, (0.2, 1)), (2, 3, (0.0, 1_u32))];
+    let mut paths = shortest_paths(Network::new(&edges, 3));
+    assert_eq!([2, 3].map(|node| paths.cost_to(&node).unwrap().1), [1, 2]);
+}
+
+#[test]
 fn shortest_paths_name_bad_costs() {
     let graph = Network::new(&[(0, 1, 1), (1, 2, u32::MAX - 1)], 2);
     let mut paths = shortest_paths(&graph);

@@ -180,3 +180,16 @@ fn a_long_iteration_says_how_long_it_has_left() {
     let (report, told) = (Search::new(&puzzle).limits(limits).run(solver), told.get().unwrap());
     assert!(report.lower_bound >= Some(told.bound) && !told.time_left.is_zero());
 }
+
+#[test]
+fn a_search_that_made_do_with_less_memory_names_the_cost_bound_that_ended_it() {
+    let (puzzle, mut ended) = (middling_puzzle(), 0);
+    let solver = with_groups_of(3, puzzle.goal()).threads(1);
+    let most = Search::new(&puzzle).max_cost(49).run(&solver).stats.peak_bytes as usize;
+    for less in [1, 50_000, 100_000] {
+        let limits = statewalk::Limits::new().memory(most - less);
+        let report = Search::new(&puzzle).limits(limits).max_cost(49).run(&solver);
+        ended += usize::from(report.stopped == Some(statewalk::StopReason::Cost));
+    }
+    assert_eq!(ended, 3);
+}

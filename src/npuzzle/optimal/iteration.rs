@@ -58,6 +58,7 @@ impl Iteration {
                 }
                 Err(error) if batch == 1 => return Err(error),
                 Err(_) => {
+                    monitor.forget_refused_memory();
                     (threads, subtrees) = (threads.div_ceil(2), subtrees.div_ceil(2));
                     batch /= 2;
                 }
