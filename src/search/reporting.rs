@@ -51,7 +51,7 @@ impl<S, A, C: Cost> SearchMonitor<'_, S, A, C> {
         stats.peak_stored = stats.peak_stored.max(stored as u64);
     }
 
-    /// Adds to [`Stats::setup`].
+    /// Adds to [`Stats::setup`](crate::Stats::setup).
     pub fn report_setup(&mut self, time: Duration) {
         self.record.stats.setup += time;
     }
