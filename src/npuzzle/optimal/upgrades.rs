@@ -21,7 +21,7 @@ const EXPANSION_NANOS: u64 = 50;
 const STRING_NANOS: u64 = 50;
 /// Larger tables are made when the work has reached their cost divided by this. They save most of
 /// the work that follows, and work so far is the best sign of work to come. More partitions save
-/// only half, and wait for their whole cost.
+/// only half, and wait for twice their cost.
 const EAGERNESS: u64 = 4;
 /// Before this much work, even planning would not pay.
 const MIN_WORK_NANOS: u64 = 200_000;
@@ -115,8 +115,8 @@ impl Upgrades {
         self.all()[current.upgrade..].iter().rev().filter(fits).find_map(|upgrade| {
             let cost = upgrade.plan.cost(sources) + STRING_NANOS * self.strings(upgrade);
             let time = Duration::from_nanos(2 * cost / sources.threads as u64);
-            let eagerness = if upgrade.partitions.len() == 1 { EAGERNESS } else { 1 };
-            let pays = cost / eagerness <= self.work(expected);
+            let due = if upgrade.partitions.len() == 1 { cost / EAGERNESS } else { 2 * cost };
+            let pays = due <= self.work(expected);
             (pays && time_left.is_none_or(|left| time < left))
                 .then_some((upgrade, cost / EXPANSION_NANOS))
         })
