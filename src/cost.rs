@@ -10,11 +10,10 @@ use std::time::Duration;
 ///
 /// # Floats
 ///
-/// Two sums of the same steps can differ in their last bits, so float costs that agree to about
-/// one part in 10¹¹ (`f64`) or 10⁵ (`f32`) count as equal. A search that is optimal for integers
-/// can lose that share of the cost at each step of its path, and no more. In a tuple, such noise in
-/// a float part now and then decides before the later parts do, so put exact parts first. Subnormal
-/// floats have too few bits for that tolerance, and may be taken out of order.
+/// A search notes which of its sums were rounded. While all are exact, it compares costs exactly,
+/// as it does integers. After that, costs tie if rounding can explain their difference, so
+/// `0.1 + 0.2` ties with `0.3`. A solution can then cost more than the optimum by a few units in
+/// the last place for each of its steps.
 ///
 /// # A cost of your own
 ///
@@ -66,57 +65,108 @@ pub trait Cost: Copy + PartialOrd + Debug {
         self.approx_f64() == f64::INFINITY
     }
 
-    /// Whether this is lower than `other` by more than rounding noise.
+    /// The sum or, if that overflows, a cost that is no higher than the true sum.
+    #[inline]
+    fn add_or_bound(self, rhs: Self) -> Self {
+        self.try_add(rhs).unwrap_or_else(|| {
+            // A cost of several parts can overflow in a later one and still be cheap by its first.
+            match self.approx_f64() + rhs.approx_f64() < Self::INFINITY.approx_f64() {
+                true => higher(self, rhs),
+                false => Self::INFINITY,
+            }
+        })
+    }
+
+    /// Whether `self + rhs` needs no rounding. A type that can round must return `false` for two
+    /// [`INFINITY`](Self::INFINITY)s.
+    #[inline]
+    fn adds_exactly(self, rhs: Self) -> bool {
+        let _ = rhs;
+        true
+    }
+
+    /// Whether this is lower than `other` by more than the rounding of one sum can explain.
     #[inline]
     fn improves_on(self, other: Self) -> bool {
         self < other
     }
 
-    /// This cost with its rounding noise taken off, so that queues see ties as ties.
+    /// Whether this is lower than `other` by more than the rounding of `sums` sums can explain.
+    #[inline]
+    fn is_below(self, other: Self, sums: u32) -> bool {
+        let _ = sums;
+        self.improves_on(other)
+    }
+
+    /// This cost without the last bits, which rounding errors change. Searches order tuples by it
+    /// once a sum has been rounded, so that the later parts can break ties.
     #[inline]
     fn rounded(self) -> Self {
         self
     }
 
-    /// This cost exactly, if it is a whole number. Small ones get the fastest queue.
+    /// This cost exactly, if it is a whole number. Such costs get the fastest queue.
     #[inline]
     fn bucket(self) -> Option<usize> {
         None
     }
 
-    /// A number in the same order as [`rounded`](Self::rounded) costs, ties included, which lets a
-    /// queue skip most comparisons. `u64::MAX` means that this cost, and all above it, have none.
+    /// A number that never falls as the cost rises, which lets a queue skip most comparisons.
+    /// `u64::MAX` means that this cost, and all above it, have none.
     #[inline]
     fn sort_key(self) -> u64 {
         u64::MAX
     }
 }
 
-/// `g + h`, or a lower bound on it if that overflows: such a state sorts late, and its path is
-/// dropped only when its own cost overflows.
-#[inline(always)]
-pub(crate) fn saturating_add<C: Cost>(left: C, right: C) -> C {
-    #[cold]
-    fn overflowed<C: Cost>(left: C, right: C) -> C {
-        // A tuple whose later part overflows may still be cheap by its first.
-        match left.approx_f64() + right.approx_f64() < C::INFINITY.approx_f64() {
-            true if left < right => right,
-            true => left,
-            false => C::INFINITY,
-        }
-    }
-    left.try_add(right).unwrap_or_else(|| overflowed(left, right))
-}
-
-/// The lower of two costs, or the first if they differ only by rounding noise.
-#[inline(always)]
+/// The lower of two costs, or the first if they are equal.
+#[inline]
 pub(crate) fn lower<C: Cost>(left: C, right: C) -> C {
-    if right.improves_on(left) { right } else { left }
+    if right < left { right } else { left }
 }
 
-/// Whether two costs are valid and equal but for rounding noise.
-pub(crate) fn agree<C: Cost>(left: C, right: C) -> bool {
-    left.is_valid() && right.is_valid() && !left.improves_on(right) && !right.improves_on(left)
+/// The higher of two costs, or the first if they are equal.
+#[inline]
+pub(crate) fn higher<C: Cost>(left: C, right: C) -> C {
+    if right > left { right } else { left }
+}
+
+/// Whether two costs are valid, and equal but for the rounding of `sums` sums.
+pub(crate) fn agree<C: Cost>(left: C, right: C, sums: u32) -> bool {
+    let are_valid = left.is_valid() && right.is_valid();
+    are_valid && !left.is_below(right, sums) && !right.is_below(left, sums)
+}
+
+/// Whether a cost is a single number. Tuples have no sort key.
+#[inline]
+pub(crate) fn is_scalar<C: Cost>() -> bool {
+    C::ZERO.sort_key() != u64::MAX
+}
+
+/// Whether a path of cost `new` should replace one of cost `old`, after `sums` rounded sums.
+///
+/// A tolerance here would add up along a path, so single numbers get none. A tuple needs it, or a
+/// rounding error in its first part would decide before the later parts could.
+#[inline]
+pub(crate) fn is_cheaper<C: Cost>(new: C, old: C, sums: u32) -> bool {
+    if is_scalar::<C>() { new < old } else { new.is_below(old, sums) }
+}
+
+/// The cost of the best solution so far, which another must beat by more than rounding errors.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Incumbent<C> {
+    /// `None` until there is a solution.
+    pub(crate) cost: Option<C>,
+    pub(crate) rounded_sums: u32,
+}
+
+impl<C: Cost> Incumbent<C> {
+    pub(crate) const NONE: Self = Self { cost: None, rounded_sums: 0 };
+
+    #[inline]
+    pub(crate) fn is_beaten_by(self, cost: C) -> bool {
+        self.cost.is_none_or(|best| cost.is_below(best, self.rounded_sums))
+    }
 }
 
 macro_rules! integer_costs {
@@ -128,6 +178,10 @@ macro_rules! integer_costs {
             #[inline]
             fn try_add(self, rhs: Self) -> Option<Self> {
                 Some(self.saturating_add(rhs)).filter(|&sum| sum < Self::MAX)
+            }
+            #[inline]
+            fn add_or_bound(self, rhs: Self) -> Self {
+                self.saturating_add(rhs)
             }
             #[inline]
             fn approx_f64(self) -> f64 {
@@ -162,21 +216,36 @@ macro_rules! float_cost {
                 self.into()
             }
             #[inline]
+            fn add_or_bound(self, rhs: Self) -> Self {
+                self + rhs
+            }
+            #[inline]
+            fn adds_exactly(self, rhs: Self) -> bool {
+                // Subtracting the larger term is exact, so it shows any rounding.
+                let sum = self + rhs;
+                (sum - self == rhs) & (sum - rhs == self)
+            }
+            #[inline]
             fn improves_on(self, other: Self) -> bool {
-                const NOISE: $float = <$float>::EPSILON * (1 << $noisy_bits) as $float;
-                self < other * (1.0 - NOISE)
+                self.is_below(other, 1)
+            }
+            // The errors of a long path mostly cancel, so the tolerance has an upper limit.
+            #[inline]
+            fn is_below(self, other: Self, sums: u32) -> bool {
+                let sums = sums.min(1 << ($noisy_bits - 1)) as $float;
+                self < other * (1.0 - 2.0 * <$float>::EPSILON * sums)
             }
             // Rounding keeps the order transitive, which comparing within an epsilon would not.
-            // It is no coarser than `improves_on`, so no cost improves on one that it ties with.
             #[inline]
             fn rounded(self) -> Self {
                 let bits = self.to_bits().wrapping_add(1 << ($noisy_bits - 1));
-                Self::from_bits(bits >> $noisy_bits << $noisy_bits)
+                let rounded = Self::from_bits(bits >> $noisy_bits << $noisy_bits);
+                if self.is_normal() && rounded.is_finite() { rounded } else { self }
             }
             #[inline]
             fn sort_key(self) -> u64 {
                 // `abs` gives -0.0 the key of 0.0.
-                u64::from(self.abs().rounded().to_bits() >> $noisy_bits)
+                u64::from(self.abs().to_bits() >> $noisy_bits)
             }
         }
     };
@@ -228,12 +297,24 @@ macro_rules! tuple_cost {
                 $(self.$index.is_impassable())||*
             }
             #[inline]
+            fn add_or_bound(self, rhs: Self) -> Self {
+                ($(self.$index.add_or_bound(rhs.$index),)*)
+            }
+            #[inline]
+            fn adds_exactly(self, rhs: Self) -> bool {
+                $(self.$index.adds_exactly(rhs.$index))&&*
+            }
+            #[inline]
             fn improves_on(self, other: Self) -> bool {
+                self.is_below(other, 1)
+            }
+            #[inline]
+            fn is_below(self, other: Self, sums: u32) -> bool {
                 $(
-                    if self.$index.improves_on(other.$index) {
+                    if self.$index.is_below(other.$index, sums) {
                         return true;
                     }
-                    if other.$index.improves_on(self.$index) {
+                    if other.$index.is_below(self.$index, sums) {
                         return false;
                     }
                 )*

@@ -65,6 +65,14 @@ pub trait Heuristic<P: Problem> {
         let _ = problem;
         Ok(())
     }
+
+    /// Whether this heuristic is known to be consistent. [`BidirectionalAStar`] is then faster, and
+    /// relies on it for its optimality. [`Consistent`] says so for a closure.
+    ///
+    /// [`BidirectionalAStar`]: crate::BidirectionalAStar
+    fn is_consistent(&self) -> bool {
+        false
+    }
 }
 
 macro_rules! forward_heuristic {
@@ -87,6 +95,9 @@ macro_rules! forward_heuristic {
             }
             fn check(&self, problem: &P) -> Result<(), SearchError> {
                 (**self).check(problem)
+            }
+            fn is_consistent(&self) -> bool {
+                (**self).is_consistent()
             }
         }
     )*};
@@ -169,6 +180,53 @@ impl<P: Problem> Heuristic<P> for Zero {
     fn estimate(&self, _: &P, _: &P::State) -> P::Cost {
         P::Cost::ZERO
     }
+
+    fn is_consistent(&self) -> bool {
+        true
+    }
+}
+
+/// A heuristic that you know to be [consistent](Heuristic::is_consistent). The test kit can check
+/// that.
+///
+/// ```
+/// use statewalk::heuristic::{self, Consistent, Zero};
+/// use statewalk::{BidirectionalAStar, SearchStrategy, problem};
+///
+/// let steps = |&x: &i32| [(x - 1, 1), (x + 1, 1)];
+/// let line = problem::from_edges(0, steps, |&x| x == 9).with_reverse([9], steps);
+/// let distance = Consistent(heuristic::from_fn(|_, x: &i32| x.abs_diff(9)));
+/// assert_eq!(BidirectionalAStar::new(distance, Zero).solve(&line)?.cost(), 9);
+/// # Ok::<(), statewalk::SearchError>(())
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Consistent<H>(pub H);
+
+impl<P: Problem, H: Heuristic<P>> Heuristic<P> for Consistent<H> {
+    #[inline]
+    fn estimate(&self, problem: &P, state: &P::State) -> P::Cost {
+        self.0.estimate(problem, state)
+    }
+
+    #[inline]
+    fn estimate_child(
+        &self,
+        problem: &P,
+        parent: &P::State,
+        parent_estimate: P::Cost,
+        action: &P::Action,
+        child: &P::State,
+    ) -> P::Cost {
+        self.0.estimate_child(problem, parent, parent_estimate, action, child)
+    }
+
+    fn check(&self, problem: &P) -> Result<(), SearchError> {
+        self.0.check(problem)
+    }
+
+    fn is_consistent(&self) -> bool {
+        true
+    }
 }
 
 /// The larger of two estimates: admissible, or consistent, if both are. Nest it for more.
@@ -196,6 +254,10 @@ impl<P: Problem, A: Heuristic<P>, B: Heuristic<P>> Heuristic<P> for Max<A, B> {
     fn check(&self, problem: &P) -> Result<(), SearchError> {
         self.0.check(problem)?;
         self.1.check(problem)
+    }
+
+    fn is_consistent(&self) -> bool {
+        self.0.is_consistent() && self.1.is_consistent()
     }
 }
 

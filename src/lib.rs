@@ -55,7 +55,7 @@
 //! | Speed up many queries | [`Workspace`], [`Problem::state_count`] |
 //! | Get more than one answer | [`shortest_paths`], [`cheapest_solutions`], [`optimal_solutions`], [`reachable`] |
 //! | Compare strategies in a table | [`compare`] |
-//! | Write a strategy | [`SearchSpace`], [`OpenList`], [`SearchMonitor`] |
+//! | Write a strategy | [`BestFirst`], [`SearchSpace`], [`OpenList`], [`SearchMonitor`] |
 //! | Plan paths on a map | [`grid`] |
 //! | Solve sliding puzzles | [`npuzzle`] |
 //!
@@ -94,7 +94,6 @@ pub mod problem;
 mod search;
 mod solution;
 pub mod space;
-mod store;
 mod strategy;
 #[cfg(feature = "proptest")]
 pub mod testing;
@@ -122,10 +121,10 @@ pub use search::{
 };
 pub use solution::{Solution, VerifyError};
 #[doc(inline)]
-pub use space::SearchSpace;
+pub use space::{BestFirst, SearchSpace};
 pub use strategy::{
     AStar, AStarIdaStar, AnytimeAStar, Beam, Bfs, BidirectionalAStar, BidirectionalBfs, Budget,
-    Dfs, Focal, Greedy, IdaStar, IterativeDeepening, NodeView, Resumable, UniformCost,
+    Dfs, Focal, Greedy, IdaStar, IterativeDeepening, NodeView, Resumable, Tuned, UniformCost,
 };
 #[cfg(feature = "parallel")]
 pub use strategy::{ParallelAStar, ParallelBfs, ParallelIdaStar};

@@ -39,28 +39,35 @@ impl<S, A, C: Cost> Solution<S, A, C> {
     /// cost so far.
     pub fn new(start: S, steps: impl IntoIterator<Item = (A, S, C)>) -> Self {
         let steps = steps.into_iter();
-        let length = steps.size_hint().0;
-        let mut solution = Self {
-            states: Vec::with_capacity(length + 1),
-            actions: Vec::with_capacity(length),
-            costs: Vec::with_capacity(length),
-        };
-        solution.states.push(start);
-        for (action, state, cost) in steps {
-            solution.actions.push(action);
-            solution.states.push(state);
-            solution.costs.push(cost);
-        }
+        let mut solution = Self::with_capacity(start, steps.size_hint().0);
+        steps.for_each(|(action, state, cost)| solution.push(action, state, cost));
         solution
     }
 
-    /// As [`new`](Self::new), with the last step first.
-    pub(crate) fn from_end(steps: impl ExactSizeIterator<Item = (A, S, C)>, start: S) -> Self {
-        let mut solution = Self::new(start, steps);
-        solution.states[1..].reverse();
-        solution.actions.reverse();
-        solution.costs.reverse();
-        solution
+    /// A path of no steps, with room for `steps` of them.
+    pub(crate) fn with_capacity(start: S, steps: usize) -> Self {
+        let mut states = Vec::with_capacity(steps + 1);
+        states.push(start);
+        Self { states, actions: Vec::with_capacity(steps), costs: Vec::with_capacity(steps) }
+    }
+
+    /// Adds a step, with the cost of the whole path after it.
+    pub(crate) fn push(&mut self, action: A, state: S, cost: C) {
+        self.actions.push(action);
+        self.states.push(state);
+        self.costs.push(cost);
+    }
+
+    /// Builds a path from its lists, each of which begins at the end of the path.
+    pub(crate) fn from_reversed(
+        mut states: Vec<S>,
+        mut actions: Vec<A>,
+        mut costs: Vec<C>,
+    ) -> Self {
+        states.reverse();
+        actions.reverse();
+        costs.reverse();
+        Self { states, actions, costs }
     }
 
     /// The cost of the whole path.
@@ -111,27 +118,21 @@ impl<S, A, C: Cost> Solution<S, A, C> {
         S: PartialEq,
         A: PartialEq,
     {
-        if !problem.starts().contains(&self.states[0]) {
-            return Err(VerifyError::NotAStart);
-        }
-        let mut spent = C::ZERO;
+        // Equal states may differ by a symmetry, so this follows the states that the problem gives.
+        let start = problem.starts().into_iter().find(|start| *start == self.states[0]);
+        let (mut here, mut spent) = (start.ok_or(VerifyError::NotAStart)?, C::ZERO);
         for (step, (action, state, stated)) in self.steps().enumerate() {
-            let (mut is_legal, mut is_paid) = (false, false);
-            problem.successors(&self.states[step], |offered, child, cost| {
-                if offered == *action && child == *state {
-                    is_legal = true;
-                    is_paid |= spent.try_add(cost).is_some_and(|total| agree(total, stated));
+            let mut next = Err(VerifyError::IllegalStep(step));
+            problem.successors(&here, |offered, child, cost| {
+                if next.is_err() && offered == *action && child == *state {
+                    let sums = u32::from(!spent.adds_exactly(cost));
+                    let is_paid = spent.try_add(cost).is_some_and(|sum| agree(sum, stated, sums));
+                    next = if is_paid { Ok(child) } else { Err(VerifyError::WrongCost(step)) };
                 }
             });
-            if !is_legal {
-                return Err(VerifyError::IllegalStep(step));
-            }
-            if !is_paid {
-                return Err(VerifyError::WrongCost(step));
-            }
-            spent = stated;
+            (here, spent) = (next?, stated);
         }
-        if !problem.is_goal(&self.states[self.actions.len()]) {
+        if !problem.is_goal(&here) {
             return Err(VerifyError::NotAGoal);
         }
         Ok(())
@@ -168,7 +169,8 @@ where
         }
         let mut spent = C::ZERO;
         for (step, &cost) in costs.iter().enumerate() {
-            if !cost.is_valid() || cost.try_add(C::ZERO).is_none() || cost.improves_on(spent) {
+            if !cost.is_valid() || cost.try_add(C::ZERO).is_none() || cost.is_below(spent, u32::MAX)
+            {
                 return Err(D::Error::custom(format_args!(
                     "the cost cannot go from {spent:?} to {cost:?}, as it does at index {step}"
                 )));

@@ -72,13 +72,11 @@ impl Results {
             Column::new("peak_open", |row: &Summary| {
                 peak(row.peak_open, row.spent.peak_open, Unit::Count)
             })
-            .titled("peak open")
-            .not_in_csv(),
+            .titled("peak open"),
             Column::new("peak_stored", |row: &Summary| {
                 peak(row.peak_stored, row.spent.peak_stored, Unit::Count)
             })
-            .titled("peak stored")
-            .not_in_csv(),
+            .titled("peak stored"),
         ];
         Table::new(&columns, &self.summaries).write(format)
     }
@@ -110,11 +108,9 @@ impl Results {
                 .titled("time"),
             Column::new("branching", |run: &Run| Cell::number(run.branching, Unit::Ratio)),
             Column::new("peak_open", |run: &Run| whole(run.peak_open, Unit::Count))
-                .titled("peak open")
-                .not_in_csv(),
+                .titled("peak open"),
             Column::new("peak_stored", |run: &Run| whole(run.peak_stored, Unit::Count))
-                .titled("peak stored")
-                .not_in_csv(),
+                .titled("peak stored"),
         ];
         Table::new(&columns, &self.runs).write(format)
     }

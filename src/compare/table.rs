@@ -6,9 +6,9 @@ use super::cell::Cell;
 
 /// How [`Results`](super::Results) writes a table.
 ///
-/// Text and Markdown round their numbers, and leave out columns with nothing to say. JSON always has
-/// every field of the row's type, by the same name and unrounded. So has CSV, up to `branching`:
-/// programs count its columns, so they never change.
+/// Text and Markdown round their numbers, and leave out columns with nothing to say. JSON and CSV
+/// always have every field of the row's type, by the same name and unrounded. New CSV columns come at
+/// the end.
 ///
 /// ```
 /// use statewalk::compare::{Comparison, Format};
@@ -39,13 +39,12 @@ pub(super) struct Column<R> {
     title: &'static str,
     /// Whether people see it.
     is_shown: bool,
-    is_in_csv: bool,
     cell: fn(&R) -> Cell,
 }
 
 impl<R> Column<R> {
     pub(super) fn new(key: &'static str, cell: fn(&R) -> Cell) -> Self {
-        Self { key, title: key, is_shown: true, is_in_csv: true, cell }
+        Self { key, title: key, is_shown: true, cell }
     }
 
     pub(super) fn titled(self, title: &'static str) -> Self {
@@ -54,10 +53,6 @@ impl<R> Column<R> {
 
     pub(super) fn shown(self, is_shown: bool) -> Self {
         Self { is_shown, ..self }
-    }
-
-    pub(super) fn not_in_csv(self) -> Self {
-        Self { is_in_csv: false, ..self }
     }
 }
 
@@ -84,7 +79,7 @@ impl<'a, R> Table<'a, R> {
             Format::Text => self.aligned(Cell::plain, ["", "  ", ""], false),
             Format::Markdown => self.aligned(Cell::markdown, ["| ", " | ", " |"], true),
             Format::Csv => {
-                let columns = self.columns.iter().filter(|column| column.is_in_csv);
+                let columns = self.columns.iter();
                 let header = joined(columns.clone().map(|column| column.key.to_owned()));
                 let line = |row| joined(columns.clone().map(|column| (column.cell)(row).csv()));
                 once(header).chain(self.rows.iter().map(line)).collect()

@@ -3,12 +3,12 @@
 use std::mem;
 
 use crate::bits::{mask, ones};
-use crate::cost::{Cost, agree};
+use crate::cost::Cost;
 use crate::error::SearchError;
 use crate::platform::Block;
 use crate::problem::Problem;
 use crate::search::Monitor;
-use crate::store::bad_index;
+use crate::space::bad_index;
 
 /// How many children wait to be looked up together.
 const BATCH: usize = 256;
@@ -63,7 +63,7 @@ impl<C: Cost> ByteTable<C> {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn get(&self, index: usize) -> Option<C> {
         self.codes.get(index).map(|&code| self.distances[usize::from(code)])
     }
@@ -119,8 +119,7 @@ impl<S: Clone, C: Cost> Queue<S, C> {
             let known = |state| {
                 codes.get(problem.state_index(state)).map(|&code| self.distances[usize::from(code)])
             };
-            let gains =
-                mask(children, |(state, g)| known(state).is_none_or(|it| g.improves_on(it)));
+            let gains = mask(children, |(state, g)| known(state).is_none_or(|it| *g < it));
             for (state, g) in ones(gains).map(|index| children[index].clone()) {
                 self.offer(problem, codes, state, g);
             }
@@ -128,13 +127,13 @@ impl<S: Clone, C: Cost> Queue<S, C> {
     }
 
     /// Queues `state` if `g` is below its distance so far.
-    #[inline(always)]
+    #[inline]
     fn offer(&mut self, problem: &impl Problem<State = S>, codes: &mut [u8], state: S, g: C) {
         let index = problem.state_index(&state);
         let Some(code) = codes.get_mut(index) else {
             return self.fail(bad_index(index, codes.len()));
         };
-        if g.improves_on(self.distances[usize::from(*code)])
+        if g < self.distances[usize::from(*code)]
             && (g == self.distances[usize::from(self.last_code)] || self.find_code(g))
         {
             self.has_stale |= mem::replace(code, self.last_code) != 0;
@@ -150,7 +149,7 @@ impl<S: Clone, C: Cost> Queue<S, C> {
     #[inline(never)]
     fn find_code(&mut self, g: C) -> bool {
         let used = &self.distances[..self.buckets.len()];
-        let code = used.iter().rposition(|&distance| agree(distance, g)).unwrap_or(used.len());
+        let code = used.iter().rposition(|&distance| distance == g).unwrap_or(used.len());
         let Ok(byte) = u8::try_from(code) else {
             self.halt.get_or_insert(Halt::TooManyDistances);
             return false;

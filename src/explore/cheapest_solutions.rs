@@ -11,14 +11,14 @@ use std::iter::{self, FusedIterator};
 use rustc_hash::FxHashSet;
 
 use super::explored_graph::{EdgeId, ExploredGraph, NONE, SINK, SOURCE, VertexId};
-use crate::cost::{Cost, lower, saturating_add};
+use crate::cost::{Cost, lower};
 use crate::error::{SearchError, StopReason};
 use crate::heuristic::{self, Heuristic};
 use crate::open::{DefaultOpenList, OpenList, Queued};
 use crate::problem::{self, Problem};
 use crate::search::{Limits, Monitor, Progress, SearchMonitor, SearchResult, Stats};
 use crate::solution::Solution;
-use crate::space::SearchSpace;
+use crate::space::{BestFirst, ByF};
 
 /// Lists the solutions that repeat no state, cheapest first, given an admissible heuristic such as
 /// [`Zero`](crate::heuristic::Zero).
@@ -141,8 +141,9 @@ impl<P: Problem, H: Heuristic<P>> Yen<'_, P, H> {
         loop {
             while let Some((bound, Queued { node: branch, .. })) = self.open.pop()? {
                 match self.search_aside(branch, monitor)? {
-                    Some(path) if bound.rounded().improves_on(path.cost().rounded()) => {
-                        self.push(branch, path.cost())?
+                    Some(path) if bound < path.cost() => self.push(branch, path.cost())?,
+                    Some(path) if self.graph.least_overflow < path.cost() => {
+                        return Err(SearchError::CostOverflow);
                     }
                     Some(path) => return self.list(branch, &path),
                     None => {}
@@ -200,17 +201,14 @@ impl<P: Problem, H: Heuristic<P>> Yen<'_, P, H> {
         let problem = &problem::from_fn(NONE, steps, |&vertex| vertex == SOURCE);
         let heuristic = &heuristic::from_fn(|_, &vertex: &VertexId| graph.g(vertex));
 
-        let (mut space, mut open) = (SearchSpace::default(), DefaultOpenList::new());
-        space.start(problem, heuristic, monitor, |start| open.push(start.f(), start.queued()))?;
-        while let Some(next) = space.next_open(&mut open, monitor)?
-            && !graph.horizon.improves_on(space.f(next))
+        let mut search = BestFirst::new(problem, heuristic, ByF, monitor)?;
+        while let Some(next) = search.pop(monitor)?
+            && !graph.horizon.improves_on(next.priority)
         {
-            if problem.is_goal(space.state(next.node)) {
-                return Ok(Some(space.path_to(next.node)));
+            if problem.is_goal(search.state(next)) {
+                return search.solution(next, monitor).map(Some);
             }
-            space.expand(problem, heuristic, next, monitor, |child| {
-                open.push(child.f(), child.queued())
-            })?;
+            search.expand(next, monitor)?;
         }
         Ok(None)
     }
@@ -234,8 +232,8 @@ impl<P: Problem, H: Heuristic<P>> Yen<'_, P, H> {
         let after = self.ending(branch).nth(1).map(|rest| rest.vertex);
         let edges = graph.edges_into(vertex).filter(|&edge| !self.taken.contains(&(branch, edge)));
         let edges = edges.map(|id| graph.edge(id)).filter(|edge| Some(edge.from) != after);
-        let least = edges.map(|edge| saturating_add(graph.g(edge.from), edge.cost)).reduce(lower);
-        match least.map(|least| saturating_add(least, cost)) {
+        let least = edges.map(|edge| graph.g(edge.from).add_or_bound(edge.cost)).reduce(lower);
+        match least.map(|least| least.add_or_bound(cost)) {
             Some(bound) if !graph.horizon.improves_on(bound) => self.push(branch, bound),
             _ => Ok(()),
         }

@@ -4,13 +4,12 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::byte_table::ByteTable;
-use super::dijkstra::Dijkstra;
 use crate::cost::Cost;
 use crate::error::SearchError;
-use crate::heuristic::Heuristic;
+use crate::heuristic::{Heuristic, Zero};
 use crate::problem::{Problem, Reversible};
 use crate::search::{Limits, Progress};
-use crate::space::SearchSpace;
+use crate::space::{BestFirst, ByG, SearchSpace};
 
 /// The exact distance to the goal of every state of a small problem: a pattern database.
 ///
@@ -77,11 +76,12 @@ impl<P: Problem> DistanceTable<P> {
             let entries = match ByteTable::fill(&problem, monitor)? {
                 Some(bytes) => Entries::Bytes(bytes),
                 None => {
-                    let mut search = Dijkstra::new();
-                    match search.settle(&problem, None, monitor) {
-                        Ok(_) | Err(SearchError::NoSolution) => Entries::Nodes(search.space),
-                        Err(error) => return Err(error),
+                    let mut search = BestFirst::empty(&problem, Zero, ByG);
+                    search.start(problem.starts(), monitor)?;
+                    while let Some(node) = search.pop(monitor)? {
+                        search.expand(node, monitor)?;
                     }
+                    Entries::Nodes(search.space)
                 }
             };
             match monitor.exhausted() {

@@ -2,18 +2,17 @@
 
 use std::{iter, mem};
 
-use crate::cost::Cost;
+use crate::cost::{Cost, higher, lower};
 use crate::error::{SearchError, StopReason};
 use crate::heuristic::Heuristic;
-use crate::open::{DefaultOpenList, OpenList, Queued};
-use crate::outcome::Outcome;
+use crate::open::Queued;
 use crate::platform::Block;
 use crate::problem::Problem;
 use crate::search::{Monitor, SearchResult};
 use crate::solution::Solution;
-use crate::space::{Child, NodeId, SearchSpace};
+use crate::space::{BestFirst, Child, NodeId, Order, Successors};
 
-/// The number of a state. Unlike its node's, it outlasts reopening.
+/// The source, the sink, or the number of a node plus two.
 pub(super) type VertexId = u32;
 pub(super) type EdgeId = u32;
 
@@ -33,7 +32,6 @@ pub(super) struct Edge<A, C> {
 }
 
 struct Vertex<C> {
-    node: NodeId,
     g: C,
     /// Where the list of the edges into it begins.
     newest: EdgeId,
@@ -41,23 +39,27 @@ struct Vertex<C> {
 }
 
 pub(super) struct ExploredGraph<'a, P: Problem, H> {
-    problem: &'a P,
-    heuristic: H,
-    space: SearchSpace<P::State, P::Action, P::Cost>,
-    open: DefaultOpenList<P::Cost>,
-    lists: Lists<P::Action, P::Cost>,
+    search: BestFirst<&'a P, H, Lists<P::Action, P::Cost>>,
     /// Every solution that costs less is in the graph, and [`g`](Self::g) overestimates no part of one.
     pub(super) horizon: P::Cost,
     pub(super) is_whole: bool,
     pub(super) has_overflowed: bool,
+    /// No path that overflowed costs less.
+    pub(super) least_overflow: P::Cost,
 }
 
 impl<'a, P: Problem, H: Heuristic<P>> ExploredGraph<'a, P, H> {
     pub(super) fn new(problem: &'a P, heuristic: H) -> Self {
-        let (space, open, is_whole, has_overflowed) = Default::default();
-        let lists = Lists { vertex_of: Block::new(), vertices: Block::new(), edges: Block::new() };
-        let horizon = P::Cost::ZERO;
-        Self { problem, heuristic, space, open, lists, horizon, is_whole, has_overflowed }
+        let lists =
+            Lists { vertices: Block::new(), edges: Block::new(), step: Some(P::Cost::ZERO) };
+        let search = BestFirst::empty(problem, heuristic, lists);
+        Self {
+            search,
+            horizon: P::Cost::ZERO,
+            is_whole: false,
+            has_overflowed: false,
+            least_overflow: P::Cost::INFINITY,
+        }
     }
 
     /// Goes on with A* for `more` nodes, and until it has a goal. The caller holds `held` bytes.
@@ -67,36 +69,29 @@ impl<'a, P: Problem, H: Heuristic<P>> ExploredGraph<'a, P, H> {
         held: usize,
         monitor: &mut Monitor<'_, P>,
     ) -> Result<(), SearchError> {
-        if self.lists.vertices.is_empty() {
-            self.start(monitor)?;
+        if self.len() == 0 {
+            for _ in [SOURCE, SINK] {
+                self.search.queue.order.add_vertex(P::Cost::ZERO)?;
+            }
+            self.search.start(self.search.problem.starts(), monitor)?;
         }
+        self.search.space.set_other_bytes(held);
         let mut steps = Vec::new();
         while more > 0 || self.edges_into(SINK).next().is_none() {
-            self.space.set_other_bytes(self.lists.bytes() + held);
-            let Some(next) = self.space.next_open(&mut self.open, monitor)? else {
+            let Some(next) = self.search.next_node(monitor)? else {
                 (self.horizon, self.is_whole) = (P::Cost::INFINITY, true);
                 break;
             };
-            if self.horizon < self.space.f(next) {
-                self.horizon = self.space.f(next);
+            let next = Queued { node: next.node, h: next.h };
+            // Only paths that overflowed lead to this node so far.
+            if self.search.space.g(next.node) >= P::Cost::INFINITY {
+                continue;
             }
+            self.horizon = higher(self.horizon, self.search.space.f(next));
             self.visit(next, &mut steps, monitor)?;
             more = more.saturating_sub(1);
         }
-        // A successor function that failed has left edges out.
-        monitor.check()
-    }
-
-    fn start(&mut self, monitor: &mut Monitor<'_, P>) -> Result<(), SearchError> {
-        let Self { problem, heuristic, space, open, lists, .. } = self;
-        for _ in [SOURCE, SINK] {
-            lists.add_vertex(NONE, P::Cost::ZERO)?;
-        }
-        space.show_duplicates();
-        space.start_from(problem.starts(), *problem, heuristic, monitor, |start| {
-            let to = lists.queue(start, open)?;
-            lists.add_edge(SOURCE, to, None, P::Cost::ZERO)
-        })
+        Ok(())
     }
 
     /// Joins a goal to the sink, and expands any other node. `steps` is a buffer.
@@ -106,64 +101,66 @@ impl<'a, P: Problem, H: Heuristic<P>> ExploredGraph<'a, P, H> {
         steps: &mut Vec<(P::Action, P::State, P::Cost)>,
         monitor: &mut Monitor<'_, P>,
     ) -> Result<(), SearchError> {
-        let Self { problem, heuristic, space, open, lists, has_overflowed, .. } = self;
-        let from = lists.vertex_of[next.node as usize];
-        let has_edges = mem::replace(&mut lists.vertices[from as usize].is_expanded, true);
-        let (state, g) = (space.state(next.node), space.g(next.node));
+        let (search, from) = (&mut self.search, vertex_of(next.node));
+        let has_edges =
+            mem::replace(&mut search.queue.order.vertices[from as usize].is_expanded, true);
+        let (problem, state, g) =
+            (search.problem, search.space.state(next.node), search.space.g(next.node));
         if problem.is_goal(state) {
-            return if has_edges {
-                Ok(())
-            } else {
-                lists.add_edge(from, SINK, None, P::Cost::ZERO)
+            return match has_edges {
+                true => Ok(()),
+                false => search.queue.order.add_edge(from, SINK, None, P::Cost::ZERO),
             };
         }
         // Costs cannot be subtracted, so this asks for the steps' own.
-        monitor.expand(*problem, state, P::Cost::ZERO, None, |action, child, cost| {
+        monitor.expand(problem, state, P::Cost::ZERO, None, |action, child, cost| {
             steps.push((action, child, cost));
         })?;
         for (action, child, cost) in steps.drain(..) {
             // An edge that overflows is kept, since a cheaper path to it may come.
-            let g = g.try_add(cost);
-            *has_overflowed |= g.is_none();
-            space.offer(next, action, child, g.unwrap_or(P::Cost::INFINITY));
-            space.relax(*problem, heuristic, monitor, |child| {
-                let to = lists.queue(child, open)?;
-                let action = child.arrival().map(|(_, action)| action.clone());
-                if has_edges { Ok(()) } else { lists.add_edge(from, to, action, cost) }
-            })?;
-            monitor.check()?;
+            let total = g.try_add(cost);
+            if total.is_none() {
+                self.has_overflowed = true;
+                self.least_overflow = lower(self.least_overflow, g.add_or_bound(cost));
+            }
+            search.queue.order.step = (!has_edges).then_some(cost);
+            search.space.offer(problem, next, (action, child, total.unwrap_or(P::Cost::INFINITY)));
+            search.relax(monitor)?;
         }
         Ok(())
     }
 
+    fn lists(&self) -> &Lists<P::Action, P::Cost> {
+        &self.search.queue.order
+    }
+
     /// The number of vertices.
     pub(super) fn len(&self) -> usize {
-        self.lists.vertices.len()
+        self.lists().vertices.len()
     }
 
     pub(super) fn bytes(&self) -> usize {
-        self.space.bytes() + self.open.bytes() + self.lists.bytes()
+        self.search.bytes()
     }
 
     /// The cost of the cheapest known path from a start to `vertex`.
     pub(super) fn g(&self, vertex: VertexId) -> P::Cost {
-        self.lists.vertices.get(vertex as usize).map_or(P::Cost::ZERO, |vertex| vertex.g)
+        self.lists().vertices.get(vertex as usize).map_or(P::Cost::ZERO, |vertex| vertex.g)
     }
 
     pub(super) fn edge(&self, id: EdgeId) -> &Edge<P::Action, P::Cost> {
-        &self.lists.edges[id as usize]
+        &self.lists().edges[id as usize]
     }
 
     pub(super) fn edges_into(&self, vertex: VertexId) -> impl Iterator<Item = EdgeId> {
         let some = |id| Some(id).filter(|&id| id != NONE);
-        let newest = self.lists.vertices.get(vertex as usize).and_then(|it| some(it.newest));
+        let newest = self.lists().vertices.get(vertex as usize).and_then(|it| some(it.newest));
         iter::successors(newest, move |&id| some(self.edge(id).older))
     }
 
     /// The solution that the edges of `path` make, from the source to the sink.
     pub(super) fn solution(&self, path: &[EdgeId]) -> SearchResult<P> {
-        let state_before =
-            |id| self.space.state(self.lists.vertices[self.edge(id).from as usize].node).clone();
+        let state_before = |id| self.search.space.state(self.edge(id).from - vertex_of(0)).clone();
         let (mut steps, mut g) = (Vec::with_capacity(path.len()), P::Cost::ZERO);
         for pair in path.windows(2) {
             if let Edge { action: Some(action), cost, .. } = self.edge(pair[0]) {
@@ -175,42 +172,49 @@ impl<'a, P: Problem, H: Heuristic<P>> ExploredGraph<'a, P, H> {
     }
 }
 
-/// The vertices, each with a list of the edges into it.
+fn vertex_of(node: NodeId) -> VertexId {
+    node + 2
+}
+
+/// The order of A*. It keeps the vertices, each with a list of the edges into it.
 struct Lists<A, C> {
-    /// By node.
-    vertex_of: Block<VertexId>,
     vertices: Block<Vertex<C>>,
     edges: Block<Edge<A, C>>,
+    /// The cost of the step to the next child, unless that edge is known already.
+    step: Option<C>,
+}
+
+impl<P: Problem> Order<P> for Lists<P::Action, P::Cost> {
+    type Priority = P::Cost;
+    const SUCCESSORS: Successors = Successors::All;
+
+    fn priority(
+        &mut self,
+        child: &mut Child<'_, P::State, P::Action, P::Cost>,
+    ) -> Result<Option<P::Cost>, SearchError> {
+        // Solutions are built from the edges, so a state needs only one node.
+        child.reopen_in_place();
+        let to = vertex_of(child.node());
+        match self.vertices.get_mut(to as usize) {
+            None => self.add_vertex(child.g())?,
+            Some(vertex) if child.is_kept() => vertex.g = child.g(),
+            Some(_) => {}
+        }
+        if let Some(cost) = self.step {
+            let from = child.arrival().map_or(SOURCE, |(parent, _)| vertex_of(parent));
+            self.add_edge(from, to, child.arrival().map(|(_, action)| action.clone()), cost)?;
+        }
+        Ok(Some(child.f()))
+    }
+
+    fn bytes(&self) -> usize {
+        self.vertices.bytes() + self.edges.bytes()
+    }
 }
 
 impl<A, C: Cost> Lists<A, C> {
-    fn bytes(&self) -> usize {
-        self.vertex_of.bytes() + self.vertices.bytes() + self.edges.bytes()
-    }
-
-    /// Queues `child` unless it is a duplicate or has overflowed, and returns its vertex.
-    fn queue<S>(
-        &mut self,
-        child: &Child<'_, S, A, C>,
-        open: &mut DefaultOpenList<C>,
-    ) -> Result<VertexId, SearchError> {
-        let vertex = match child.known() {
-            Some((node, _)) => self.vertex_of[node as usize],
-            None => self.add_vertex(child.node(), child.g())?,
-        };
-        if child.node() as usize == self.vertex_of.len() {
-            self.vertex_of.push(vertex)?;
-        }
-        if child.outcome() != Outcome::Duplicate && child.g() < C::INFINITY {
-            self.vertices[vertex as usize].g = child.g();
-            open.push(child.f(), child.queued())?;
-        }
-        Ok(vertex)
-    }
-
-    fn add_vertex(&mut self, node: NodeId, g: C) -> Result<VertexId, SearchError> {
-        self.vertices.push(Vertex { node, g, newest: NONE, is_expanded: false })?;
-        Ok(self.vertices.len() as VertexId - 1)
+    fn add_vertex(&mut self, g: C) -> Result<(), StopReason> {
+        self.vertices.push(Vertex { g, newest: NONE, is_expanded: false })
     }
 
     fn add_edge(

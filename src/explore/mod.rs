@@ -2,7 +2,6 @@
 
 mod byte_table;
 mod cheapest_solutions;
-mod dijkstra;
 mod distance_table;
 mod explored_graph;
 mod optimal_solutions;

@@ -1,20 +1,18 @@
 //! Every cheapest solution.
 
 use std::error::Error;
-use std::fmt;
 use std::hash::Hash;
 use std::iter::{self, FusedIterator};
+use std::{fmt, mem};
 
-use crate::cost::{Cost, saturating_add};
+use crate::cost::Cost;
 use crate::error::{SearchError, StopReason};
 use crate::heuristic::Heuristic;
-use crate::open::{DefaultOpenList, OpenList};
-use crate::outcome::Outcome;
 use crate::platform::Block;
 use crate::problem::Problem;
 use crate::search::{Limits, Monitor, Progress};
 use crate::solution::Solution;
-use crate::space::{Child, NodeId, SearchSpace};
+use crate::space::{BestFirst, Child, NodeId, Order, SearchSpace, Successors};
 
 /// Finds every cheapest solution, given an admissible heuristic such as
 /// [`Zero`](crate::heuristic::Zero).
@@ -47,46 +45,43 @@ pub fn optimal_solutions<P: Problem>(
     if problem.is_known_unsolvable() {
         return Err(SearchError::NoSolution);
     }
-    Progress::new(&limits, P::Cost::INFINITY).run(|monitor| search(problem, &heuristic, monitor))
+    Progress::new(&limits, P::Cost::INFINITY).run(|monitor| search(problem, heuristic, monitor))
 }
 
 /// A* that keeps every tie, and goes on until `g + h` passes the cheapest goal.
 fn search<P: Problem>(
     problem: &P,
-    heuristic: &impl Heuristic<P>,
+    heuristic: impl Heuristic<P>,
     monitor: &mut Monitor<'_, P>,
 ) -> Result<SolutionsOf<P>, SearchError> {
-    let (mut space, mut open) = (SearchSpace::default(), DefaultOpenList::new());
-    let mut edges = Edges { all: Block::new(), newest: Block::new() };
-    space.show_duplicates();
-    space.start_from(problem.starts(), problem, heuristic, monitor, |start| {
-        edges.add(start, &mut open)
-    })?;
+    let edges = Edges { all: Block::new(), newest: Block::new(), depths: Block::new() };
+    let mut search = BestFirst::empty(problem, heuristic, edges);
+    search.start(problem.starts(), monitor)?;
 
-    let (mut goals, mut lowest) = (Vec::new(), None::<P::Cost>);
-    while let Some(next) = space.next_open(&mut open, monitor)? {
-        let g = space.g(next.node);
-        if lowest.is_some_and(|lowest| lowest.improves_on(saturating_add(g, next.h))) {
+    let (mut goals, mut lowest) = (Vec::new(), None::<(P::Cost, u32)>);
+    while let Some(next) = search.pop(monitor)? {
+        let (g, depth) = (search.space.g(next.node), search.queue.order.depths[next.node as usize]);
+        let sums = |others: u32| depth.saturating_add(others).min(monitor.rounded_sums());
+        if lowest.is_some_and(|(cost, others)| cost.is_below(next.priority, sums(others))) {
             break;
         }
-        if problem.is_goal(space.state(next.node)) {
-            // Only a heuristic that overestimates lets a cheaper goal come later.
-            if lowest.is_none_or(|lowest| g.improves_on(lowest)) {
-                lowest = Some(g);
-                goals.clear();
-            }
-            goals.push(next.node);
+        if !problem.is_goal(search.state(next)) {
+            search.expand(next, monitor)?;
             continue;
         }
-        space.expand(problem, heuristic, next, monitor, |child| edges.add(child, &mut open))?;
-        space.set_other_bytes(edges.bytes());
+        // Only a heuristic that overestimates lets a cheaper goal come later.
+        if lowest.is_none_or(|(cost, others)| g.is_below(cost, sums(others))) {
+            lowest = Some((g, depth));
+            goals.clear();
+        }
+        goals.push(next.node);
     }
-    let cost = lowest.ok_or_else(|| monitor.exhausted())?;
-    // A successor function that failed has left edges out.
-    monitor.check()?;
+    let (cost, _) = lowest.ok_or_else(|| monitor.exhausted())?;
+    monitor.check_overflow(cost)?;
 
-    let is_blocked = (0..space.len() as NodeId).map(|node| space.is_superseded(node)).collect();
-    let (walked_goals, path, blocked) = Default::default();
+    let (space, edges) = (search.space, search.queue.order);
+    let (is_blocked, (walked_goals, path, blocked)) =
+        (vec![false; space.len()], Default::default());
     Ok(OptimalSolutions { space, edges, cost, goals, walked_goals, path, is_blocked, blocked })
 }
 
@@ -105,44 +100,53 @@ struct Edge<A, C> {
     older: u32,
 }
 
+/// The order of A*. It keeps every edge by which a cheapest path comes to a node.
 struct Edges<A, C> {
     all: Block<Edge<A, C>>,
     /// By node: where the list of its edges begins.
     newest: Block<u32>,
+    /// By node: the steps of its path, each of which may have been rounded.
+    depths: Block<u32>,
 }
 
-impl<A, C> Edges<A, C> {
-    fn bytes(&self) -> usize {
-        self.all.bytes() + self.newest.bytes()
-    }
+impl<P: Problem> Order<P> for Edges<P::Action, P::Cost> {
+    type Priority = P::Cost;
+    const SUCCESSORS: Successors = Successors::All;
 
-    /// Queues `child`, whose edge replaces the others into its node, or only adds it if it ties.
-    fn add<S>(
+    fn priority(
         &mut self,
-        child: &Child<'_, S, A, C>,
-        open: &mut DefaultOpenList<C>,
-    ) -> Result<(), SearchError>
-    where
-        A: Clone,
-        C: Cost,
-    {
-        let (node, g, is_tie) =
-            (child.node() as usize, child.g(), child.outcome() == Outcome::Duplicate);
-        if child.known().is_some_and(|(_, known)| known.improves_on(g)) {
-            return Ok(());
-        }
+        child: &mut Child<'_, P::State, P::Action, P::Cost>,
+    ) -> Result<Option<P::Cost>, SearchError> {
+        // Solutions are built from the edges, so a state needs only one node.
+        child.reopen_in_place();
+        let (node, g) = (child.node() as usize, child.g());
+        let steps = child.arrival().map_or(0, |(parent, _)| self.depths[parent as usize] + 1);
+        let is_tie = match child.known() {
+            None => false,
+            Some((_, known)) => {
+                let sums = steps.max(self.depths[node]).min(child.rounded_sums());
+                if known.is_below(g, sums) {
+                    return Ok(None);
+                }
+                !child.is_kept() || !g.is_below(known, sums)
+            }
+        };
         if self.all.len() >= NONE as usize {
             return Err(StopReason::Memory.into());
         }
-        if node == self.newest.len() {
-            self.newest.push(NONE)?;
+        if !is_tie {
+            self.newest.set(node, NONE)?;
+            self.depths.set(node, steps)?;
         }
         if let Some((parent, action)) = child.arrival() {
-            let older = if is_tie { self.newest[node] } else { NONE };
-            self.newest[node] = self.all.len() as u32;
+            let older = mem::replace(&mut self.newest[node], self.all.len() as u32);
             self.all.push(Edge { parent, action: action.clone(), g, older })?;
         }
-        if is_tie { Ok(()) } else { open.push(child.f(), child.queued()) }
+        Ok((!is_tie).then_some(child.f()))
+    }
+
+    fn bytes(&self) -> usize {
+        self.all.bytes() + self.newest.bytes() + self.depths.bytes()
     }
 }
 
@@ -173,7 +177,7 @@ pub struct OptimalSolutions<S, A, C> {
     walked_goals: usize,
     /// From a goal backwards.
     path: Vec<Frame>,
-    /// By node: whether it is on the path, leads nowhere, or has been superseded.
+    /// By node: whether it is on the path or leads nowhere.
     is_blocked: Vec<bool>,
     /// The nodes that the walk has blocked, in order.
     blocked: Vec<NodeId>,
@@ -241,9 +245,7 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> OptimalSolutions<S, A, C> {
         let edge = |index: u32| self.edges.all.get(index as usize);
         let edges =
             iter::successors(edge(self.edges.newest[node as usize]), move |it| edge(it.older));
-        edges
-            .map(|edge| edge.parent)
-            .filter(move |&parent| parent != node && !self.space.is_superseded(parent))
+        edges.map(|edge| edge.parent).filter(move |&parent| parent != node)
     }
 
     /// The next node to visit, after backing out of those with no edges left.
@@ -282,7 +284,7 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> Iterator for OptimalSolutions<S, A
     fn next(&mut self) -> Option<Self::Item> {
         loop {
             let node = self.next_node()?;
-            if std::mem::replace(&mut self.is_blocked[node as usize], true) {
+            if mem::replace(&mut self.is_blocked[node as usize], true) {
                 continue;
             }
             self.path.push(Frame {

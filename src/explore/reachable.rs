@@ -6,12 +6,11 @@ use std::iter::FusedIterator;
 use crate::cost::Cost;
 use crate::error::SearchError;
 use crate::heuristic::Zero;
-use crate::open::{DefaultOpenList, OpenList, Queued};
 use crate::outcome::Outcome;
 use crate::platform::Block;
 use crate::problem::Problem;
-use crate::search::{Limits, Monitor, Progress};
-use crate::space::{Child, SearchSpace};
+use crate::search::{Monitor, Progress};
+use crate::space::{BestFirst, Child, Order, Popped, Successors};
 
 /// Lists each state that the starts lead to, once, cheapest first. Goals play no part.
 ///
@@ -35,9 +34,8 @@ use crate::space::{Child, SearchSpace};
 /// # Ok::<(), statewalk::SearchError>(())
 /// ```
 pub fn reachable<P: Problem>(problem: &P) -> Reachable<'_, P> {
-    let (space, open, last, depths) = Default::default();
-    let search = UniformCostOrder { problem, space, open, last, depths };
-    Reachable { progress: Progress::new(&Limits::new(), P::Cost::INFINITY), search: Some(search) }
+    let search = BestFirst::empty(problem, Zero, WithDepths(Block::new()));
+    Reachable { progress: Progress::untimed(), search, last: None, has_ended: false }
 }
 
 /// A state that [`reachable`] lists, and the cheapest way to it.
@@ -74,57 +72,41 @@ pub struct Reached<S, C> {
 #[must_use = "iterators are lazy"]
 pub struct Reachable<'a, P: Problem> {
     progress: Progress<P::State, P::Action, P::Cost>,
-    /// `None` once it has ended.
-    search: Option<UniformCostOrder<'a, P>>,
-}
-
-struct UniformCostOrder<'a, P: Problem> {
-    problem: &'a P,
-    space: SearchSpace<P::State, P::Action, P::Cost>,
-    open: DefaultOpenList<P::Cost>,
+    search: BestFirst<&'a P, Zero, WithDepths>,
     /// The node last listed, which is still to be expanded.
-    last: Option<Queued<P::Cost>>,
-    /// By node.
-    depths: Block<u32>,
+    last: Option<Popped<P::Cost, P::Cost>>,
+    has_ended: bool,
 }
 
-impl<P: Problem> UniformCostOrder<'_, P> {
-    fn next(
+/// The order of uniform-cost search. It keeps the depth of each node.
+struct WithDepths(Block<u32>);
+
+impl<P: Problem> Order<P> for WithDepths {
+    type Priority = P::Cost;
+    const IS_INFORMED: bool = false;
+    const SUCCESSORS: Successors = Successors::All;
+    const LOWER_BOUND: Option<fn(P::Cost) -> P::Cost> = Some(|g| g);
+
+    #[inline]
+    fn priority(
         &mut self,
-        monitor: &mut Monitor<'_, P>,
-    ) -> Result<Option<Reached<P::State, P::Cost>>, SearchError> {
-        let Self { problem, space, open, last, depths } = self;
-        let depth = last.map_or(0, |last| depths[last.node as usize] + 1);
-        let queue = |child: &mut Child<'_, P::State, P::Action, P::Cost>| {
-            match (depths.get_mut(child.node() as usize), child.outcome(), child.known()) {
-                (Some(known), Outcome::Duplicate, Some((_, g))) => {
-                    *known = if g.improves_on(child.g()) { *known } else { depth.min(*known) };
-                    return Ok(());
-                }
-                // Rounding can make a pair of floats cheaper after its state was listed.
-                (_, Outcome::Reopened, _) => {
-                    child.skip();
-                    return Ok(());
-                }
-                (Some(known), ..) => *known = depth,
-                (None, ..) => depths.push(depth)?,
+        child: &mut Child<'_, P::State, P::Action, P::Cost>,
+    ) -> Result<Option<P::Cost>, SearchError> {
+        let depth = child.arrival().map_or(0, |(parent, _)| self.0[parent as usize] + 1);
+        match (child.outcome(), child.known()) {
+            (Outcome::Duplicate, Some((node, g))) if !g.improves_on(child.g()) => {
+                self.0[node as usize] = depth.min(self.0[node as usize]);
+                Ok(None)
             }
-            open.push(child.g(), child.queued())
-        };
-        space.show_duplicates();
-        match *last {
-            Some(last) => space.expand(*problem, &Zero, last, monitor, queue)?,
-            None => space.start_from(problem.starts(), *problem, &Zero, monitor, queue)?,
+            // Rounding can make a pair of floats cheaper after its state was listed.
+            (Outcome::Duplicate | Outcome::Reopened, _) => Ok(None),
+            _ => Ok(self.0.set(child.node() as usize, depth).map(|()| Some(child.f()))?),
         }
-        *last = space.next_open(open, monitor)?;
-        let Some(Queued { node, .. }) = *last else {
-            return match monitor.exhausted() {
-                SearchError::NoSolution => Ok(None),
-                error => Err(error),
-            };
-        };
-        let (state, cost) = (space.state(node).clone(), space.g(node));
-        Ok(Some(Reached { state, cost, depth: depths[node as usize] as usize }))
+    }
+
+    /// A tie may still learn of a shorter path from the node before it.
+    fn allows_batches(&self) -> bool {
+        false
     }
 }
 
@@ -132,12 +114,21 @@ impl<P: Problem> Iterator for Reachable<'_, P> {
     type Item = Result<Reached<P::State, P::Cost>, SearchError>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let search = self.search.as_mut()?;
-        let item = self.progress.run_untimed(|monitor| search.next(monitor)).transpose();
-        if !matches!(item, Some(Ok(_))) {
-            self.search = None;
-        }
-        item
+        let Self { progress, search, last, has_ended: false } = self else { return None };
+        let step = |monitor: &mut Monitor<'_, P>| {
+            match *last {
+                Some(node) => search.expand(node, monitor)?,
+                None => search.start(search.problem.starts(), monitor)?,
+            }
+            let node = *last.insert(search.pop(monitor)?.ok_or_else(|| monitor.exhausted())?);
+            let (cost, depth) =
+                (search.space.g(node.node), search.queue.order.0[node.node as usize]);
+            monitor.check_overflow(cost)?;
+            Ok(Reached { state: search.state(node).clone(), cost, depth: depth as usize })
+        };
+        let item = progress.run(step);
+        self.has_ended = item.is_err();
+        Some(item).filter(|item| !matches!(item, Err(SearchError::NoSolution)))
     }
 }
 

@@ -2,12 +2,12 @@
 
 use std::fmt;
 
-use super::dijkstra::Dijkstra;
-use crate::cost::Cost;
+use crate::cost::{Cost, higher};
 use crate::error::SearchError;
+use crate::heuristic::Zero;
 use crate::problem::Problem;
-use crate::search::{Limits, Progress, SearchResult, Stats};
-use crate::space::NodeId;
+use crate::search::{Limits, Monitor, Progress, SearchResult, Stats};
+use crate::space::{BestFirst, ByG, NodeId, Popped};
 
 /// The cheapest paths from the starts to any states. Goals play no part.
 ///
@@ -24,7 +24,7 @@ use crate::space::NodeId;
 /// # Ok::<(), statewalk::SearchError>(())
 /// ```
 pub fn shortest_paths<P: Problem>(problem: P) -> ShortestPaths<P> {
-    ShortestPaths::new(problem, Limits::new(), P::Cost::INFINITY)
+    ShortestPaths::new(Box::new(problem), Limits::new(), P::Cost::INFINITY)
 }
 
 /// The search of [`shortest_paths`].
@@ -39,8 +39,11 @@ pub fn shortest_paths<P: Problem>(problem: P) -> ShortestPaths<P> {
 /// ```
 #[must_use = "it searches only when it is asked"]
 pub struct ShortestPaths<P: Problem> {
-    problem: P,
-    search: Dijkstra<P>,
+    search: BestFirst<Box<P>, Zero, ByG>,
+    /// The node last popped, which is expanded only if another question needs it.
+    last: Option<Popped<P::Cost, P::Cost>>,
+    /// No open node is nearer than this, so a path that costs no more is the cheapest.
+    radius: P::Cost,
     limits: Limits,
     max_cost: P::Cost,
     progress: Progress<P::State, P::Action, P::Cost>,
@@ -49,20 +52,21 @@ pub struct ShortestPaths<P: Problem> {
 }
 
 impl<P: Problem> ShortestPaths<P> {
-    fn new(problem: P, limits: Limits, max_cost: P::Cost) -> Self {
+    fn new(problem: Box<P>, limits: Limits, max_cost: P::Cost) -> Self {
         let progress = Progress::new(&limits, max_cost);
-        Self { problem, search: Dijkstra::new(), limits, max_cost, progress, ending: None }
+        let (search, radius) = (BestFirst::empty(problem, Zero, ByG), P::Cost::ZERO);
+        Self { search, last: None, radius, limits, max_cost, progress, ending: None }
     }
 
     /// Begins again under `limits`, which hold for all questions together. The time between them
     /// does not count.
     pub fn limits(self, limits: Limits) -> Self {
-        Self::new(self.problem, limits, self.max_cost)
+        Self::new(self.search.problem, limits, self.max_cost)
     }
 
     /// Begins again, dropping every path that costs more than `cost`.
     pub fn max_cost(self, cost: P::Cost) -> Self {
-        Self::new(self.problem, self.limits, cost)
+        Self::new(self.search.problem, self.limits, cost)
     }
 
     /// The cost of the cheapest path to `state`.
@@ -70,7 +74,7 @@ impl<P: Problem> ShortestPaths<P> {
     /// # Errors
     ///
     /// `NoSolution` if it cannot be reached, and otherwise as for a search. After a limit, the states
-    /// settled before it still have answers. After an invalid cost or dense index, none has.
+    /// reached before it still have answers. After an invalid cost or dense index, none has.
     pub fn cost_to(&mut self, state: &P::State) -> Result<P::Cost, SearchError> {
         self.node_of(state).map(|node| self.search.space.g(node))
     }
@@ -81,7 +85,7 @@ impl<P: Problem> ShortestPaths<P> {
     ///
     /// As for [`cost_to`](Self::cost_to).
     pub fn path_to(&mut self, state: &P::State) -> SearchResult<P> {
-        self.node_of(state).map(|node| self.search.space.path_to(node))
+        self.node_of(state).and_then(|node| self.search.path_to(node))
     }
 
     /// The work done so far.
@@ -91,20 +95,44 @@ impl<P: Problem> ShortestPaths<P> {
 
     /// The problem being searched.
     pub fn problem(&self) -> &P {
-        &self.problem
+        &self.search.problem
     }
 
     fn node_of(&mut self, state: &P::State) -> Result<NodeId, SearchError> {
-        let Self { problem, search, progress, ending, .. } = self;
-        match (search.settled(problem, state), &*ending) {
+        let Self { search, last, radius, progress, ending, .. } = self;
+        let known = search.space.find(&*search.problem, state);
+        match (known.filter(|&node| search.space.g(node) <= *radius), &*ending) {
             (_, Some(fault @ (SearchError::InvalidCost | SearchError::Unsupported(_)))) => {
                 Err(fault.clone())
             }
             (Some(node), _) => Ok(node),
             (None, Some(error)) => Err(error.clone()),
             (None, None) => progress
-                .run(|monitor| search.settle(problem, Some(state), monitor))
+                .run(|monitor| search_until(state, search, last, radius, monitor))
                 .inspect_err(|error| *ending = Some(error.clone())),
+        }
+    }
+}
+
+/// Goes on with `search` until it pops `target`.
+fn search_until<P: Problem>(
+    target: &P::State,
+    search: &mut BestFirst<Box<P>, Zero, ByG>,
+    last: &mut Option<Popped<P::Cost, P::Cost>>,
+    radius: &mut P::Cost,
+    monitor: &mut Monitor<'_, P>,
+) -> Result<NodeId, SearchError> {
+    loop {
+        match *last {
+            Some(node) => search.expand(node, monitor)?,
+            None => search.start(search.problem.starts(), monitor)?,
+        }
+        let node = *last.insert(search.pop(monitor)?.ok_or_else(|| monitor.exhausted())?);
+        let g = search.space.g(node.node);
+        monitor.check_overflow(g)?;
+        *radius = higher(*radius, g);
+        if search.state(node) == target {
+            return Ok(node.node);
         }
     }
 }

@@ -29,6 +29,10 @@ impl Heuristic<Trip<'_>> for Octile {
             f64::from(across.max(down)) + (SQRT_2 - 1.0) * f64::from(across.min(down))
         })
     }
+
+    fn is_consistent(&self) -> bool {
+        true
+    }
 }
 
 /// The heuristic for [`Movement::Four`]: the distance to the nearest goal by straight steps, at the
@@ -59,6 +63,10 @@ impl Heuristic<Trip<'_>> for Manhattan {
                 "`Manhattan` overestimates where steps may be diagonal; use `Octile`".into(),
             )),
         }
+    }
+
+    fn is_consistent(&self) -> bool {
+        true
     }
 }
 

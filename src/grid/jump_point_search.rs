@@ -7,11 +7,9 @@ use super::map::Grid;
 use super::movement::Movement;
 use super::trip::Trip;
 use crate::error::SearchError;
-use crate::open::{DefaultOpenList, OpenList};
-use crate::problem::Problem;
 use crate::search::{Monitor, SearchResult, SearchStrategy};
 use crate::solution::Solution;
-use crate::space::{NodeId, SearchSpace};
+use crate::space::{BestFirst, ByF};
 
 /// Jump point search: A* that crosses open ground without expanding it, 56 cells at a time.
 ///
@@ -43,53 +41,26 @@ impl JumpPointSearch {
     }
 }
 
-type Space = SearchSpace<Cell, Direction, f64>;
-
 impl<'a> SearchStrategy<Trip<'a>> for JumpPointSearch {
     // `inline` leaves it uncompiled in a program that does not use it.
     #[inline]
     fn run(&self, trip: &Trip<'a>, monitor: &mut Monitor<'_, Trip<'a>>) -> SearchResult<Trip<'a>> {
         check(trip.grid())?;
-        let (mut space, mut open) = (SearchSpace::new(monitor), monitor.take_open_list());
-        let goal = search(trip, &mut space, &mut open, monitor);
-        if goal.is_err()
-            && let Some(closest) = space.closest()
-        {
-            monitor.report_closest(every_step(&space.path_to(closest.node)));
+        let jumps = Jumps { trip };
+        let mut search = BestFirst::new(&jumps, Octile, ByF, monitor)?;
+        let result = search.run(monitor);
+        // With every step filled in, the closest path is longer than the one that was checked.
+        let room = monitor.memory_limit().map_or(usize::MAX, |it| search.space().room_for_path(it));
+        let fits = |jumps: &Solution<_, _, f64>| jumps.cost() as usize * STEP_BYTES <= room;
+        if let Some(closest) = monitor.take_closest().filter(fits) {
+            monitor.report_closest(every_step(&closest));
         }
-        let result = goal.map(|goal| every_step(&space.path_to(goal)));
-        monitor.report_size(space.open_len(), space.len());
-        space.release(monitor);
-        monitor.release_open_list(open);
-        result
+        Ok(every_step(&result?))
     }
 }
 
-#[inline]
-fn search(
-    trip: &Trip<'_>,
-    space: &mut Space,
-    open: &mut DefaultOpenList<f64>,
-    monitor: &mut Monitor<'_, Trip<'_>>,
-) -> Result<NodeId, SearchError> {
-    space.follow_canonical_paths();
-    space.start(trip, &Octile, monitor, |start| open.push(start.f(), start.queued()))?;
-    while let Some(next) = space.next_open(open, monitor)? {
-        monitor.report_lower_bound(space.g(next.node) + next.h);
-        if trip.is_goal(space.state(next.node)) {
-            return Ok(next.node);
-        }
-        space.expand(
-            &Jumps { trip },
-            &Octile,
-            next,
-            monitor,
-            #[inline(always)]
-            |child| open.push(child.f(), child.queued()),
-        )?;
-    }
-    Err(monitor.exhausted())
-}
+/// The memory of one step of a solution. No step is shorter than 1.
+const STEP_BYTES: usize = size_of::<Cell>() + size_of::<Direction>() + size_of::<f64>();
 
 fn check(grid: &Grid) -> Result<(), SearchError> {
     let (fault, heuristic) = match grid.movement() {
@@ -107,18 +78,16 @@ fn check(grid: &Grid) -> Result<(), SearchError> {
 #[inline]
 fn every_step(jumps: &Solution<Cell, Direction, f64>) -> Solution<Cell, Direction, f64> {
     let points = jumps.states();
-    // No step is shorter than 1.
-    let mut steps = Vec::with_capacity(jumps.cost() as usize);
+    let mut path = Solution::with_capacity(points[0], jumps.cost() as usize);
     let (mut cell, mut g) = (points[0], 0.0);
     for &point in &points[1..] {
         while let Some(direction) = Direction::towards(cell, point) {
             let (across, down) = (cell.0.abs_diff(point.0), cell.1.abs_diff(point.1));
-            let count = if direction.is_diagonal() { across.min(down) } else { across + down };
-            steps.extend((0..count).map(|_| {
+            for _ in 0..if direction.is_diagonal() { across.min(down) } else { across + down } {
                 (cell, g) = (direction.walk(cell, 1), g + direction.length());
-                (direction, cell, g)
-            }));
+                path.push(direction, cell, g);
+            }
         }
     }
-    Solution::new(points[0], steps)
+    path
 }

@@ -60,6 +60,10 @@ impl Problem for Jumps<'_> {
         self.trip.starts()
     }
 
+    fn is_known_unsolvable(&self) -> bool {
+        self.trip.is_known_unsolvable()
+    }
+
     fn is_goal(&self, cell: &Cell) -> bool {
         self.trip.is_goal(cell)
     }

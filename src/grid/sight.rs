@@ -56,7 +56,7 @@ impl Grid {
             }
             while let [.., (earlier, so_far), _] = kept[..]
                 && let Some(direct) = self.line_cost(earlier, to).map(|cost| so_far + cost)
-                && !g.improves_on(direct)
+                && !g.is_below(direct, u32::MAX)
             {
                 kept.pop();
                 g = direct;

@@ -85,6 +85,10 @@ impl Heuristic<NPuzzle> for Misplaced {
         let is_home = |cell| u32::from(puzzle.goal().tile(cell) == tile);
         parent_estimate + is_home(from) - is_home(to)
     }
+
+    fn is_consistent(&self) -> bool {
+        true
+    }
 }
 
 impl Heuristic<NPuzzle> for Manhattan {
@@ -109,6 +113,10 @@ impl Heuristic<NPuzzle> for Manhattan {
         }
         let Slide { tile, from, to } = Slide::between(parent, child);
         parent_estimate + puzzle.distance(tile, to) - puzzle.distance(tile, from)
+    }
+
+    fn is_consistent(&self) -> bool {
+        true
     }
 }
 
@@ -138,6 +146,10 @@ impl Heuristic<NPuzzle> for LinearConflict {
             return estimate;
         }
         estimate + line.detours(puzzle, child) - line.detours(puzzle, parent)
+    }
+
+    fn is_consistent(&self) -> bool {
+        true
     }
 }
 

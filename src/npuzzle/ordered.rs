@@ -115,4 +115,8 @@ impl<H: Heuristic<NPuzzle>> Heuristic<OrderedPuzzle> for InAnyOrder<H> {
     fn check(&self, ordered: &OrderedPuzzle) -> Result<(), SearchError> {
         self.0.check(&ordered.puzzle)
     }
+
+    fn is_consistent(&self) -> bool {
+        self.0.is_consistent()
+    }
 }

@@ -1,189 +1,189 @@
-//! The queue for small whole-number priorities: a stack for each priority and estimate.
+//! The queue for whole priorities that lie close together, however large they are.
+//!
+//! It is a ring with a row for each priority. A row has a stack for each estimate, and all stacks
+//! take their memory from one pool of chunks. Every operation takes constant time.
 
-use std::fmt;
+use std::mem;
 
-use super::list::{OpenList, Queued};
-use super::stacks::{Stack, Stacks};
+use super::entry::Entry;
+use super::list::Queued;
 use crate::cost::Cost;
-use crate::error::{SearchError, StopReason};
+use crate::error::StopReason;
+use crate::platform::Block;
 
-/// Priorities and estimates from here up are too sparse to scan.
-const LIMIT: usize = 256;
-
-/// A stack of nodes for each priority and estimate. Both must be [whole numbers](Cost::bucket)
-/// under 256, or `push` gives [`Unsupported`](SearchError::Unsupported). The newest node is the one
-/// pushed last.
-///
-/// ```
-/// use statewalk::open::{BucketQueue, OpenList, Queued};
-///
-/// let mut open = BucketQueue::new();
-/// open.push(9, Queued { node: 0, h: 0 })?;
-/// open.push(4, Queued { node: 1, h: 0 })?;
-/// assert_eq!(open.pop()?, Some((4, Queued { node: 1, h: 0 })));
-/// # Ok::<(), statewalk::SearchError>(())
-/// ```
-pub struct BucketQueue<K, C = K> {
-    /// By priority.
-    rows: Vec<Row<K>>,
-    /// No row below this holds anything.
-    lowest: usize,
-    len: usize,
-    /// The buckets of all rows. Each keeps its estimate once for all its nodes.
-    buckets: Vec<(C, Stack)>,
-    stacks: Stacks,
-}
+/// The number of priorities in the ring, and of stacks in a row. A word has a bit for each.
+const WIDTH: usize = u64::BITS as usize;
+/// A stack is the number of its top chunk times this, plus the number of entries in that chunk.
+const STRIDE: usize = 16;
+const EMPTY: u32 = 0;
 
 #[derive(Clone, Copy)]
 struct Row<K> {
     priority: K,
-    /// Where its buckets begin, by estimate, and how many it has.
-    first: u32,
-    width: u16,
-    /// No bucket below this holds anything.
-    lowest: u16,
-    len: u32,
+    /// A bit for each stack that has entries.
+    occupied: u64,
+    stacks: [u32; WIDTH],
 }
 
-impl<K: Cost, C: Cost> BucketQueue<K, C> {
-    /// An empty queue.
-    pub fn new() -> Self {
-        let (rows, buckets) = (Vec::new(), Vec::new());
-        Self { rows, lowest: usize::MAX, len: 0, buckets, stacks: Stacks::new() }
-    }
+#[derive(Clone, Copy)]
+struct Chunk<C> {
+    entries: [Queued<C>; STRIDE - 1],
+    /// The rest of its stack or, if the chunk is unused, the next unused one.
+    below: u32,
+}
 
-    /// Whether it can hold an entry with this priority and estimate.
-    #[inline(always)]
-    pub fn can_hold(priority: K, h: C) -> bool {
-        Self::place(priority, h).is_some()
-    }
+pub(super) struct Buckets<K, C> {
+    /// All priorities lie between these two, which differ by less than `WIDTH`.
+    lowest: usize,
+    highest: usize,
+    /// By priority modulo `WIDTH`: whether it has entries, and if so its place in `rows`.
+    occupied: u64,
+    ring: [u8; WIDTH],
+    /// Rows are made only as needed, which keeps tiny searches quick.
+    rows: Block<Row<K>>,
+    used_rows: u64,
+    chunks: Block<Chunk<C>>,
+    unused_chunks: u32,
+}
 
-    #[inline(always)]
-    pub(super) fn place(priority: K, h: C) -> Option<(usize, usize)> {
-        priority.bucket().zip(h.bucket()).filter(|&(row, column)| row | column < LIMIT)
-    }
-
-    #[inline(always)]
-    pub(super) fn is_empty(&self) -> bool {
-        self.len == 0
-    }
-
-    pub(super) fn clear(&mut self) {
-        self.rows.clear();
-        self.buckets.clear();
-        self.stacks.clear();
-        (self.lowest, self.len) = (usize::MAX, 0);
-    }
-
-    /// The highest priority that is queued.
-    pub(super) fn highest(&self) -> Option<K> {
-        self.rows.iter().rfind(|row| row.len > 0).map(|row| row.priority)
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn insert(
-        &mut self,
-        (row_index, column): (usize, usize),
-        priority: K,
-        queued: Queued<C>,
-    ) -> Result<(), StopReason> {
-        if self.rows.get(row_index).is_none_or(|row| column >= row.width.into()) {
-            self.extend_to(row_index, column, priority);
+impl<K: Cost, C: Cost> Buckets<K, C> {
+    #[inline]
+    pub(super) fn new() -> Self {
+        Self {
+            lowest: 0,
+            highest: 0,
+            occupied: 0,
+            ring: [0; WIDTH],
+            rows: Block::new(),
+            used_rows: 0,
+            chunks: Block::new(),
+            unused_chunks: EMPTY,
         }
-        let row = &mut self.rows[row_index];
-        let (h, stack) = &mut self.buckets[row.first as usize + column];
-        *h = queued.h;
-        self.stacks.push(stack, queued.node)?;
-        (row.lowest, row.len) = (row.lowest.min(column as u16), row.len + 1);
-        (self.lowest, self.len) = (self.lowest.min(row_index), self.len + 1);
+    }
+
+    #[inline]
+    pub(super) fn is_empty(&self) -> bool {
+        self.occupied == 0
+    }
+
+    #[inline]
+    pub(super) fn bytes(&self) -> usize {
+        self.rows.bytes() + self.chunks.bytes()
+    }
+
+    /// Whether the ring has a place for the priority `key`.
+    #[inline]
+    pub(super) fn covers(&self, key: usize) -> bool {
+        self.highest.max(key) - self.lowest.min(key) < WIDTH
+    }
+
+    /// Makes an empty ring cover `key`.
+    pub(super) fn move_to(&mut self, key: usize) {
+        (self.lowest, self.highest) = (key, key);
+    }
+
+    /// Adds an entry whose priority is `key`, which the ring [covers](Self::covers).
+    #[inline]
+    pub(super) fn push(&mut self, key: usize, entry: Entry<K, C>) -> Result<(), StopReason> {
+        if self.occupied & 1 << (key % WIDTH) == 0 {
+            self.add_row(key, entry.priority)?;
+        }
+        let (row, column) = (usize::from(self.ring[key % WIDTH]), column(entry.queued.h));
+        let mut stack = self.rows[row].stacks[column] as usize;
+        // An empty stack and a full chunk both need a new chunk.
+        if (stack + 1) % STRIDE <= 1 {
+            stack = self.add_chunk(stack as u32, entry.queued)?;
+        }
+        self.chunks[stack / STRIDE].entries[stack % STRIDE] = entry.queued;
+        let row = &mut self.rows[row];
+        row.stacks[column] = stack as u32 + 1;
+        row.occupied |= 1 << column;
         Ok(())
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn take(&mut self) -> Option<(K, Queued<C>)> {
-        while self.rows.get(self.lowest)?.len == 0 {
-            self.lowest += 1;
+    /// The key of the next entry, its row and its column.
+    #[inline]
+    fn next_place(&self) -> (usize, usize, usize) {
+        let ahead = self.occupied.rotate_right(self.lowest as u32).trailing_zeros();
+        let key = self.lowest + ahead as usize;
+        let row = usize::from(self.ring[key % WIDTH]);
+        (key, row, self.rows[row].occupied.trailing_zeros() as usize % WIDTH)
+    }
+
+    /// The next entry of a queue that is not empty.
+    #[inline]
+    pub(super) fn peek(&self) -> Entry<K, C> {
+        let (_, row, column) = self.next_place();
+        let (priority, top) = (self.rows[row].priority, self.rows[row].stacks[column] as usize - 1);
+        Entry { priority, queued: self.chunks[top / STRIDE].entries[top % STRIDE] }
+    }
+
+    /// Takes the next entry of a queue that is not empty.
+    #[inline]
+    pub(super) fn pop(&mut self) -> Entry<K, C> {
+        let (key, index, column) = self.next_place();
+        let row = &mut self.rows[index];
+        let top = row.stacks[column] as usize - 1;
+        let chunk = &mut self.chunks[top / STRIDE];
+        let entry = Entry { priority: row.priority, queued: chunk.entries[top % STRIDE] };
+        (self.lowest, row.stacks[column]) = (key, top as u32);
+        if top.is_multiple_of(STRIDE) {
+            let below = mem::replace(&mut chunk.below, self.unused_chunks);
+            (row.stacks[column], self.unused_chunks) = (below, top as u32 + 1);
+            self.chunks.prefetch(below as usize / STRIDE);
+            row.occupied ^= u64::from(below == EMPTY) << column;
+            self.occupied ^= u64::from(row.occupied == 0) << (key % WIDTH);
+            self.used_rows ^= u64::from(row.occupied == 0) << index;
         }
-        let row = &mut self.rows[self.lowest];
-        loop {
-            let (h, stack) = &mut self.buckets[row.first as usize + usize::from(row.lowest)];
-            if let Some(node) = self.stacks.pop(stack) {
-                (row.len, self.len) = (row.len - 1, self.len - 1);
-                if row.len == 0 {
-                    row.lowest = u16::MAX;
+        entry
+    }
+
+    pub(super) fn for_each(&self, each: &mut dyn FnMut(Entry<K, C>)) {
+        for row in self.rows.iter() {
+            for mut stack in row.stacks {
+                while stack != EMPTY {
+                    let chunk = &self.chunks[stack as usize / STRIDE];
+                    for &queued in chunk.entries[..stack as usize % STRIDE].iter().rev() {
+                        each(Entry { priority: row.priority, queued });
+                    }
+                    stack = chunk.below;
                 }
-                return Some((row.priority, Queued { node, h: *h }));
             }
-            row.lowest += 1;
         }
     }
 
-    /// Every entry, in the order it would be taken.
-    pub(super) fn iter(&self) -> impl Iterator<Item = Queued<C>> {
-        let buckets = |row: &Row<K>| &self.buckets[row.first as usize..][..row.width.into()];
-        let buckets = self.rows.iter().flat_map(buckets);
-        buckets.flat_map(|&(h, stack)| self.stacks.iter(stack).map(move |node| Queued { node, h }))
-    }
-
-    /// Moves a row to the end of the buckets, with more of them than is asked for.
-    #[inline(never)]
-    fn extend_to(&mut self, row: usize, column: usize, priority: K) {
-        if row >= self.rows.len() {
-            let empty = Row { priority, first: 0, width: 0, lowest: u16::MAX, len: 0 };
-            self.rows.resize(row + 8, empty);
+    fn add_row(&mut self, key: usize, priority: K) -> Result<(), StopReason> {
+        let row = self.used_rows.trailing_ones() as usize;
+        match self.rows.get_mut(row) {
+            Some(row) => row.priority = priority,
+            None => self.rows.push(Row { priority, occupied: 0, stacks: [EMPTY; WIDTH] })?,
         }
-        if self.buckets.is_empty() {
-            self.buckets.reserve(80);
+        (self.lowest, self.highest) = (self.lowest.min(key), self.highest.max(key));
+        self.ring[key % WIDTH] = row as u8;
+        self.occupied |= 1 << (key % WIDTH);
+        self.used_rows |= 1 << row;
+        Ok(())
+    }
+
+    /// Puts an empty chunk on top of the stack `below`, and returns the new stack.
+    #[inline]
+    fn add_chunk(&mut self, below: u32, filler: Queued<C>) -> Result<usize, StopReason> {
+        if self.unused_chunks == EMPTY {
+            let stack = self.chunks.len() * STRIDE;
+            u32::try_from(stack + STRIDE).map_err(|_| StopReason::Memory)?;
+            self.chunks.push(Chunk { entries: [filler; STRIDE - 1], below })?;
+            return Ok(stack);
         }
-        let (row, first) = (&mut self.rows[row], self.buckets.len());
-        let width = (column + 4).max(2 * usize::from(row.width));
-        self.buckets
-            .extend_from_within(row.first as usize..row.first as usize + row.width as usize);
-        self.buckets.resize(first + width, (C::ZERO, Stack::EMPTY));
-        (row.priority, row.first, row.width) = (priority, first as u32, width as u16);
+        let chunk = self.unused_chunks as usize / STRIDE;
+        self.unused_chunks = mem::replace(&mut self.chunks[chunk].below, below);
+        Ok(chunk * STRIDE)
     }
 }
 
-impl<K: Cost, C: Cost> OpenList<C> for BucketQueue<K, C> {
-    type Priority = K;
-
-    #[inline(always)]
-    fn push(&mut self, priority: K, queued: Queued<C>) -> Result<(), SearchError> {
-        let Some(place) = Self::place(priority, queued.h) else {
-            return Err(SearchError::Unsupported(format!(
-                "a bucket queue takes whole numbers under {LIMIT}, \
-                 but was given the priority {priority:?} and the estimate {:?}",
-                queued.h
-            )));
-        };
-        Ok(self.insert(place, priority, queued)?)
-    }
-
-    #[inline(always)]
-    fn pop(&mut self) -> Result<Option<(K, Queued<C>)>, SearchError> {
-        Ok(self.take())
-    }
-
-    #[inline(always)]
-    fn bytes(&self) -> usize {
-        self.stacks.bytes() + self.buckets.capacity() * size_of::<(C, Stack)>()
-    }
-
-    #[inline(always)]
-    fn pop_tie(&mut self, priority: K) -> Option<Queued<C>> {
-        self.rows.get(self.lowest).filter(|row| row.len > 0 && row.priority == priority)?;
-        self.take().map(|(_, queued)| queued)
-    }
-}
-
-impl<K: Cost, C: Cost> Default for BucketQueue<K, C> {
-    fn default() -> Self {
-        Self::new()
-    }
-}
-
-impl<K, C> fmt::Debug for BucketQueue<K, C> {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.debug_struct("BucketQueue").finish_non_exhaustive()
-    }
+/// Each small estimate has a stack of its own. Larger ones share a stack with those of their size.
+#[inline]
+fn column<C: Cost>(h: C) -> usize {
+    const EXACT: usize = 48;
+    let h = h.bucket().unwrap_or_else(|| h.approx_f64() as usize);
+    h.min(EXACT + (h / 32).max(1).ilog2() as usize).min(WIDTH - 1)
 }

@@ -1,16 +1,21 @@
-//! The open list that picks its queue by the priorities it is given.
+//! The open list that picks a queue for each entry by its priority.
 
 use std::fmt;
 
-use super::buckets::BucketQueue;
-use super::list::{OpenList, Queued};
+use super::buckets::Buckets;
+use super::entry::Entry;
+use super::list::{NodeId, OpenList, Queued};
 use super::radix::RadixHeap;
 use crate::cost::Cost;
 use crate::error::SearchError;
-use crate::store::NodeId;
 
-/// A [`BucketQueue`] for the entries that fit one, and a [`RadixHeap`] for the rest. The built-in
-/// strategies use it.
+/// The open list of the built-in strategies, for priorities of type `K` and estimates of type `C`.
+///
+/// It gives the lowest priority first. Ties go to the lowest estimate and then to the newest entry,
+/// but estimates of 48 and more may count as equal if they are within a factor of two.
+///
+/// [Whole priorities](Cost::bucket) that lie within 64 of each other take constant time. Others
+/// wait in a radix heap if they have a [`sort_key`](Cost::sort_key), and otherwise in a binary heap.
 ///
 /// ```
 /// use statewalk::open::{DefaultOpenList, OpenList, Queued};
@@ -22,97 +27,114 @@ use crate::store::NodeId;
 /// # Ok::<(), statewalk::SearchError>(())
 /// ```
 pub struct DefaultOpenList<K, C = K> {
-    /// All its priorities are below `least_other`.
-    small: BucketQueue<K, C>,
-    others: RadixHeap<K, C>,
-    /// The least priority that `others` has held.
-    least_other: K,
+    buckets: Buckets<K, C>,
+    heap: RadixHeap<K, C>,
 }
 
 impl<K: Cost, C: Cost> DefaultOpenList<K, C> {
     /// An empty list.
+    #[inline]
     pub fn new() -> Self {
-        Self { small: BucketQueue::new(), others: RadixHeap::new(), least_other: K::INFINITY }
+        Self { buckets: Buckets::new(), heap: RadixHeap::new() }
     }
 
-    /// Empties the list, keeping its memory.
-    pub fn clear(&mut self) {
-        self.small.clear();
-        self.others.clear();
-        self.least_other = K::INFINITY;
-    }
-
-    /// Every entry, in no order.
-    pub fn iter(&self) -> impl Iterator<Item = Queued<C>> {
-        self.small.iter().chain(self.others.iter().map(|entry| entry.queued))
+    /// Calls `each` with every entry, in any order, until it fails.
+    pub(crate) fn try_for_each(
+        &self,
+        mut each: impl FnMut(Queued<C>) -> Result<(), SearchError>,
+    ) -> Result<(), SearchError> {
+        let mut result = Ok(());
+        self.for_each(&mut |queued| {
+            if result.is_ok() {
+                result = each(queued);
+            }
+        });
+        result
     }
 
     /// Every entry, in the order it would be taken.
-    pub fn to_sorted_vec(&self) -> Vec<Queued<C>> {
-        let mut others: Vec<_> = self.others.iter().collect();
-        others.sort_unstable();
-        self.small.iter().chain(others.iter().rev().map(|entry| entry.queued)).collect()
-    }
-
-    #[inline(always)]
-    fn has_small(&self) -> bool {
-        K::ZERO.bucket().is_some() && !self.small.is_empty()
-    }
-
-    /// Lets `others` take a priority below all it has held. Where only some costs are whole
-    /// numbers, the buckets may hold higher ones, and must then be emptied into it.
-    #[inline(never)]
-    fn lower_least_other(&mut self, priority: K) -> Result<(), SearchError> {
-        self.least_other = priority;
-        if self.small.highest().is_some_and(|highest| highest >= priority) {
-            while let Some((priority, queued)) = self.small.take() {
-                if priority < self.least_other {
-                    self.least_other = priority;
-                }
-                self.others.push(priority, queued)?;
+    pub(crate) fn to_sorted_vec(&self) -> Vec<Queued<C>> {
+        let (mut near, mut others, mut sorted) = (Vec::new(), Vec::new(), Vec::new());
+        self.buckets.for_each(&mut |entry| near.push(entry));
+        self.heap.for_each(&mut |entry| others.push(entry));
+        near.sort_by_key(|entry| entry.priority.bucket());
+        others.sort();
+        for entry in near {
+            while let Some(other) = others.pop_if(|other| other.comes_before(&entry)) {
+                sorted.push(other.queued);
             }
+            sorted.push(entry.queued);
         }
-        Ok(())
+        sorted.extend(others.iter().rev().map(|entry| entry.queued));
+        sorted
+    }
+
+    /// Whether the next entry is in the buckets. For floats, the compiler knows that it is not.
+    #[inline]
+    fn are_buckets_next(&self) -> bool {
+        let has_any = K::ZERO.bucket().is_some() && !self.buckets.is_empty();
+        has_any && self.heap.peek().is_none_or(|other| !other.comes_before(&self.buckets.peek()))
     }
 }
 
 impl<K: Cost, C: Cost> OpenList<C> for DefaultOpenList<K, C> {
     type Priority = K;
 
-    #[inline(always)]
+    #[inline]
     fn push(&mut self, priority: K, queued: Queued<C>) -> Result<(), SearchError> {
-        // For floats this is known to be false, and the buckets are compiled away.
-        if K::ZERO.bucket().is_some() && priority < self.least_other {
-            match BucketQueue::place(priority, queued.h) {
-                Some(place) => return Ok(self.small.insert(place, priority, queued)?),
-                None => self.lower_least_other(priority)?,
+        let entry = Entry { priority, queued };
+        if let Some(key) = priority.bucket() {
+            if !self.buckets.covers(key) {
+                if !self.buckets.is_empty() || !self.heap.is_empty() {
+                    return Ok(self.heap.push(entry)?);
+                }
+                self.buckets.move_to(key);
             }
+            return Ok(self.buckets.push(key, entry)?);
         }
-        self.others.push(priority, queued)
+        Ok(self.heap.push(entry)?)
     }
 
-    #[inline(always)]
+    #[inline]
     fn pop(&mut self) -> Result<Option<(K, Queued<C>)>, SearchError> {
-        if self.has_small() { self.small.pop() } else { self.others.pop() }
+        while self.heap.needs_refill() {
+            self.heap.refill()?;
+        }
+        let next = if self.are_buckets_next() { Some(self.buckets.pop()) } else { self.heap.pop() };
+        Ok(next.map(|entry| (entry.priority, entry.queued)))
     }
 
-    #[inline(always)]
+    #[inline]
     fn bytes(&self) -> usize {
-        self.small.bytes() + self.others.bytes()
+        self.buckets.bytes() + self.heap.bytes()
     }
 
-    #[inline(always)]
     fn pop_tie(&mut self, priority: K) -> Option<Queued<C>> {
-        if self.has_small() { self.small.pop_tie(priority) } else { self.others.pop_tie(priority) }
+        if self.are_buckets_next() {
+            return (self.buckets.peek().priority == priority).then(|| self.buckets.pop().queued);
+        }
+        self.heap.peek().filter(|next| next.priority == priority)?;
+        self.heap.pop().map(|entry| entry.queued)
     }
 
-    #[inline(always)]
-    fn prepare(&mut self, is_live: impl Fn(NodeId) -> bool) -> Result<bool, SearchError> {
-        if self.has_small() { Ok(false) } else { self.others.prepare(is_live) }
+    #[inline]
+    fn prepare(&mut self, _: impl Fn(NodeId) -> bool) -> Result<bool, SearchError> {
+        if !self.heap.needs_refill() {
+            return Ok(false);
+        }
+        self.heap.refill()?;
+        Ok(self.heap.needs_refill())
+    }
+
+    fn for_each(&self, each: &mut dyn FnMut(Queued<C>)) -> bool {
+        self.buckets.for_each(&mut |entry| each(entry.queued));
+        self.heap.for_each(&mut |entry| each(entry.queued));
+        true
     }
 }
 
 impl<K: Cost, C: Cost> Default for DefaultOpenList<K, C> {
+    #[inline]
     fn default() -> Self {
         Self::new()
     }

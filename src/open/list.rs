@@ -2,7 +2,10 @@
 
 use crate::cost::Cost;
 use crate::error::SearchError;
-use crate::store::NodeId;
+
+/// The number of a node in its [`SearchSpace`](crate::SearchSpace). Nodes are numbered from zero as
+/// they are added, so it can index a strategy's own arrays.
+pub type NodeId = u32;
 
 /// A node on an open list, with its estimate, which closed nodes have no use for.
 ///
@@ -65,7 +68,7 @@ pub trait OpenList<C> {
     /// `Stopped`, if the system refuses memory.
     fn push(&mut self, priority: Self::Priority, queued: Queued<C>) -> Result<(), SearchError>;
 
-    /// Takes the next entry. Its priority may have been [rounded](Cost::rounded).
+    /// Takes the next entry.
     ///
     /// # Errors
     ///
@@ -94,5 +97,12 @@ pub trait OpenList<C> {
     fn prepare(&mut self, is_live: impl Fn(NodeId) -> bool) -> Result<bool, SearchError> {
         let _ = is_live;
         Ok(false)
+    }
+
+    /// Calls `each` with every entry, in any order, and returns `true`. The default returns `false`,
+    /// and then a search that does not go by `g + h` cannot work out a lower bound.
+    fn for_each(&self, each: &mut dyn FnMut(Queued<C>)) -> bool {
+        let _ = each;
+        false
     }
 }

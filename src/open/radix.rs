@@ -1,175 +1,166 @@
-//! The queue for large and fractional priorities: a radix heap behind a short sorted list.
+//! The queue for any priorities: a radix heap behind a short sorted list.
 //!
-//! Entries whose key is at most the *horizon* are near, and kept in exact order. The others wait
-//! unsorted, in the bucket of the first digit where their key passes the horizon. Keys that mostly
-//! rise thus cost a few moves each, and any others still come out right.
+//! Entries whose [key](Cost::sort_key) is at most the *horizon* are near, and are kept in exact
+//! order. The others wait unsorted, in the bucket of the highest digit in which their key differs
+//! from the horizon. So keys that mostly rise cost a few moves each, and all others still come out
+//! in order.
 
-use std::{fmt, mem};
+use std::collections::BinaryHeap;
+use std::mem;
 
-use super::heap::{BinaryHeap, Entry};
-use super::list::{OpenList, Queued};
+use super::entry::Entry;
 use crate::cost::Cost;
-use crate::error::{SearchError, StopReason};
+use crate::error::StopReason;
 use crate::platform::Block;
-use crate::store::NodeId;
 
 const DIGIT_BITS: u32 = 6;
 const DIGITS: usize = 1 << DIGIT_BITS;
 /// How many entries an insertion into the front may move.
 const REACH: usize = 32;
-/// So few entries are sorted faster than they are filed again.
-const FEW: usize = 32;
-/// Filing this many entries anew costs about as much as setting the levels up.
-const WORTH_LEVELS: usize = 384;
-/// An emptied bucket keeps no more memory than this.
-const KEPT_BYTES: usize = 16 << 10;
-/// How many entries one call of `prepare` files.
-const FILED_AT_ONCE: usize = 4096;
+/// Up to this many entries are sorted faster than they are moved to lower buckets.
+const FEW: u32 = 16;
+/// How many entries one call of `refill` moves, so that limits can be checked in between.
+const MOVED_AT_ONCE: usize = 4096;
+/// The end of a list of links.
+const END: u32 = u32::MAX;
 
-/// A radix heap that files entries by [`Cost::sort_key`] and orders the nearest by the priority
-/// itself. Entries with no key, or whose priorities fall, wait in a [`BinaryHeap`].
-///
-/// ```
-/// use statewalk::open::{RadixHeap, OpenList, Queued};
-///
-/// let mut open = RadixHeap::new();
-/// open.push(2.5, Queued { node: 0, h: 0 })?;
-/// open.push(0.5, Queued { node: 1, h: 0 })?;
-/// assert_eq!(open.pop()?, Some((0.5, Queued { node: 1, h: 0 })));
-/// # Ok::<(), statewalk::SearchError>(())
-/// ```
-pub struct RadixHeap<K, C = K> {
+pub(super) struct RadixHeap<K, C> {
     /// Near entries, sorted so that the next is last. Most new ones belong close to that end.
     front: Block<Entry<K, C>>,
     /// Near entries that belong too deep in `front`.
-    overflow: BinaryHeap<K, C>,
+    deep: BinaryHeap<Entry<K, C>>,
     horizon: u64,
-    /// The one bucket of a search that is too small yet to be worth `levels`.
-    only_bucket: Block<Entry<K, C>>,
-    /// How many entries have been taken from it to be filed anew.
-    refiled: usize,
-    /// By the place of the digit, lowest first.
-    levels: Vec<Level<K, C>>,
-    /// A bit for each level that holds anything.
+    /// By the place of the digit, lowest first, with a bit for each level that has entries.
+    levels: Vec<Level>,
     occupied: u32,
-    /// The bucket that the horizon last moved into, and how much of it has been filed anew.
-    opened: Block<Entry<K, C>>,
-    filed: usize,
-    /// The memory of the buckets, `opened` included.
-    bucket_bytes: usize,
+    /// The far entries. Each bucket is a linked list of them, and so are the unused links.
+    links: Block<Link<K, C>>,
+    unused: u32,
+    /// What is left of the bucket that the horizon last moved into.
+    opened: u32,
 }
 
-struct Level<K, C> {
-    /// By digit.
-    buckets: [Block<Entry<K, C>>; DIGITS],
-    lowest_keys: [u64; DIGITS],
-    /// A bit for each bucket that holds anything.
+#[derive(Clone)]
+struct Level {
+    /// By digit, with a bit for each bucket that has entries.
+    buckets: [Bucket; DIGITS],
     occupied: u64,
 }
 
-impl<K: Cost, C: Cost> OpenList<C> for RadixHeap<K, C> {
-    type Priority = K;
+#[derive(Clone, Copy)]
+struct Bucket {
+    lowest_key: u64,
+    first: u32,
+    len: u32,
+}
 
-    #[inline(always)]
-    fn push(&mut self, priority: K, queued: Queued<C>) -> Result<(), SearchError> {
-        Ok(self.insert(Entry::new(priority, queued))?)
-    }
+const EMPTY: Bucket = Bucket { lowest_key: u64::MAX, first: END, len: 0 };
 
-    #[inline(always)]
-    fn pop(&mut self) -> Result<Option<(K, Queued<C>)>, SearchError> {
-        while self.needs_refiling() {
-            self.refile(&|_| true)?;
-        }
-        Ok(self.take().map(|entry| (entry.priority, entry.queued)))
-    }
-
-    #[inline(always)]
-    fn bytes(&self) -> usize {
-        self.front.bytes() + self.overflow.bytes() + self.bucket_bytes
-    }
-
-    #[inline(always)]
-    fn pop_tie(&mut self, priority: K) -> Option<Queued<C>> {
-        let next = if self.overflow_is_next() { self.overflow.0.peek() } else { self.front.last() };
-        next.filter(|next| next.priority == priority)?;
-        self.take().map(|entry| entry.queued)
-    }
-
-    #[inline(always)]
-    fn prepare(&mut self, is_live: impl Fn(NodeId) -> bool) -> Result<bool, SearchError> {
-        if self.needs_refiling() {
-            self.refile(&is_live)?;
-            return Ok(self.needs_refiling());
-        }
-        Ok(false)
-    }
+struct Link<K, C> {
+    entry: Entry<K, C>,
+    next: u32,
 }
 
 impl<K: Cost, C: Cost> RadixHeap<K, C> {
-    /// An empty heap.
-    pub fn new() -> Self {
-        Self {
-            front: Block::new(),
-            overflow: BinaryHeap::new(),
-            horizon: 0,
-            only_bucket: Block::new(),
-            refiled: 0,
-            levels: Vec::new(),
-            occupied: 0,
-            opened: Block::new(),
-            filed: 0,
-            bucket_bytes: 0,
+    #[inline]
+    pub(super) fn new() -> Self {
+        let (front, deep, levels, links) = Default::default();
+        Self { front, deep, horizon: 0, levels, occupied: 0, links, unused: END, opened: END }
+    }
+
+    #[inline]
+    pub(super) fn is_empty(&self) -> bool {
+        self.front.is_empty() && self.deep.is_empty() && self.occupied == 0 && self.opened == END
+    }
+
+    #[inline]
+    pub(super) fn bytes(&self) -> usize {
+        let deep = self.deep.capacity() * size_of::<Entry<K, C>>();
+        self.front.bytes() + deep + self.links.bytes()
+    }
+
+    #[inline]
+    pub(super) fn push(&mut self, entry: Entry<K, C>) -> Result<(), StopReason> {
+        let key = entry.priority.sort_key();
+        // A tiny search needs no buckets.
+        if self.levels.is_empty() && self.front.len() < FEW as usize {
+            self.horizon = self.horizon.max(key);
+        }
+        if key <= self.horizon {
+            return self.push_near(entry);
+        }
+        let len = self.links.len();
+        let link = match self.links.get_mut(self.unused as usize) {
+            Some(link) => {
+                link.entry = entry;
+                mem::replace(&mut self.unused, link.next)
+            }
+            None if len == END as usize => return Err(StopReason::Memory),
+            None => {
+                self.links.push(Link { entry, next: END })?;
+                len as u32
+            }
+        };
+        self.file(key, link);
+        Ok(())
+    }
+
+    /// Whether [`refill`](Self::refill) must come before the next entry is known.
+    #[inline]
+    pub(super) fn needs_refill(&self) -> bool {
+        self.opened != END || (self.front.is_empty() && self.deep.is_empty() && self.occupied != 0)
+    }
+
+    /// The next entry, unless a refill is needed.
+    #[inline]
+    pub(super) fn peek(&self) -> Option<&Entry<K, C>> {
+        if self.is_deep_next() { self.deep.peek() } else { self.front.last() }
+    }
+
+    #[inline]
+    pub(super) fn pop(&mut self) -> Option<Entry<K, C>> {
+        if self.is_deep_next() { self.pop_deep() } else { self.front.pop() }
+    }
+
+    /// Moves entries of the lowest bucket to the near ones, or to buckets of lower digits.
+    pub(super) fn refill(&mut self) -> Result<(), StopReason> {
+        let takes_all = self.opened == END && self.open_lowest_bucket() <= FEW;
+        for _ in 0..MOVED_AT_ONCE {
+            let Some(&Link { entry, next }) = self.links.get(self.opened as usize) else { break };
+            let (link, key) = (mem::replace(&mut self.opened, next), entry.priority.sort_key());
+            if takes_all || key <= self.horizon {
+                self.horizon = self.horizon.max(key);
+                self.links[link as usize].next = mem::replace(&mut self.unused, link);
+                self.push_near(entry)?;
+            } else {
+                self.file(key, link);
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn for_each(&self, each: &mut dyn FnMut(Entry<K, C>)) {
+        self.front.iter().chain(&self.deep).for_each(|&entry| each(entry));
+        let buckets = self.levels.iter().flat_map(|level| &level.buckets);
+        for mut link in buckets.map(|bucket| bucket.first).chain([self.opened]) {
+            while let Some(&Link { entry, next }) = self.links.get(link as usize) {
+                each(entry);
+                link = next;
+            }
         }
     }
 
-    pub(super) fn clear(&mut self) {
-        self.front.clear();
-        self.overflow.0.clear();
-        self.opened.clear();
-        self.only_bucket.clear();
-        for level in self.levels.iter_mut().filter(|level| level.occupied != 0) {
-            level.buckets.iter_mut().for_each(Block::clear);
-            (level.lowest_keys, level.occupied) = ([u64::MAX; DIGITS], 0);
-        }
-        (self.horizon, self.refiled, self.occupied, self.filed) = (0, 0, 0, 0);
-    }
-
-    /// Every entry, in no order.
-    pub(super) fn iter(&self) -> impl Iterator<Item = Entry<K, C>> {
-        let buckets = self.levels.iter().flat_map(|level| &level.buckets).map(|bucket| &**bucket);
-        let lists = buckets.chain([&self.opened[self.filed..], &*self.only_bucket, &*self.front]);
-        lists.flatten().chain(&self.overflow.0).copied()
-    }
-
-    #[inline(always)]
-    fn needs_refiling(&self) -> bool {
-        let is_drained = self.front.is_empty() && self.overflow.0.is_empty();
-        (is_drained && (self.occupied != 0 || !self.only_bucket.is_empty()))
-            || !self.opened.is_empty()
-    }
-
-    #[inline(always)]
-    fn take(&mut self) -> Option<Entry<K, C>> {
-        if self.overflow_is_next() { self.overflow.0.pop() } else { self.front.pop() }
-    }
-
-    #[inline(always)]
-    fn overflow_is_next(&self) -> bool {
-        let lowest = self.overflow.0.peek();
+    #[inline]
+    fn is_deep_next(&self) -> bool {
+        let lowest = self.deep.peek();
         lowest.is_some_and(|lowest| self.front.last().is_none_or(|last| lowest.comes_before(last)))
     }
 
-    #[inline(always)]
-    fn insert(&mut self, entry: Entry<K, C>) -> Result<(), StopReason> {
-        let key = entry.priority.sort_key();
-        if key > self.horizon { self.push_far(key, entry) } else { self.push_near(entry) }
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline]
     fn push_near(&mut self, entry: Entry<K, C>) -> Result<(), StopReason> {
         let mut hole = self.front.len();
         if hole > REACH && self.front[hole - REACH].comes_before(&entry) {
-            return self.push_deep(entry.priority, entry.queued);
+            return self.push_deep(entry);
         }
         self.front.push(entry)?;
         let front = &mut *self.front;
@@ -181,143 +172,54 @@ impl<K: Cost, C: Cost> RadixHeap<K, C> {
         Ok(())
     }
 
-    /// Takes the entry in parts, which fit registers. Passed whole, every entry would be built in
-    /// memory and read straight back, and that stalls the processor.
     #[inline(never)]
-    fn push_deep(&mut self, priority: K, queued: Queued<C>) -> Result<(), StopReason> {
-        self.overflow.insert(Entry { priority, queued })
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn push_far(&mut self, key: u64, entry: Entry<K, C>) -> Result<(), StopReason> {
-        if self.refiled < WORTH_LEVELS {
-            return self.only_bucket.push_counting(entry, &mut self.bucket_bytes);
+    fn push_deep(&mut self, entry: Entry<K, C>) -> Result<(), StopReason> {
+        // Small steps of growth suit a memory limit.
+        if self.deep.len() == self.deep.capacity() {
+            let more = (self.deep.len() / 4).max(32);
+            self.deep.try_reserve_exact(more).map_err(|_| StopReason::Memory)?;
         }
-        let place = (key ^ self.horizon).ilog2() / DIGIT_BITS;
-        let digit = (key >> (place * DIGIT_BITS)) as usize % DIGITS;
-        if place as usize >= self.levels.len() {
-            self.add_levels(place as usize + 1);
-        }
-        let level = &mut self.levels[place as usize];
-        self.occupied |= 1 << place;
-        level.occupied |= 1 << digit;
-        level.lowest_keys[digit] = key.min(level.lowest_keys[digit]);
-        level.buckets[digit].push_counting(entry, &mut self.bucket_bytes)
-    }
-
-    /// Files entries of the lowest bucket anew.
-    #[inline(never)]
-    fn refile(&mut self, is_live: &impl Fn(NodeId) -> bool) -> Result<(), StopReason> {
-        if self.opened.is_empty() {
-            self.open_lowest_bucket();
-        }
-        let end = self.opened.len().min(self.filed + FILED_AT_ONCE);
-        for index in self.filed..end {
-            let entry = self.opened[index];
-            let key = entry.priority.sort_key();
-            if key > self.horizon {
-                self.push_far(key, entry)?;
-            } else if is_live(entry.queued.node) {
-                self.push_near(entry)?;
-            }
-        }
-        self.filed = end;
-        if end == self.opened.len() {
-            self.opened.clear();
-            self.filed = 0;
-            if self.opened.bytes() > KEPT_BYTES {
-                self.bucket_bytes -= mem::take(&mut self.opened).bytes();
-            }
-        }
+        self.deep.push(entry);
         Ok(())
     }
 
-    /// Moves the horizon into the lowest bucket. The other buckets stay right, as the horizon keeps
-    /// every digit above this bucket's.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn open_lowest_bucket(&mut self) {
-        if self.occupied == 0 {
-            mem::swap(&mut self.opened, &mut self.only_bucket);
-            self.refiled += self.opened.len();
-            self.horizon = self.opened_keys().min().unwrap_or(self.horizon);
-        } else {
-            let level = &mut self.levels[self.occupied.trailing_zeros() as usize];
-            let digit = level.occupied.trailing_zeros() as usize;
-            mem::swap(&mut self.opened, &mut level.buckets[digit]);
-            self.horizon = mem::replace(&mut level.lowest_keys[digit], u64::MAX);
-            level.occupied &= level.occupied - 1;
-            if level.occupied == 0 {
-                self.occupied &= self.occupied - 1;
-            }
-        }
-        if self.opened.len() <= FEW {
-            self.horizon = self.opened_keys().fold(0, u64::max);
-        }
+    #[inline(never)]
+    fn pop_deep(&mut self) -> Option<Entry<K, C>> {
+        self.deep.pop()
     }
 
-    fn opened_keys(&self) -> impl Iterator<Item = u64> {
-        self.opened.iter().map(|entry| entry.priority.sort_key())
+    /// Puts `link` in the bucket of `key`, which is beyond the horizon.
+    #[inline]
+    fn file(&mut self, key: u64, link: u32) {
+        let place = (key ^ self.horizon).ilog2() / DIGIT_BITS;
+        let digit = (key >> (place * DIGIT_BITS)) as usize % DIGITS;
+        if place as usize >= self.levels.len() {
+            add_levels(&mut self.levels, place as usize + 1);
+        }
+        let level = &mut self.levels[place as usize];
+        let bucket = &mut level.buckets[digit];
+        self.links[link as usize].next = bucket.first;
+        *bucket =
+            Bucket { lowest_key: bucket.lowest_key.min(key), first: link, len: bucket.len + 1 };
+        level.occupied |= 1 << digit;
+        self.occupied |= 1 << place;
     }
 
-    #[cold]
-    fn add_levels(&mut self, count: usize) {
-        self.levels.resize_with(count, || Level {
-            buckets: [const { Block::new() }; DIGITS],
-            lowest_keys: [u64::MAX; DIGITS],
-            occupied: 0,
-        });
+    /// Moves the horizon into the lowest bucket, and returns that bucket's length. The other buckets
+    /// stay right, because the horizon keeps every digit above this bucket's.
+    fn open_lowest_bucket(&mut self) -> u32 {
+        let place = self.occupied.trailing_zeros();
+        let level = &mut self.levels[place as usize];
+        let digit = level.occupied.trailing_zeros() as usize % DIGITS;
+        let bucket = mem::replace(&mut level.buckets[digit], EMPTY);
+        level.occupied ^= 1 << digit;
+        self.occupied ^= u32::from(level.occupied == 0) << place;
+        (self.horizon, self.opened) = (bucket.lowest_key, bucket.first);
+        bucket.len
     }
 }
 
-impl<K: Cost, C: Cost> Default for RadixHeap<K, C> {
-    fn default() -> Self {
-        Self::new()
-    }
-}
-
-impl<K, C> fmt::Debug for RadixHeap<K, C> {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.debug_struct("RadixHeap").finish_non_exhaustive()
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn push(queue: &mut RadixHeap<u64>, key: u64, node: NodeId) {
-        queue.push(key, Queued { node, h: 0 }).unwrap();
-    }
-
-    #[test]
-    fn a_large_bucket_is_filed_in_steps_that_lose_no_live_entry_and_no_byte() {
-        const ENTRIES: NodeId = 3 * FILED_AT_ONCE as NodeId;
-        let key = |node| if node == 0 { 0 } else { (1 << 30) + u64::from(node % 4) };
-        let mut queue = RadixHeap::new();
-        (0..ENTRIES).for_each(|node| push(&mut queue, key(node), node));
-        assert_eq!(queue.take().map(|entry| entry.priority), Some(0));
-
-        let mut steps = 0;
-        while queue.prepare(|_| true).unwrap() {
-            steps += 1;
-            assert_eq!(queue.iter().count(), ENTRIES as usize - 1);
-        }
-        assert_eq!(steps, 2);
-
-        let buckets = queue.levels.iter().flat_map(|level| &level.buckets);
-        let held: usize = buckets
-            .chain([&queue.opened, &queue.only_bucket, &queue.front])
-            .map(Block::bytes)
-            .sum();
-        assert_eq!((queue.bytes(), queue.opened.bytes()), (held + queue.overflow.bytes(), 0));
-    }
-
-    #[test]
-    fn entries_that_belong_deep_among_the_near_ones_count_towards_memory() {
-        let mut queue = RadixHeap::new();
-        // Among equal keys the oldest node comes last, so each of these belongs at the far end.
-        (0..1000).rev().for_each(|node| push(&mut queue, 0, node));
-        assert!((1000..2000).contains(&(queue.bytes() / size_of::<Entry<u64, u64>>())));
-        assert!((0..1000).rev().all(|node| queue.take().unwrap().queued.node == node));
-    }
+#[cold]
+fn add_levels(levels: &mut Vec<Level>, count: usize) {
+    levels.resize(count, Level { buckets: [EMPTY; DIGITS], occupied: 0 });
 }

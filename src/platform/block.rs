@@ -4,25 +4,78 @@ use std::alloc::Layout;
 use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut};
 use std::ptr::{self, NonNull};
-use std::slice;
+use std::{mem, slice};
 
 use super::pages;
 use crate::error::StopReason;
 
+/// Memory that holds no items. It has no type parameter, so its code is compiled only once.
+pub(crate) struct Allocation {
+    /// Dangling, but aligned, while the layout is empty.
+    start: NonNull<u8>,
+    layout: Layout,
+}
+
+// SAFETY: an allocation owns its memory and has no other shared state.
+unsafe impl Send for Allocation {}
+// SAFETY: as above.
+unsafe impl Sync for Allocation {}
+
+impl Allocation {
+    /// Enough for a small search, yet within the sizes that allocators keep at hand.
+    const FIRST_BYTES: usize = 1 << 10;
+    /// Below this size, copying is the main cost of growth. Above it, unused room is.
+    const DOUBLES_UP_TO_BYTES: usize = 2 << 20;
+
+    #[inline]
+    const fn empty<T>() -> Self {
+        Self { start: NonNull::<T>::dangling().cast(), layout: Layout::new::<[T; 0]>() }
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        self.layout.size()
+    }
+
+    /// Makes room for more items of `size` bytes, and returns how many fit in all.
+    #[cold]
+    fn grow(&mut self, size: usize) -> Result<usize, StopReason> {
+        let old = self.layout;
+        let more = match old.size() {
+            0 => Self::FIRST_BYTES,
+            bytes if bytes < Self::DOUBLES_UP_TO_BYTES => bytes,
+            bytes => bytes / 8,
+        };
+        let bytes = old.size() + more.max(size);
+        let new = Layout::from_size_align(bytes, old.align()).map_err(|_| StopReason::Memory)?;
+        let start = match old.size() {
+            0 => pages::allocate(new, false),
+            // SAFETY: `start` was allocated with `old`, and the new layout is larger.
+            _ => unsafe { pages::grow(self.start, old, new) },
+        };
+        (self.start, self.layout) = (start.ok_or(StopReason::Memory)?, new);
+        Ok(bytes / size)
+    }
+}
+
+impl Drop for Allocation {
+    #[inline]
+    fn drop(&mut self) {
+        if self.layout.size() > 0 {
+            // SAFETY: `start` was allocated with this layout, and is not used again.
+            unsafe { pages::release(self.start, self.layout) };
+        }
+    }
+}
+
 /// Like `Vec`, but on huge pages once large, growing in steps small enough for a memory limit, and
 /// returning [`StopReason::Memory`] where `Vec` would abort.
 pub(crate) struct Block<T> {
-    /// The first `len` of `capacity` items are initialised. Dangling while `capacity` is zero.
-    start: NonNull<T>,
+    /// It is aligned for `T`, and the first `len` of its `capacity` items are initialised.
+    memory: Allocation,
     len: usize,
     capacity: usize,
     owns: PhantomData<T>,
 }
-
-// SAFETY: a block owns its items and has no other shared state, just as a `Vec`.
-unsafe impl<T: Send> Send for Block<T> {}
-// SAFETY: as above.
-unsafe impl<T: Sync> Sync for Block<T> {}
 
 /// Types for which all-zero bytes are a value.
 ///
@@ -38,13 +91,10 @@ unsafe impl Zeroable for u64 {}
 unsafe impl<T: Zeroable, const N: usize> Zeroable for [T; N] {}
 
 impl<T> Block<T> {
-    /// Enough for a small search, yet within the sizes that allocators keep at hand.
-    const FIRST_BYTES: usize = 1 << 10;
-    /// Below this, copying is what costs; above it, unused room is.
-    const DOUBLES_UP_TO_BYTES: usize = 2 << 20;
-
+    #[inline]
     pub(crate) const fn new() -> Self {
-        Self { start: NonNull::dangling(), len: 0, capacity: 0, owns: PhantomData }
+        let capacity = if size_of::<T>() == 0 { usize::MAX } else { 0 };
+        Self { memory: Allocation::empty::<T>(), len: 0, capacity, owns: PhantomData }
     }
 
     /// `len` zeros. Large blocks get their pages only as they are touched.
@@ -55,37 +105,63 @@ impl<T> Block<T> {
         if len == 0 {
             return Ok(Self::new());
         }
-        let start = pages::allocate(Self::layout(len)?, true).ok_or(StopReason::Memory)?;
-        Ok(Self { start: start.cast(), len, capacity: len, owns: PhantomData })
+        let layout = Layout::array::<T>(len).map_err(|_| StopReason::Memory)?;
+        let start = pages::allocate(layout, true).ok_or(StopReason::Memory)?;
+        Ok(Self { memory: Allocation { start, layout }, len, capacity: len, owns: PhantomData })
+    }
+
+    /// Drops the items, and exchanges this block's memory for `other` if that can hold a `T`.
+    pub(crate) fn swap_memory(&mut self, other: &mut Allocation) {
+        self.clear();
+        if size_of::<T>() > 0 && other.layout.align() == align_of::<T>() {
+            mem::swap(&mut self.memory, other);
+            self.capacity = self.bytes() / size_of::<T>();
+        }
+    }
+
+    /// Drops the items, and gives up the memory.
+    pub(crate) fn take_memory(&mut self) -> Allocation {
+        let mut memory = Allocation::empty::<T>();
+        self.swap_memory(&mut memory);
+        memory
     }
 
     /// The memory held, used or not.
     #[inline]
     pub(crate) fn bytes(&self) -> usize {
-        self.capacity * size_of::<T>()
+        self.memory.layout.size()
     }
 
     /// Makes room for one more item at least, and returns how many fit in all.
+    #[inline]
     pub(crate) fn make_room(&mut self) -> Result<usize, StopReason> {
-        if self.len == self.capacity {
-            self.grow()?;
+        if size_of::<T>() > 0 && self.len == self.capacity {
+            self.capacity = self.memory.grow(size_of::<T>())?;
         }
         Ok(self.capacity)
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn push(&mut self, item: T) -> Result<(), StopReason> {
-        if self.len == self.capacity {
-            self.grow()?;
-        }
+        self.make_room()?;
         // SAFETY: `len` is below `capacity`, and that place holds no item.
-        unsafe { self.start.add(self.len).write(item) };
+        unsafe { self.start().add(self.len).write(item) };
         self.len += 1;
         Ok(())
     }
 
+    /// Replaces the item at `index`, or appends one if `index` is the length.
+    #[inline]
+    pub(crate) fn set(&mut self, index: usize, item: T) -> Result<(), StopReason> {
+        if index == self.len {
+            return self.push(item);
+        }
+        self[index] = item;
+        Ok(())
+    }
+
     /// As [`push`](Self::push), for one of many blocks whose memory is summed in `total_bytes`.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn push_counting(
         &mut self,
         item: T,
@@ -93,28 +169,29 @@ impl<T> Block<T> {
     ) -> Result<(), StopReason> {
         if self.len == self.capacity {
             let before = self.bytes();
-            self.grow()?;
+            self.make_room()?;
             *total_bytes += self.bytes() - before;
         }
         // There are too many such blocks for the hardware to follow them all.
-        self.prefetch(self.len + 128_usize.div_ceil(size_of::<T>()));
+        self.prefetch(self.len + 128_usize.div_ceil(size_of::<T>().max(1)));
         self.push(item)
     }
 
     /// Starts loading the item at `index`, which need not exist.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn prefetch(&self, index: usize) {
-        super::prefetch_address(self.start.as_ptr().wrapping_add(index));
+        super::prefetch_address(self.start().wrapping_add(index));
     }
 
     #[inline]
     pub(crate) fn pop(&mut self) -> Option<T> {
         self.len = self.len.checked_sub(1)?;
         // SAFETY: that place held the last item, which the block no longer counts as its own.
-        Some(unsafe { self.start.add(self.len).read() })
+        Some(unsafe { self.start().add(self.len).read() })
     }
 
     /// Drops the items and keeps the memory.
+    #[inline]
     pub(crate) fn clear(&mut self) {
         let items = ptr::from_mut::<[T]>(self);
         self.len = 0;
@@ -122,28 +199,9 @@ impl<T> Block<T> {
         unsafe { items.drop_in_place() };
     }
 
-    #[cold]
-    fn grow(&mut self) -> Result<(), StopReason> {
-        const { assert!(size_of::<T>() > 0) };
-        let more = match self.bytes() {
-            0 => Self::FIRST_BYTES / size_of::<T>(),
-            bytes if bytes < Self::DOUBLES_UP_TO_BYTES => self.capacity,
-            _ => self.capacity / 8,
-        };
-        let capacity = self.capacity + more.max(1);
-        let layout = Self::layout(capacity)?;
-        let start = match self.capacity {
-            0 => pages::allocate(layout, false),
-            // SAFETY: `start` was allocated for `capacity` items, and the new layout is larger.
-            old => unsafe { pages::grow(self.start.cast(), Self::layout(old)?, layout) },
-        };
-        self.start = start.ok_or(StopReason::Memory)?.cast();
-        self.capacity = capacity;
-        Ok(())
-    }
-
-    fn layout(capacity: usize) -> Result<Layout, StopReason> {
-        Layout::array::<T>(capacity).map_err(|_| StopReason::Memory)
+    #[inline]
+    fn start(&self) -> *mut T {
+        self.memory.start.cast().as_ptr()
     }
 }
 
@@ -156,28 +214,24 @@ impl<T> Default for Block<T> {
 impl<T> Deref for Block<T> {
     type Target = [T];
 
-    #[inline(always)]
+    #[inline]
     fn deref(&self) -> &[T] {
         // SAFETY: the first `len` items are initialised.
-        unsafe { slice::from_raw_parts(self.start.as_ptr(), self.len) }
+        unsafe { slice::from_raw_parts(self.start(), self.len) }
     }
 }
 
 impl<T> DerefMut for Block<T> {
-    #[inline(always)]
+    #[inline]
     fn deref_mut(&mut self) -> &mut [T] {
         // SAFETY: the first `len` items are initialised, and `self` is borrowed exclusively.
-        unsafe { slice::from_raw_parts_mut(self.start.as_ptr(), self.len) }
+        unsafe { slice::from_raw_parts_mut(self.start(), self.len) }
     }
 }
 
 impl<T> Drop for Block<T> {
     fn drop(&mut self) {
         self.clear();
-        if let (1.., Ok(layout)) = (self.capacity, Self::layout(self.capacity)) {
-            // SAFETY: `start` was allocated with this layout, and the block is going away.
-            unsafe { pages::release(self.start.cast(), layout) };
-        }
     }
 }
 

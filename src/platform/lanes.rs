@@ -1,7 +1,7 @@
 //! Comparing several words at once.
 
 /// A bit for each of `words`, lowest first, that equals `wanted` in the bits of `mask`.
-#[inline(always)]
+#[inline]
 pub(crate) fn matching(words: &[u32; 8], mask: u32, wanted: u32) -> u32 {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: SSE2 is part of every x86-64, and each load reads four of the eight words.

@@ -10,19 +10,19 @@ mod lanes;
 mod pages;
 pub(crate) mod threads;
 
-pub(crate) use block::Block;
+pub(crate) use block::{Allocation, Block};
 pub(crate) use clock::{HAS_CLOCK, Instant, coarse_tick};
 #[cfg(feature = "tables")]
 pub(crate) use dispatch::with_best_instructions;
 pub(crate) use lanes::matching;
 
 /// Starts loading `item` into the cache without waiting for it.
-#[inline(always)]
+#[inline]
 pub(crate) fn prefetch<T>(item: &T) {
     prefetch_address(item);
 }
 
-#[inline(always)]
+#[inline]
 fn prefetch_address<T>(address: *const T) {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: a prefetch has no visible effect at any address, and SSE is part of every x86-64.

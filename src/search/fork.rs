@@ -1,14 +1,12 @@
 //! A whole monitor, lent to another thread.
 
-use std::sync::Arc;
-use std::sync::atomic::AtomicU64;
-use std::sync::atomic::Ordering::Relaxed;
 use std::{fmt, thread};
 
+use super::limits::CancelToken;
 use super::monitor::SearchMonitor;
 use super::record::Record;
 use super::report::Stats;
-use crate::cost::Cost;
+use crate::cost::{Cost, lower};
 
 /// One thread's share of a search. Unlike a [`Worker`](crate::Worker) it lends a whole monitor, so
 /// that a [`SearchSpace`](crate::SearchSpace) or another strategy can run on that thread.
@@ -36,32 +34,32 @@ use crate::cost::Cost;
 /// ```
 pub struct Fork<C> {
     record: Record<C>,
-    /// The expansions that no fork has drawn yet.
-    reserve: Arc<AtomicU64>,
+    /// It is shared with the forks that were made together with this one.
+    stop_signal: CancelToken,
 }
 
 impl<C: Cost> Fork<C> {
     /// Runs `part` with this fork's monitor. If it panics, that [stops](Self::stop_all) the others.
     #[inline]
     pub fn run<S, A, T>(&mut self, part: impl FnOnce(&mut SearchMonitor<'_, S, A, C>) -> T) -> T {
-        let _guard = StopOnPanic(&self.reserve);
+        let _guard = StopOnPanic(&self.stop_signal);
         let result = part(&mut SearchMonitor::new(&mut self.record, None));
-        self.record.return_lease();
+        self.record.meter.give_back_unused();
         result
     }
 
     /// Makes all the forks meet the limit on expansions very soon, as when one has found a goal.
     pub fn stop_all(&self) {
-        self.reserve.store(0, Relaxed);
+        self.stop_signal.cancel();
     }
 }
 
-struct StopOnPanic<'a>(&'a AtomicU64);
+struct StopOnPanic<'a>(&'a CancelToken);
 
 impl Drop for StopOnPanic<'_> {
     fn drop(&mut self) {
         if thread::panicking() {
-            self.0.store(0, Relaxed);
+            self.0.cancel();
         }
     }
 }
@@ -72,24 +70,36 @@ impl<S, A, C: Cost> SearchMonitor<'_, S, A, C> {
     /// [joined](Self::join).
     #[must_use]
     pub fn fork(&mut self, count: usize) -> Vec<Fork<C>> {
-        let reserve = Arc::new(AtomicU64::new(self.record.expansions_left()));
-        let fork = |reserve| Fork { record: self.record.fork(count, &reserve), reserve };
-        (0..count).map(|_| fork(Arc::clone(&reserve))).collect()
+        let stop_signal = CancelToken::new();
+        let fork = |_| {
+            let mut meter = self.record.meter.fork(count);
+            meter.alarm.stop_signals.push(stop_signal.clone());
+            Fork {
+                record: Record::new(meter, self.record.max_cost),
+                stop_signal: stop_signal.clone(),
+            }
+        };
+        (0..count).map(fork).collect()
     }
 
     /// Takes over what `forks` have counted and left out. Their peaks add up.
     pub fn join(&mut self, forks: Vec<Fork<C>>) {
-        let mut all = Stats { peak_bytes: self.record.bytes as u64, ..Stats::default() };
+        let own = &mut *self.record;
+        let mut all = Stats { peak_bytes: own.meter.bytes as u64, ..Stats::default() };
         for Fork { record, .. } in forks {
-            all.add_beside(&record.stats());
-            self.record.add_omissions(&record);
+            all.add_beside(&record.meter.stats());
+            own.meter.omissions = own.meter.omissions.or(record.meter.all_omissions());
+            own.meter.rounded_sums = own.meter.rounded_sums.max(record.meter.rounded_sums);
+            own.least_cut = lower(own.least_cut, record.least_cut);
+            own.least_overflow = lower(own.least_overflow, record.least_overflow);
         }
         self.report_work(&all);
     }
 
     /// Adds the counts of work that was done elsewhere, and raises the peaks to its peaks.
-    pub fn report_work(&mut self, work: &Stats) {
-        let stats = &mut self.record.stats;
+    pub(crate) fn report_work(&mut self, work: &Stats) {
+        self.record.meter.give_back_unused();
+        let stats = &mut self.record.meter.stats;
         stats.expanded += work.expanded;
         stats.generated += work.generated;
         stats.reopened += work.reopened;
@@ -112,6 +122,9 @@ impl Stats {
 
 impl<C> fmt::Debug for Fork<C> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.debug_struct("Fork").field("stats", &self.record.stats).finish_non_exhaustive()
+        formatter
+            .debug_struct("Fork")
+            .field("stats", &self.record.meter.stats)
+            .finish_non_exhaustive()
     }
 }

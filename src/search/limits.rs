@@ -37,7 +37,7 @@ impl Limits {
         Self::default()
     }
 
-    /// Stops at the first expansion after this much time, give or take a few milliseconds.
+    /// Stops after this much time, give or take a few milliseconds and one call of your code.
     ///
     /// `wasm32-unknown-unknown` has no clock. There a search with a time limit ends at once, as
     /// [`Unsupported`](crate::SearchError::Unsupported): limit its expansions instead.
@@ -107,22 +107,25 @@ impl CancelToken {
 
 /// A deadline and a cancel token, cheap enough to ask at every expansion. Asking less often would
 /// miss the moment when successor functions are slow.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Alarm {
     deadline: Option<Instant>,
     cancel: Option<CancelToken>,
     /// The coarse clock when the deadline was last seen to be ahead.
     tick: Option<u64>,
+    /// One for each group of forks that this thread belongs to.
+    pub(super) stop_signals: Vec<CancelToken>,
 }
 
 impl Alarm {
     /// The alarm for a search that begins at `began`.
     pub(crate) fn new(limits: &Limits, began: Instant) -> Self {
         let deadline = limits.time.and_then(|time| began.checked_add(time));
-        Self { deadline, cancel: limits.cancel.clone(), tick: None }
+        Self { deadline, cancel: limits.cancel.clone(), ..Self::default() }
     }
 
-    /// Whether it can ever ring.
+    /// Whether there is a deadline or a cancel token.
+    #[inline]
     pub(crate) fn is_set(&self) -> bool {
         self.deadline.is_some() || self.cancel.is_some()
     }
@@ -145,6 +148,9 @@ impl Alarm {
     pub(crate) fn check(&mut self) -> Result<(), StopReason> {
         if self.is_cancelled() {
             return Err(StopReason::Cancelled);
+        }
+        if self.stop_signals.iter().any(CancelToken::is_cancelled) {
+            return Err(StopReason::Expansions);
         }
         let Some(deadline) = self.deadline else { return Ok(()) };
         let tick = coarse_tick();

@@ -1,11 +1,15 @@
 //! Running a strategy on a problem, under limits and under observation.
 
+mod allowance;
 mod event;
 mod fork;
 mod limits;
+mod meter;
 mod monitor;
+mod omissions;
 mod progress;
 mod record;
+mod replay;
 mod report;
 mod reporting;
 mod run;
@@ -19,9 +23,11 @@ pub use fork::Fork;
 pub use limits::{CancelToken, Limits};
 pub use monitor::{Monitor, SearchMonitor};
 pub use progress::Progress;
+pub(crate) use replay::{lost_step, replay};
 pub use report::{Report, Stats};
+pub(crate) use run::solve_untimed;
 pub use run::{Search, SearchResult, SearchStrategy};
-pub(crate) use steps::cheapest_step;
 pub(crate) use thresholds::Thresholds;
 pub use worker::Worker;
 pub use workspace::Workspace;
+pub(crate) use workspace::{Spare, Spares};

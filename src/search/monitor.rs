@@ -1,7 +1,7 @@
 //! The one object through which a strategy obeys limits, counts and reports.
 
+use std::fmt;
 use std::time::Duration;
-use std::{fmt, mem};
 
 use super::event::Event;
 use super::record::Record;
@@ -9,11 +9,10 @@ use super::report::Stats;
 use super::steps;
 use super::thresholds::Thresholds;
 use super::worker::Worker;
-use super::workspace::Workspace;
+use super::workspace::{Spare, Spares};
 use crate::cost::Cost;
 use crate::error::{SearchError, StopReason};
 use crate::heuristic::Heuristic;
-use crate::open::DefaultOpenList;
 use crate::problem::Problem;
 use crate::solution::Solution;
 
@@ -83,7 +82,6 @@ pub struct SearchMonitor<'a, S, A, C> {
     pub(super) record: &'a mut Record<C>,
     pub(super) closest: Option<Solution<S, A, C>>,
     observer: Option<Observer<'a, S, A, C>>,
-    pub(super) workspace: Option<&'a mut Workspace<S, A, C>>,
 }
 
 /// Searching.
@@ -113,20 +111,20 @@ impl<S, A, C: Cost> SearchMonitor<'_, S, A, C> {
     ///
     /// What the heuristic, `admit` or `each` gives, or a limit that comes between two starts.
     #[inline]
-    pub fn admit_starts<P: Problem<State = S, Cost = C>>(
+    pub(crate) fn admit_starts<P: Problem<State = S, Cost = C>>(
         &mut self,
         problem: &P,
-        heuristic: &impl Heuristic<P>,
+        heuristic: Option<&impl Heuristic<P>>,
         starts: Vec<S>,
         mut each: impl FnMut(&mut Self, S, C) -> Result<(), SearchError>,
     ) -> Result<(), SearchError> {
-        heuristic.check(problem)?;
+        heuristic.map_or(Ok(()), |heuristic| heuristic.check(problem))?;
         let (mut nearest, mut least_h) = (None, C::INFINITY);
         for (index, start) in starts.into_iter().enumerate() {
             if index > 0 {
                 self.check()?;
             }
-            let h = heuristic.estimate(problem, &start);
+            let h = heuristic.map_or(C::ZERO, |heuristic| heuristic.estimate(problem, &start));
             if self.admit(C::ZERO, h)? {
                 (nearest, least_h) = (None, C::ZERO);
                 each(self, start, h)?;
@@ -147,8 +145,9 @@ impl<S, A, C: Cost> SearchMonitor<'_, S, A, C> {
     ///
     /// # Errors
     ///
-    /// `Stopped` if a limit forbids the expansion; `InvalidCost` if a step's cost is invalid.
-    #[inline(always)]
+    /// `Stopped` if a limit forbids the expansion, or `successors` cancels the search. `InvalidCost`
+    /// if a step's cost is invalid.
+    #[inline]
     pub fn expand<P: Problem<State = S, Action = A, Cost = C>>(
         &mut self,
         problem: &P,
@@ -157,34 +156,14 @@ impl<S, A, C: Cost> SearchMonitor<'_, S, A, C> {
         h: Option<C>,
         mut each: impl FnMut(A, S, C),
     ) -> Result<(), SearchError> {
+        self.begin_expansion(state, g, h)?;
         if !self.is_observed() {
-            self.count_expansion()?;
-            return self.generate(problem, state, g, each);
+            return self.generate(problem, (state, g), None, each);
         }
-        for (action, child, child_g) in self.expand_observed(problem, state, g, h)? {
+        for (action, child, child_g) in self.generate_observed(problem, state, g)? {
             each(action, child, child_g);
         }
         Ok(())
-    }
-
-    /// As [`expand`](Self::expand), for the [reversed](crate::Reversible) problem of a
-    /// bidirectional search, whose actions and children the observer does not see.
-    ///
-    /// # Errors
-    ///
-    /// As for `expand`.
-    #[inline]
-    pub fn expand_backward<P: Problem<State = S, Cost = C>>(
-        &mut self,
-        reversed: &P,
-        state: &S,
-        g: C,
-        h: Option<C>,
-        each: impl FnMut(P::Action, S, C),
-    ) -> Result<(), SearchError> {
-        self.count_expansion()?;
-        self.notify(|| Event::Expanded { state, g, h, backward: true });
-        self.generate(reversed, state, g, each)
     }
 
     /// Runs `search` with this monitor as one for the [reversed](crate::Reversible) problem, whose
@@ -204,9 +183,9 @@ impl<S, A, C: Cost> SearchMonitor<'_, S, A, C> {
                 _ => {}
             }) as Observer<'_, S, B, C>
         });
-        let reopened = self.record.stats.reopened;
+        let reopened = self.record.meter.stats.reopened;
         let result = search(&mut SearchMonitor::new(self.record, observer.map(|it| it as _)));
-        self.record.stats.reopened = reopened;
+        self.record.meter.stats.reopened = reopened;
         result
     }
 
@@ -216,53 +195,43 @@ impl<S, A, C: Cost> SearchMonitor<'_, S, A, C> {
     /// # Errors
     ///
     /// `InvalidCost` if `h` is negative or NaN.
-    #[inline(always)]
+    #[inline]
     pub fn admit(&mut self, g: C, h: C) -> Result<bool, SearchError> {
-        steps::admit(g, h, self.record.max_cost).or_else(|loss| {
-            self.record.lose(loss);
-            if h.is_valid() { Ok(false) } else { Err(SearchError::InvalidCost) }
-        })
+        match steps::admit(g, h, self.record) {
+            false if !h.is_valid() => Err(SearchError::InvalidCost),
+            is_admitted => Ok(is_admitted),
+        }
     }
 
-    /// Checks the time limit and the cancel token, for long work that expands nothing.
+    /// Checks the time limit and the cancel token, for long work that expands nothing. Call it before
+    /// each estimate, in case the heuristic is slow.
     ///
     /// # Errors
     ///
     /// `Stopped`, if either has come.
     #[inline]
     pub fn check(&mut self) -> Result<(), SearchError> {
-        self.record.alarm.check().map_err(|reason| self.record.stop(reason))
-    }
-
-    /// As [`check`](Self::check), once in many calls, which it counts in `calls`. Called before each
-    /// estimate, it keeps a slow heuristic from taking a wide expansion past the time limit.
-    ///
-    /// # Errors
-    ///
-    /// As for `check`.
-    #[inline(always)]
-    pub fn check_sometimes(&mut self, calls: &mut u8) -> Result<(), SearchError> {
-        *calls = calls.wrapping_add(1);
-        if calls.is_multiple_of(32) { self.check() } else { Ok(()) }
+        if self.record.meter.alarm.is_set() { self.record.meter.check() } else { Ok(()) }
     }
 
     /// The error for a search with nothing left to expand: `NoSolution` only if nothing was left
     /// out, overflowed or cancelled.
     #[must_use]
     pub fn exhausted(&self) -> SearchError {
-        self.record.exhausted()
+        self.record.meter.exhausted()
     }
 
     /// States that the search begins anew on the whole problem, so that what earlier ones on this
     /// monitor left out no longer keeps [`exhausted`](Self::exhausted) from giving `NoSolution`.
     pub fn forget_dropped(&mut self) {
-        self.record.forget_omissions();
+        self.record.meter.forget_omissions();
+        (self.record.least_cut, self.record.least_overflow) = (C::INFINITY, C::INFINITY);
     }
 
-    /// States that the search goes on in less memory than it was refused, and has lost nothing by it.
-    pub fn forget_refused_memory(&mut self) {
+    /// Clears a memory error after the strategy has switched to a method that needs less memory.
+    pub(crate) fn forget_refused_memory(&mut self) {
         let is_cut = self.least_dropped_cost().is_some();
-        let dropped = &mut self.record.omissions.dropped;
+        let dropped = &mut self.record.meter.omissions.dropped;
         if *dropped == Some(StopReason::Memory) {
             *dropped = is_cut.then_some(StopReason::Cost);
         }
@@ -271,22 +240,22 @@ impl<S, A, C: Cost> SearchMonitor<'_, S, A, C> {
     /// A handle for another thread.
     #[must_use]
     pub fn worker(&mut self) -> Worker {
-        self.record.worker()
+        self.record.meter.worker()
     }
 
     /// The work done so far.
     pub fn stats(&self) -> Stats {
-        self.record.stats()
+        self.record.meter.stats()
     }
 
     /// The time until the limit, if there is one.
     pub fn time_left(&self) -> Option<Duration> {
-        self.record.alarm.time_left()
+        self.record.meter.alarm.time_left()
     }
 
     /// The memory limit in bytes, if there is one.
     pub fn memory_limit(&self) -> Option<usize> {
-        Some(self.record.max_bytes).filter(|&bytes| bytes < usize::MAX)
+        Some(self.record.meter.max_bytes).filter(|&bytes| bytes < usize::MAX)
     }
 
     /// The most that a solution may cost: [`Cost::INFINITY`] if there is no bound.
@@ -302,84 +271,94 @@ impl<S, A, C: Cost> SearchMonitor<'_, S, A, C> {
     }
 
     /// Whether anyone receives events, so that work done only for them can be skipped.
-    #[inline(always)]
+    #[inline]
     pub fn is_observed(&self) -> bool {
         self.observer.is_some()
     }
+}
 
-    /// Checks that the limits allow one more expansion, for a strategy that makes children itself.
-    ///
-    /// # Errors
-    ///
-    /// `Stopped`, if they do not.
-    #[inline(always)]
-    pub fn allow_expansion(&mut self) -> Result<(), SearchError> {
-        match self.record.stats.expanded < self.record.next_check {
-            true => Ok(()),
-            false => self.record.check_expansion(),
-        }
+/// The parts of an expansion, and what else the crate's own searches need.
+impl<'a, S, A, C: Cost> SearchMonitor<'a, S, A, C> {
+    #[inline]
+    pub(super) fn new(record: &'a mut Record<C>, observer: Option<Observer<'a, S, A, C>>) -> Self {
+        Self { record, closest: None, observer }
+    }
+
+    #[inline]
+    pub(super) fn into_closest(self) -> Option<Solution<S, A, C>> {
+        self.closest
+    }
+
+    /// Checks that the limits allow one more expansion.
+    #[inline]
+    pub(crate) fn allow_expansion(&mut self) -> Result<(), SearchError> {
+        let meter = &mut self.record.meter;
+        if meter.stats.expanded < meter.next_check { Ok(()) } else { meter.check_expansion() }
     }
 
     /// Counts an [allowed](Self::allow_expansion) expansion that made `generated` children.
-    #[inline(always)]
-    pub fn report_expansion(&mut self, generated: u64) {
-        self.record.stats.expanded += 1;
-        self.record.stats.generated += generated;
+    #[inline]
+    pub(crate) fn count_expansion(&mut self, generated: u64) {
+        self.record.meter.stats.expanded += 1;
+        self.record.meter.stats.generated += generated;
     }
 
-    #[inline(always)]
-    fn count_expansion(&mut self) -> Result<(), SearchError> {
+    /// Checks the limits, and tells the observer that `state` is about to be expanded.
+    #[inline]
+    pub(crate) fn begin_expansion(
+        &mut self,
+        state: &S,
+        g: C,
+        h: Option<C>,
+    ) -> Result<(), SearchError> {
         self.allow_expansion()?;
-        self.report_expansion(0);
+        self.notify(|| Event::Expanded { state, g, h, backward: false });
         Ok(())
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn generate<P: Problem<State = S, Cost = C>>(
+    /// Makes and counts an expansion that has [begun](Self::begin_expansion). With an `arrival`, it
+    /// asks only for the [canonical](Problem::canonical_successors) successors.
+    #[inline]
+    pub(crate) fn generate<P: Problem<State = S, Cost = C>>(
         &mut self,
         problem: &P,
-        state: &S,
-        g: C,
-        mut each: impl FnMut(P::Action, S, C),
+        parent: (&S, C),
+        arrival: Option<&P::Action>,
+        each: impl FnMut(P::Action, S, C),
     ) -> Result<(), SearchError> {
-        let mut generated = 0;
-        let (bound, record, count) = (self.record.max_cost, &mut *self.record, &mut generated);
-        problem.successors(
-            state,
-            #[inline(always)]
-            move |action, child, step| {
-                *count += 1;
-                if let Some(total) = steps::extend(g, step, bound, |loss| record.lose(loss)) {
-                    each(action, child, total);
-                }
-            },
-        );
-        self.record.stats.generated += generated;
-        if self.record.omissions.is_invalid { Err(SearchError::InvalidCost) } else { Ok(()) }
+        let generated = steps::generate(problem, parent, arrival, self.record, each);
+        self.count_expansion(generated);
+        self.check_successors()
     }
 
-    /// Kept apart so that unobserved searches pay one branch an expansion, not one a child.
+    /// Fails if a step's cost was invalid, or if a successor function failed and cancelled the search.
+    #[inline]
+    pub(crate) fn check_successors(&self) -> Result<(), SearchError> {
+        let meter = &self.record.meter;
+        let has_failed = meter.omissions.is_invalid || meter.alarm.is_cancelled();
+        if has_failed { Err(meter.exhausted()) } else { Ok(()) }
+    }
+
+    /// The observer may need what `successors` holds, so it is told of the children afterwards.
     #[cold]
-    #[inline(never)]
-    fn expand_observed<P: Problem<State = S, Action = A, Cost = C>>(
+    fn generate_observed<P: Problem<State = S, Action = A, Cost = C>>(
         &mut self,
         problem: &P,
         parent: &S,
         g: C,
-        h: Option<C>,
     ) -> Result<Vec<(A, S, C)>, SearchError> {
-        self.count_expansion()?;
-        self.notify(|| Event::Expanded { state: parent, g, h, backward: false });
         let mut children = Vec::new();
-        self.generate(problem, parent, g, |action, child, g| children.push((action, child, g)))?;
+        self.generate(problem, (parent, g), None, |action, child, g| {
+            children.push((action, child, g))
+        })?;
         for (action, state, g) in &children {
             self.notify(|| Event::Generated { parent, action, state, g: *g });
         }
         Ok(children)
     }
 
-    #[inline(always)]
-    pub(super) fn notify<'e>(&mut self, event: impl FnOnce() -> Event<'e, S, A, C>)
+    #[inline]
+    pub(crate) fn notify<'e>(&mut self, event: impl FnOnce() -> Event<'e, S, A, C>)
     where
         (S, A, C): 'e,
     {
@@ -387,53 +366,32 @@ impl<S, A, C: Cost> SearchMonitor<'_, S, A, C> {
             observer(event());
         }
     }
-}
 
-/// The workspace.
-impl<'a, S, A, C: Cost> SearchMonitor<'a, S, A, C> {
-    /// An empty open list, with the memory of the [`Workspace`]'s if the search has one.
+    /// No path has more rounded sums than this. It is what [`Cost::is_below`] takes.
     #[inline]
-    pub fn take_open_list(&mut self) -> DefaultOpenList<C> {
-        self.with_workspace(|workspace| mem::take(&mut workspace.open)).unwrap_or_default()
+    pub(crate) fn rounded_sums(&self) -> u32 {
+        // Only floats fail this, so for other costs the compiler leaves out all that depends on it.
+        if C::INFINITY.adds_exactly(C::INFINITY) { 0 } else { self.record.meter.rounded_sums }
     }
 
-    /// Gives the memory of `open` to the [`Workspace`], if the search has one.
-    #[inline]
-    pub fn release_open_list(&mut self, mut open: DefaultOpenList<C>) {
-        self.with_workspace(|workspace| {
-            open.clear();
-            workspace.open = open;
-        });
+    /// Fails if a path whose cost overflowed could be cheaper than `cost`.
+    pub(crate) fn check_overflow(&self, cost: C) -> Result<(), SearchError> {
+        if self.record.least_overflow < cost { Err(SearchError::CostOverflow) } else { Ok(()) }
     }
 
     #[inline]
-    pub(crate) fn with_workspace<T>(
-        &mut self,
-        exchange: impl FnOnce(&mut Workspace<S, A, C>) -> T,
-    ) -> Option<T> {
-        let workspace = self.workspace.as_deref_mut()?;
-        let result = exchange(workspace);
-        self.record.idle_bytes = workspace.bytes();
-        Some(result)
-    }
-
-    #[inline(always)]
-    pub(crate) fn generated(&self) -> u64 {
-        self.record.stats.generated
-    }
-
     pub(crate) fn thresholds(&self) -> &'static Thresholds {
-        self.record.thresholds
+        self.record.meter.thresholds
     }
 
+    /// The search's workspace, if it has one, and the memory for one search space out of it.
     #[inline]
-    pub(super) fn new(record: &'a mut Record<C>, observer: Option<Observer<'a, S, A, C>>) -> Self {
-        Self { record, closest: None, observer, workspace: None }
-    }
-
-    #[inline]
-    pub(super) fn into_closest(self) -> Option<Solution<S, A, C>> {
-        self.closest
+    pub(crate) fn take_spare(&mut self) -> Option<(Spares, Option<Spare>)> {
+        let meter = &mut self.record.meter;
+        let spares = meter.spares.clone()?;
+        let spare = spares.take();
+        meter.idle_bytes = spares.bytes();
+        Some((spares, spare))
     }
 }
 

@@ -1,11 +1,13 @@
 //! A search that runs in parts.
 
-use std::fmt;
+use std::{fmt, mem};
 
 use super::limits::Limits;
+use super::meter::Meter;
 use super::monitor::SearchMonitor;
 use super::record::Record;
 use super::report::{Report, Stats};
+use super::workspace::Workspace;
 use crate::cost::Cost;
 use crate::error::SearchError;
 use crate::platform::Instant;
@@ -28,15 +30,25 @@ pub struct Progress<S, A, C> {
     record: Record<C>,
     closest: Option<Solution<S, A, C>>,
     stats: Stats,
-    /// `None` while a part runs, and so for good after one has panicked.
+    /// When the last part ended, unless the clock is not read.
     paused: Option<Instant>,
+    /// It stays set if a part panics.
+    is_running: bool,
 }
 
 impl<S, A, C: Cost> Progress<S, A, C> {
     /// A search that has done nothing yet, and drops every path that costs more than `max_cost`.
     pub fn new(limits: &Limits, max_cost: C) -> Self {
-        let record = Record::new(limits, max_cost);
-        Self { record, closest: None, stats: Stats::default(), paused: Some(Instant::now()) }
+        let record = Record::new(Meter::new(limits), max_cost);
+        Self { record, paused: Some(Instant::now()), ..Self::untimed() }
+    }
+
+    /// A search with no limits whose time nobody asks for. It reads no clock, which would take
+    /// longer than a part of one expansion.
+    #[inline]
+    pub(crate) fn untimed() -> Self {
+        let record = Record::new(Meter::unlimited(), C::INFINITY);
+        Self { record, closest: None, stats: Stats::default(), paused: None, is_running: false }
     }
 
     /// Runs one part of the search.
@@ -44,37 +56,32 @@ impl<S, A, C: Cost> Progress<S, A, C> {
     /// # Errors
     ///
     /// What `part` returns, or `Unsupported` if an earlier part panicked, which may have lost states.
+    #[inline]
     pub fn run<T>(
         &mut self,
         part: impl FnOnce(&mut SearchMonitor<'_, S, A, C>) -> Result<T, SearchError>,
     ) -> Result<T, SearchError> {
-        self.paused.inspect(|&paused| self.record.resume(paused));
-        let result = self.run_untimed(part);
-        (self.stats, self.paused) = (self.record.stats(), self.paused.map(|_| Instant::now()));
-        result
-    }
-
-    /// As [`run`](Self::run), for a search with no time limit whose [`stats`](Self::stats) nobody
-    /// reads. It reads no clock, which would take longer than a part of one expansion.
-    ///
-    /// # Errors
-    ///
-    /// As for `run`.
-    #[inline]
-    pub fn run_untimed<T>(
-        &mut self,
-        part: impl FnOnce(&mut SearchMonitor<'_, S, A, C>) -> Result<T, SearchError>,
-    ) -> Result<T, SearchError> {
-        let Some(paused) = self.paused.take() else {
+        if mem::replace(&mut self.is_running, true) {
             return Err(SearchError::Unsupported("the search cannot go on after a panic".into()));
-        };
+        }
+        if let Some(paused) = self.paused {
+            self.record.meter.postpone(paused.elapsed());
+        }
         let mut monitor = SearchMonitor::new(&mut self.record, None);
         let result = part(&mut monitor);
         if let Some(closest) = monitor.into_closest() {
             self.closest = Some(closest);
         }
-        self.paused = Some(paused);
+        if self.paused.is_some() {
+            (self.stats, self.paused) = (self.record.meter.stats(), Some(Instant::now()));
+        }
+        self.is_running = false;
         result
+    }
+
+    /// Lets the search spaces of later parts reuse the memory of `workspace`.
+    pub(crate) fn attach(&mut self, workspace: &Workspace<S, A, C>) {
+        self.record.meter.attach(workspace);
     }
 
     /// The work done so far.

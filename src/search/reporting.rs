@@ -4,7 +4,6 @@ use std::time::Duration;
 
 use super::event::Event;
 use super::monitor::SearchMonitor;
-use super::workspace::Workspace;
 use crate::cost::Cost;
 use crate::error::{SearchError, StopReason};
 use crate::outcome::Outcome;
@@ -17,43 +16,28 @@ impl<S, A, C: Cost> SearchMonitor<'_, S, A, C> {
     /// # Errors
     ///
     /// `Stopped`, if that is over the memory limit.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline]
     pub fn report_memory(&mut self, bytes: usize) -> Result<(), SearchError> {
-        let record = &mut *self.record;
-        let own = bytes.saturating_add(record.idle_bytes);
-        let total = own.saturating_add(record.worker_bytes());
-        if total as u64 > record.stats.peak_bytes {
-            if total > record.max_bytes {
-                return self.free_idle_memory_for(bytes);
-            }
-            record.stats.peak_bytes = total as u64;
-        }
-        record.bytes = own;
-        Ok(())
+        self.record.meter.hold(bytes)
     }
 
-    /// What lies unused in the workspace must not be what stops a search.
-    #[cold]
-    fn free_idle_memory_for(&mut self, bytes: usize) -> Result<(), SearchError> {
-        if self.record.idle_bytes == 0 {
-            return Err(self.record.stop(StopReason::Memory));
-        }
-        self.with_workspace(|workspace| *workspace = Workspace::new());
-        self.record.idle_bytes = 0;
-        self.report_memory(bytes)
+    /// As [`report_memory`](Self::report_memory), for a hot loop in which `bytes` seldom changes.
+    #[inline]
+    pub(crate) fn update_memory(&mut self, bytes: usize) -> Result<(), SearchError> {
+        if bytes == self.record.meter.bytes { Ok(()) } else { self.report_memory(bytes) }
     }
 
     /// States how many states wait to be expanded, and how many nodes are held in all.
-    #[inline(always)]
+    #[inline]
     pub fn report_size(&mut self, open: usize, stored: usize) {
-        let stats = &mut self.record.stats;
+        let stats = &mut self.record.meter.stats;
         stats.peak_open = stats.peak_open.max(open as u64);
         stats.peak_stored = stats.peak_stored.max(stored as u64);
     }
 
     /// Adds to [`Stats::setup`](crate::Stats::setup).
     pub fn report_setup(&mut self, time: Duration) {
-        self.record.stats.setup += time;
+        self.record.meter.stats.setup += time;
     }
 
     /// Tells the observer of a start state.
@@ -62,7 +46,7 @@ impl<S, A, C: Cost> SearchMonitor<'_, S, A, C> {
     }
 
     /// Tells the observer what became of a child, and counts it if it was reopened.
-    #[inline(always)]
+    #[inline]
     pub fn report_child(
         &mut self,
         parent: &S,
@@ -73,27 +57,22 @@ impl<S, A, C: Cost> SearchMonitor<'_, S, A, C> {
         outcome: Outcome,
     ) {
         if outcome == Outcome::Reopened {
-            self.record.stats.reopened += 1;
+            self.record.meter.stats.reopened += 1;
         }
         self.notify(|| Event::Placed { parent, action, state, g, h, outcome });
     }
 
-    /// Counts a reopened state that no [`report_child`](Self::report_child) tells of.
-    pub fn report_reopened(&mut self) {
-        self.record.stats.reopened += 1;
-    }
-
     /// Counts the beginning of an iteration, with its limit on `g + h` if it has one.
     pub fn report_iteration(&mut self, bound: Option<C>) {
-        self.record.stats.iterations += 1;
-        let number = self.record.stats.iterations;
+        self.record.meter.stats.iterations += 1;
+        let number = self.record.meter.stats.iterations;
         self.notify(|| Event::Iteration { number, bound });
     }
 
     /// States that no solution costs less than `bound`. The highest bound is kept.
     #[inline]
     pub fn report_lower_bound(&mut self, bound: C) {
-        if self.record.lower_bound.is_none_or(|known| known.improves_on(bound)) {
+        if self.record.lower_bound.is_none_or(|known| known < bound) {
             self.record.lower_bound = Some(bound);
             self.notify(|| Event::LowerBound { bound });
         }
@@ -110,11 +89,16 @@ impl<S, A, C: Cost> SearchMonitor<'_, S, A, C> {
         self.closest = Some(path);
     }
 
+    /// Takes back the path that was last reported as the closest.
+    pub(crate) fn take_closest(&mut self) -> Option<Solution<S, A, C>> {
+        self.closest.take()
+    }
+
     /// States that part of the space was left out, so that [`exhausted`](Self::exhausted) gives
     /// `Stopped(reason)`.
     pub fn report_dropped(&mut self, reason: StopReason) {
         // A strategy that goes on after memory was refused has dropped states to make do.
-        let dropped = &mut self.record.omissions.dropped;
+        let dropped = &mut self.record.meter.omissions.dropped;
         *dropped = dropped.filter(|&first| first != StopReason::Memory).or(Some(reason));
     }
 

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use super::event::Event;
 use super::limits::Limits;
+use super::meter::Meter;
 use super::monitor::{Monitor, Observer, SearchMonitor};
 use super::record::Record;
 use super::report::Report;
@@ -145,10 +146,11 @@ impl<'a, P: Problem> Search<'a, P> {
     /// Runs `strategy` until it ends or a limit stops it.
     pub fn run(self, strategy: impl SearchStrategy<P>) -> Report<P::State, P::Action, P::Cost> {
         let Self { problem, limits, max_cost, observer, workspace } = self;
-        let workspace = workspace.map(|workspace| workspace.within(limits.memory));
-        let mut record = Record::new(&limits, max_cost);
+        let mut record = Record::new(Meter::new(&limits), max_cost);
+        if let Some(workspace) = workspace {
+            record.meter.attach(workspace);
+        }
         let mut monitor = SearchMonitor::new(&mut record, observer.map(|observer| observer as _));
-        monitor.workspace = workspace;
         let result = if problem.is_known_unsolvable() {
             Err(monitor.exhausted())
         } else {
@@ -156,6 +158,21 @@ impl<'a, P: Problem> Search<'a, P> {
         };
         let closest = monitor.into_closest();
         record.report(result, closest)
+    }
+}
+
+/// A quicker [`SearchStrategy::solve`], for a strategy that never asks for the elapsed time. In a
+/// tiny search, the clock and the report would take as long as all the rest.
+#[inline]
+pub(crate) fn solve_untimed<P: Problem>(
+    strategy: &impl SearchStrategy<P>,
+    problem: &P,
+) -> SearchResult<P> {
+    let mut record = Record::new(Meter::unlimited(), P::Cost::INFINITY);
+    let result = strategy.run(problem, &mut SearchMonitor::new(&mut record, None));
+    match record.correction(result.as_ref().map(Solution::cost)) {
+        Some(error) => Err(error),
+        None => result,
     }
 }
 

@@ -1,64 +1,86 @@
-//! The checks on each step and each estimate, which a monitor and its workers share.
+//! The one place that calls `successors` and checks its costs, and the check on estimates.
 
-use crate::cost::{Cost, saturating_add};
-use crate::error::SearchError;
+use super::omissions::Dropped;
+use crate::cost::Cost;
 use crate::problem::Problem;
 
-/// Why a path was not followed.
-#[derive(Clone, Copy)]
-pub(super) enum Loss<C> {
-    InvalidCost,
-    Overflow,
-    /// It costs, or is estimated to cost, this much.
-    AboveBound(C),
+/// What checks the steps of an expansion: a monitor or a worker.
+pub(super) trait Accounts<C> {
+    fn max_cost(&self) -> C;
+
+    /// How many sums have been rounded so far.
+    fn rounded_sums(&mut self) -> &mut u32;
+
+    fn drop_path(&mut self, dropped: Dropped<C>);
 }
 
-/// The cost of a path that costs `g` and then takes a step, unless that is no step or is lost.
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub(super) fn extend<C: Cost>(g: C, step: C, bound: C, lose: impl FnOnce(Loss<C>)) -> Option<C> {
-    #[cold]
-    fn explain<C: Cost>(step: C, total: Option<C>) -> Option<Loss<C>> {
-        match total {
-            _ if !step.is_valid() => Some(Loss::InvalidCost),
-            Some(total) => Some(Loss::AboveBound(total)),
-            None => (!step.is_impassable()).then_some(Loss::Overflow),
-        }
-    }
-    match g.try_add(step) {
-        Some(total) if step.is_valid() && !bound.improves_on(total) => Some(total),
-        total => {
-            explain(step, total).map(lose);
-            None
-        }
-    }
-}
-
-/// Whether a state reached at cost `g` and estimated at `h` is no dead end, or why it is lost.
-#[inline(always)]
-pub(super) fn admit<C: Cost>(g: C, h: C, bound: C) -> Result<bool, Loss<C>> {
-    if !h.is_valid() {
-        return Err(Loss::InvalidCost);
-    }
-    let total = saturating_add(g, h);
-    match h < C::INFINITY {
-        true if bound.improves_on(total) => Err(Loss::AboveBound(total)),
-        is_alive => Ok(is_alive),
-    }
-}
-
-/// The action and cost of the cheapest step between two states, for a path known by its states.
-pub(crate) fn cheapest_step<P: Problem>(
+/// Calls `each(action, child, child_g)` for the steps out of `state` that are valid, passable and
+/// within the cost bound. Returns how many steps there were in all.
+#[inline]
+pub(super) fn generate<P: Problem>(
     problem: &P,
-    from: &P::State,
-    to: &P::State,
-) -> Result<Option<(P::Action, P::Cost)>, SearchError> {
-    let (mut cheapest, mut is_valid) = (None, true);
-    problem.successors(from, |action, child, cost| {
-        is_valid &= cost.is_valid();
-        let is_cheaper = cheapest.as_ref().is_none_or(|&(_, lowest)| cost < lowest);
-        if child == *to && is_cheaper && !cost.is_impassable() {
-            cheapest = Some((action, cost));
-        }
+    (state, g): (&P::State, P::Cost),
+    arrival: Option<&P::Action>,
+    accounts: &mut impl Accounts<P::Cost>,
+    mut each: impl FnMut(P::Action, P::State, P::Cost),
+) -> u64 {
+    let (mut generated, mut is_exact, max_cost) = (0, true, accounts.max_cost());
+    problem.canonical_successors(
+        state,
+        arrival,
+        // A problem that emits in several places would otherwise make a call for each child.
+        #[inline(always)]
+        |action, child, step| {
+            generated += 1;
+            let total = match g.try_add(step) {
+                Some(total) if step.is_valid() && total <= max_cost => Some(total),
+                _ => check_unusual_step(g, step, accounts),
+            };
+            if let Some(total) = total {
+                is_exact &= g.adds_exactly(step);
+                each(action, child, total);
+            }
+        },
+    );
+    // A path takes only one of these steps.
+    if !is_exact {
+        *accounts.rounded_sums() = accounts.rounded_sums().saturating_add(1);
+    }
+    generated
+}
+
+/// Drops a step that is invalid, overflows or passes the cost bound by more than rounding explains.
+#[cold]
+fn check_unusual_step<C: Cost>(g: C, step: C, accounts: &mut impl Accounts<C>) -> Option<C> {
+    let sums = accounts.rounded_sums().saturating_add(u32::from(!g.adds_exactly(step)));
+    accounts.drop_path(match g.try_add(step) {
+        _ if !step.is_valid() => Dropped::InvalidCost,
+        Some(total) if accounts.max_cost().is_below(total, sums) => Dropped::AboveBound(total),
+        Some(total) => return Some(total),
+        None if step.is_impassable() => return None,
+        None => Dropped::Overflow(g.add_or_bound(step)),
     });
-    if is_valid { Ok(cheapest) } else { Err(SearchError::InvalidCost) }
+    None
+}
+
+/// Whether a state reached at cost `g` and estimated at `h` is worth keeping.
+#[inline]
+pub(super) fn admit<C: Cost>(g: C, h: C, accounts: &mut impl Accounts<C>) -> bool {
+    let is_usual = h.is_valid() && g.try_add(h).is_some_and(|f| f < accounts.max_cost());
+    is_usual || admit_unusual(g, h, accounts)
+}
+
+#[cold]
+fn admit_unusual<C: Cost>(g: C, h: C, accounts: &mut impl Accounts<C>) -> bool {
+    if !h.is_valid() {
+        accounts.drop_path(Dropped::InvalidCost);
+        return false;
+    }
+    // The estimate may have been rounded too.
+    let (f, sums) = (g.add_or_bound(h), accounts.rounded_sums().saturating_add(1));
+    let is_above = h < C::INFINITY && accounts.max_cost().is_below(f, sums);
+    if is_above {
+        accounts.drop_path(Dropped::AboveBound(f));
+    }
+    h < C::INFINITY && !is_above
 }

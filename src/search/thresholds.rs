@@ -5,12 +5,14 @@
 pub(crate) struct Thresholds {
     /// The slots of a new hash index.
     pub(crate) first_slots: usize,
+    /// A dense index is used once its array is at most this many times the size of the hash index.
+    pub(crate) dense_ratio: usize,
     /// The nodes from which lookups miss the cache, so that it pays to expand in batches.
     pub(crate) batch_from: usize,
     /// The size of a batch while estimates are falling.
     pub(crate) least_batch: usize,
     /// The children of a batch that may wait to be relaxed.
-    pub(crate) most_pending: u64,
+    pub(crate) most_pending: usize,
     /// Iterative deepening samples one expansion in this many.
     pub(crate) sample_interval: u32,
     /// The samples until it no longer compares a child with its whole path.
@@ -38,7 +40,8 @@ pub(crate) struct Thresholds {
 
 impl Thresholds {
     pub(crate) const MEASURED: &Self = &Self {
-        first_slots: 256,
+        first_slots: 128,
+        dense_ratio: 32,
         batch_from: 1 << 15,
         least_batch: 1,
         most_pending: 1024,
@@ -56,6 +59,7 @@ impl Thresholds {
     #[cfg(feature = "proptest")]
     pub(crate) const LOW: &Self = &Self {
         first_slots: 8,
+        dense_ratio: 1,
         batch_from: 2,
         least_batch: 4,
         most_pending: 6,

@@ -5,46 +5,15 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU64, AtomicUsize};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use super::allowance::Allowance;
 use super::limits::{Alarm, Limits};
+use super::omissions::{Dropped, Omissions};
 use super::report::Stats;
-use super::steps::{self, Loss};
+use super::steps::{self, Accounts};
 use crate::cost::Cost;
 use crate::error::{SearchError, StopReason};
 use crate::platform::Instant;
 use crate::problem::Problem;
-
-/// What keeps a search that found no goal from proving that there is none.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) struct Omissions {
-    pub(super) is_invalid: bool,
-    pub(super) has_overflowed: bool,
-    pub(super) dropped: Option<StopReason>,
-}
-
-impl Omissions {
-    pub(super) fn note<C>(&mut self, loss: Loss<C>) {
-        match loss {
-            Loss::InvalidCost => self.is_invalid = true,
-            Loss::Overflow => self.has_overflowed = true,
-            Loss::AboveBound(_) => _ = self.dropped.get_or_insert(StopReason::Cost),
-        }
-    }
-
-    /// An invalid cost is a fault of the problem, and stays one.
-    pub(super) fn forget(&mut self) {
-        *self = Self { is_invalid: self.is_invalid, ..Self::default() };
-    }
-
-    /// Both together. A limit that was met says more than the cost bound.
-    pub(super) fn or(self, other: Self) -> Self {
-        let limit = self.dropped.filter(|&reason| reason != StopReason::Cost);
-        Self {
-            is_invalid: self.is_invalid || other.is_invalid,
-            has_overflowed: self.has_overflowed || other.has_overflowed,
-            dropped: limit.or(other.dropped).or(self.dropped),
-        }
-    }
-}
 
 /// What all the workers of one search have counted and met.
 #[derive(Debug, Default)]
@@ -59,10 +28,6 @@ pub(super) struct Shared {
 }
 
 impl Shared {
-    pub(super) fn expanded(&self) -> u64 {
-        self.expanded.load(Relaxed)
-    }
-
     #[inline]
     pub(super) fn bytes(&self) -> usize {
         self.bytes.load(Relaxed)
@@ -78,7 +43,7 @@ impl Shared {
     }
 
     pub(super) fn add_to(&self, stats: &mut Stats) {
-        stats.expanded += self.expanded();
+        stats.expanded += self.expanded.load(Relaxed);
         stats.generated += self.generated.load(Relaxed);
         stats.peak_bytes = stats.peak_bytes.max(self.peak_bytes.load(Relaxed) as u64);
     }
@@ -114,8 +79,7 @@ impl Shared {
 pub struct Worker {
     alarm: Alarm,
     shared: Arc<Shared>,
-    /// How many expansions all workers together may count.
-    allowance: u64,
+    allowance: Allowance,
     /// What the monitor's own thread held when this was made, and the limit.
     base_bytes: usize,
     max_bytes: usize,
@@ -127,17 +91,18 @@ pub struct Worker {
     /// What it has told `shared` of already, and in which epoch.
     omissions: Omissions,
     epoch: usize,
+    rounded_sums: u32,
 }
 
 impl Worker {
     pub(super) fn new(
         alarm: Alarm,
+        allowance: Allowance,
         shared: Arc<Shared>,
-        allowance: u64,
         base_bytes: usize,
         max_bytes: usize,
     ) -> Self {
-        let (bytes, expanded, generated, omissions, epoch) = Default::default();
+        let (bytes, expanded, generated, omissions, epoch, rounded_sums) = Default::default();
         Self {
             alarm,
             shared,
@@ -149,13 +114,15 @@ impl Worker {
             generated,
             omissions,
             epoch,
+            rounded_sums,
         }
     }
 
     /// For work outside any search, which obeys the time limit and the cancel token of `limits`.
     #[cfg_attr(not(feature = "tables"), allow(dead_code))]
     pub(crate) fn alone(limits: &Limits) -> Self {
-        Self::new(Alarm::new(limits, Instant::now()), Arc::default(), u64::MAX, 0, usize::MAX)
+        let alarm = Alarm::new(limits, Instant::now());
+        Self::new(alarm, Allowance::default(), Arc::default(), 0, usize::MAX)
     }
 
     /// As the monitor's [`expand`](crate::SearchMonitor::expand), without events. `bound` is its
@@ -165,34 +132,27 @@ impl Worker {
     /// # Errors
     ///
     /// `Stopped` if a limit forbids the expansion; `InvalidCost` if a step's cost is invalid.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline]
     pub fn expand<P: Problem>(
         &mut self,
         problem: &P,
         state: &P::State,
         g: P::Cost,
         bound: P::Cost,
-        mut each: impl FnMut(P::Action, P::State, P::Cost),
+        each: impl FnMut(P::Action, P::State, P::Cost),
     ) -> Result<(), SearchError> {
-        self.check()?;
-        if self.allowance == u64::MAX {
-            self.expanded += 1;
-        } else {
-            let next = |count| (count < self.allowance).then(|| count + 1);
-            let taken = self.shared.expanded.fetch_update(Relaxed, Relaxed, next);
-            taken.map_err(|_| self.stop(StopReason::Expansions))?;
+        self.claim(1)?;
+        let generated = steps::generate(problem, (state, g), None, &mut (&mut *self, bound), each);
+        self.generated += generated;
+        if self.omissions.is_invalid {
+            return Err(SearchError::InvalidCost);
         }
-        problem.successors(
-            state,
-            #[inline(always)]
-            |action, child, step| {
-                self.generated += 1;
-                if let Some(total) = steps::extend(g, step, bound, |loss| self.lose(loss)) {
-                    each(action, child, total);
-                }
-            },
-        );
-        if self.omissions.is_invalid { Err(SearchError::InvalidCost) } else { Ok(()) }
+        // A successor function that failed has cancelled the search.
+        if self.alarm.is_cancelled() {
+            Err(self.stop(StopReason::Cancelled).into())
+        } else {
+            Ok(())
+        }
     }
 
     /// As the monitor's [`admit`](crate::SearchMonitor::admit), under its `bound`.
@@ -200,12 +160,10 @@ impl Worker {
     /// # Errors
     ///
     /// `InvalidCost` if `h` is negative or NaN.
-    #[inline(always)]
+    #[inline]
     pub fn admit<C: Cost>(&mut self, g: C, h: C, bound: C) -> Result<bool, SearchError> {
-        steps::admit(g, h, bound).or_else(|loss| {
-            self.lose(loss);
-            if self.omissions.is_invalid { Err(SearchError::InvalidCost) } else { Ok(false) }
-        })
+        let is_admitted = steps::admit(g, h, &mut (self, bound));
+        if h.is_valid() { Ok(is_admitted) } else { Err(SearchError::InvalidCost) }
     }
 
     /// Adds work that was done without [`expand`](Self::expand) to the search's counts, then checks
@@ -215,6 +173,7 @@ impl Worker {
     ///
     /// The limit that forbids further expansions. The work is counted all the same.
     pub fn count(&mut self, expanded: u64, generated: u64) -> Result<(), StopReason> {
+        self.allowance.take(expanded);
         self.publish(expanded, generated);
         self.check()?;
         if self.expansions_left() == 0 { Err(self.stop(StopReason::Expansions)) } else { Ok(()) }
@@ -231,17 +190,15 @@ impl Worker {
     pub fn claim(&mut self, wanted: usize) -> Result<usize, StopReason> {
         const UNPUBLISHED: u64 = 1 << 12;
         self.check()?;
-        if self.allowance == u64::MAX {
-            self.expanded += wanted as u64;
-            if self.expanded >= UNPUBLISHED {
-                self.publish(0, 0);
-            }
-            return Ok(wanted);
+        let taken = self.allowance.take(wanted as u64);
+        if taken == 0 && wanted > 0 {
+            return Err(self.stop(StopReason::Expansions));
         }
-        let allowed = |count| self.allowance.saturating_sub(count).min(wanted as u64);
-        let next = |count| (count < self.allowance).then(|| count + allowed(count));
-        let before = self.shared.expanded.fetch_update(Relaxed, Relaxed, next);
-        before.map(|count| allowed(count) as usize).map_err(|_| self.stop(StopReason::Expansions))
+        self.expanded += taken;
+        if self.expanded >= UNPUBLISHED {
+            self.publish(0, 0);
+        }
+        Ok(taken as usize)
     }
 
     /// Counts the children of expansions that were [claimed](Self::claim).
@@ -282,9 +239,9 @@ impl Worker {
         Ok(())
     }
 
-    /// How many more expansions the limit allows all workers together.
+    /// How many more expansions the limit allows all threads together.
     pub fn expansions_left(&self) -> u64 {
-        self.allowance.saturating_sub(self.shared.expanded())
+        self.allowance.left()
     }
 
     fn publish(&mut self, expanded: u64, generated: u64) {
@@ -297,25 +254,36 @@ impl Worker {
         self.shared.omissions().dropped = Some(reason);
         reason
     }
+}
 
-    #[cold]
-    fn lose<C: Copy>(&mut self, loss: Loss<C>) {
-        let epoch = self.shared.epoch.load(Relaxed);
-        if mem::replace(&mut self.epoch, epoch) != epoch {
-            self.omissions.forget();
+/// A worker, with the cost bound that its caller gave.
+impl<C: Copy> Accounts<C> for (&mut Worker, C) {
+    fn max_cost(&self) -> C {
+        self.1
+    }
+
+    fn rounded_sums(&mut self) -> &mut u32 {
+        &mut self.0.rounded_sums
+    }
+
+    fn drop_path(&mut self, dropped: Dropped<C>) {
+        let Worker { shared, omissions, epoch, .. } = &mut *self.0;
+        let now = shared.epoch.load(Relaxed);
+        if mem::replace(epoch, now) != now {
+            omissions.forget();
         }
-        let before = self.omissions;
-        self.omissions.note(loss);
-        if self.omissions != before {
-            self.shared.omissions().note(loss);
+        let before = *omissions;
+        omissions.add(dropped);
+        if *omissions != before {
+            shared.omissions().add(dropped);
         }
     }
 }
 
 impl Clone for Worker {
     fn clone(&self) -> Self {
-        let Self { allowance, base_bytes, max_bytes, .. } = *self;
-        Self::new(self.alarm.clone(), Arc::clone(&self.shared), allowance, base_bytes, max_bytes)
+        let (alarm, allowance) = (self.alarm.clone(), self.allowance.clone());
+        Self::new(alarm, allowance, Arc::clone(&self.shared), self.base_bytes, self.max_bytes)
     }
 }
 

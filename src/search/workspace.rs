@@ -1,17 +1,16 @@
 //! The memory of a search, kept for the next.
 
 use std::fmt;
+use std::marker::PhantomData;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use crate::cost::Cost;
-use crate::open::{DefaultOpenList, OpenList};
-use crate::store::Nodes;
+use crate::platform::{Allocation, Block};
 
-/// Keeps a search's memory for the next one, which pays off over many queries.
+/// Keeps a search's memory for the next one, which saves time over many queries.
 ///
 /// Every strategy that has a [`SearchSpace`](crate::SearchSpace) uses it, which is all the built-in
 /// ones but [`IdaStar`](crate::IdaStar) and [`IterativeDeepening`](crate::IterativeDeepening). It
-/// changes no result, and what it holds counts towards their memory limit. A search's states may
-/// stay in it until the next one, which drops them before its clock starts.
+/// changes no result, and the memory that it holds counts towards the memory limit.
 ///
 /// ```
 /// use statewalk::{Search, UniformCost, Workspace, problem};
@@ -25,34 +24,19 @@ use crate::store::Nodes;
 /// # Ok::<(), statewalk::SearchError>(())
 /// ```
 pub struct Workspace<S, A, C> {
-    pub(crate) forward: Nodes<S, A, C>,
-    /// A reversed problem has actions of its own, so these come without any.
-    pub(crate) backward: Nodes<S, (), C>,
-    pub(crate) open: DefaultOpenList<C>,
+    pub(super) spares: Spares,
+    /// The memory fits best the searches that have the same types.
+    types: PhantomData<fn(S, A, C)>,
 }
 
-impl<S, A, C: Cost> Workspace<S, A, C> {
+impl<S, A, C> Workspace<S, A, C> {
     /// A workspace that holds no memory yet.
     pub fn new() -> Self {
-        Self { forward: Nodes::default(), backward: Nodes::default(), open: DefaultOpenList::new() }
-    }
-
-    /// This workspace without the last search's states, and without its memory if that would use
-    /// up a limit.
-    pub(super) fn within(&mut self, max_bytes: Option<usize>) -> &mut Self {
-        self.forward.clear();
-        if max_bytes.is_some_and(|bytes| self.bytes() > bytes / 2) {
-            *self = Self::new();
-        }
-        self
-    }
-
-    pub(super) fn bytes(&self) -> usize {
-        self.forward.bytes() + self.backward.bytes() + self.open.bytes()
+        Self { spares: Spares::default(), types: PhantomData }
     }
 }
 
-impl<S, A, C: Cost> Default for Workspace<S, A, C> {
+impl<S, A, C> Default for Workspace<S, A, C> {
     fn default() -> Self {
         Self::new()
     }
@@ -60,6 +44,44 @@ impl<S, A, C: Cost> Default for Workspace<S, A, C> {
 
 impl<S, A, C> fmt::Debug for Workspace<S, A, C> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.debug_struct("Workspace").finish_non_exhaustive()
+        formatter.debug_struct("Workspace").field("bytes", &self.spares.bytes()).finish()
+    }
+}
+
+/// The memory of one search space.
+pub(crate) struct Spare {
+    pub(crate) nodes: Allocation,
+    pub(crate) actions: Allocation,
+    /// The array of a dense index, and the highest value in it.
+    pub(crate) dense: (Block<u32>, u32),
+}
+
+/// A handle to the memory in a workspace. A search space keeps one, to return its memory when it is
+/// dropped.
+#[derive(Clone, Default)]
+pub(crate) struct Spares(Arc<Mutex<Vec<Spare>>>);
+
+impl Spares {
+    pub(crate) fn put(&self, spare: Spare) {
+        self.lock().push(spare);
+    }
+
+    pub(super) fn take(&self) -> Option<Spare> {
+        self.lock().pop()
+    }
+
+    pub(super) fn clear(&self) {
+        self.lock().clear();
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        self.lock()
+            .iter()
+            .map(|it| it.nodes.bytes() + it.actions.bytes() + it.dense.0.bytes())
+            .sum()
+    }
+
+    fn lock(&self) -> MutexGuard<'_, Vec<Spare>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -7,7 +7,7 @@
 use crate::cost::Cost;
 
 /// Enough to keep the memory system busy.
-pub(super) const FULL_BATCH: usize = 32;
+pub(crate) const FULL_BATCH: usize = 32;
 
 pub(super) struct BatchSize<C> {
     priority: f64,
@@ -26,6 +26,7 @@ impl<C: Cost> BatchSize<C> {
     /// A batch is at most this share of the work since the last progress.
     const SHARE: usize = 4;
 
+    #[inline]
     pub(super) fn new() -> Self {
         Self { priority: -1.0, lowest_h: C::ZERO, last_h: C::ZERO, falls: 0, since_progress: 0 }
     }

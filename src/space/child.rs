@@ -1,12 +1,11 @@
 //! A child, as a strategy sees it.
 
-use crate::cost::{Cost, saturating_add};
-use crate::open::Queued;
+use crate::cost::Cost;
+use crate::open::{NodeId, Queued};
 use crate::outcome::Outcome;
-use crate::store::NodeId;
 
 /// A start or a child that a [`SearchSpace`](crate::SearchSpace) is about to keep. The strategy
-/// queues it, or overrules the space.
+/// queues it or discards it.
 ///
 /// ```
 /// use statewalk::heuristic::Zero;
@@ -33,125 +32,139 @@ pub struct Child<'a, S, A, C> {
     pub(super) arrival: Option<(NodeId, &'a A)>,
     pub(super) g: C,
     pub(super) h: C,
-    pub(super) known: Option<Known<C>>,
+    pub(super) f: C,
+    pub(super) known: Option<(NodeId, C)>,
+    pub(super) outcome: Outcome,
     /// The id of the next node to be added.
     pub(super) fresh: NodeId,
-    pub(super) outcome: Outcome,
+    /// Whether it replaces the path of the known node, instead of getting a new node.
+    pub(super) is_in_place: bool,
     pub(super) is_last: bool,
-}
-
-/// The node that a child's state has already.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Known<C> {
-    pub(super) node: NodeId,
-    pub(super) g: C,
-    pub(super) is_closed: bool,
-}
-
-/// What keeping a child comes to.
-#[inline(always)]
-pub(super) fn if_kept<C>(known: Option<Known<C>>) -> Outcome {
-    match known {
-        None => Outcome::New,
-        Some(Known { is_closed: true, .. }) => Outcome::Reopened,
-        Some(_) => Outcome::Improved,
-    }
+    pub(super) rounded_sums: u32,
 }
 
 impl<'a, S, A, C: Cost> Child<'a, S, A, C> {
+    /// A child whose state is new.
+    #[inline]
+    pub(super) fn new(state: &'a S, g: C, h: C, fresh: NodeId) -> Self {
+        let (f, outcome) = (g.add_or_bound(h), Outcome::New);
+        let (arrival, known, is_in_place, is_last) = (None, None, false, false);
+        Self {
+            state,
+            arrival,
+            g,
+            h,
+            f,
+            known,
+            outcome,
+            fresh,
+            is_in_place,
+            is_last,
+            rounded_sums: 0,
+        }
+    }
+
     /// Its state.
-    #[inline(always)]
+    #[inline]
     pub fn state(&self) -> &'a S {
         self.state
     }
 
     /// Its parent and the action from there, unless it is a start.
-    #[inline(always)]
+    #[inline]
     pub fn arrival(&self) -> Option<(NodeId, &'a A)> {
         self.arrival
     }
 
     /// The cost of its path.
-    #[inline(always)]
+    #[inline]
     pub fn g(&self) -> C {
         self.g
     }
 
     /// Its estimate.
-    #[inline(always)]
+    #[inline]
     pub fn h(&self) -> C {
         self.h
     }
 
-    /// `g + h`, or a cost no higher if that overflows.
-    #[inline(always)]
+    /// `g + h`, or a cost no higher if that overflows. Where only rounding sets this apart from its
+    /// parent's value, it is the parent's, so that an open list sees the tie.
+    #[inline]
     pub fn f(&self) -> C {
-        saturating_add(self.g, self.h)
+        self.f
     }
 
-    /// The node that its state has so far, and the cost of that one's path.
-    #[inline(always)]
+    /// The node that its state has so far, and the cost of that node's path.
+    #[inline]
     pub fn known(&self) -> Option<(NodeId, C)> {
-        self.known.map(|known| (known.node, known.g))
+        self.known
     }
 
-    /// What will become of it.
-    #[inline(always)]
+    /// Whether it is new, improves an open node, reopens a closed one or is to be discarded.
+    #[inline]
     pub fn outcome(&self) -> Outcome {
         self.outcome
     }
 
-    /// The node that its state will have. A reopened state gets a new one.
-    #[inline(always)]
+    /// The node that its state will have. A reopened state gets a new one, so that the paths through
+    /// the old one stay as they are.
+    #[inline]
     pub fn node(&self) -> NodeId {
         match self.known {
-            Some(known) if self.outcome != Outcome::Reopened => known.node,
+            Some((node, _)) if self.is_in_place => node,
             _ => self.fresh,
         }
     }
 
     /// Its entry for an open list.
-    #[inline(always)]
+    #[inline]
     pub fn queued(&self) -> Queued<C> {
         Queued { node: self.node(), h: self.h }
     }
 
-    /// Discards it as a [`Duplicate`](Outcome::Duplicate), though it is cheaper.
-    #[inline(always)]
+    /// Discards it as a [`Duplicate`](Outcome::Duplicate), even if it is cheaper.
+    #[inline]
     pub fn skip(&mut self) {
         self.outcome = Outcome::Duplicate;
     }
 
-    /// Discards it as [`Dropped`](Outcome::Dropped). If that could hide the only solution, tell
+    /// Discards it as [`Dropped`](Outcome::Dropped). If that could hide the only solution, call
     /// [`report_dropped`](crate::SearchMonitor::report_dropped).
-    #[inline(always)]
+    #[inline]
     pub fn prune(&mut self) {
         self.outcome = Outcome::Dropped;
     }
 
-    /// Keeps it, though it is a [duplicate](crate::SearchSpace::show_duplicates) by cost. A duplicate's
-    /// estimate has not been [admitted](crate::SearchMonitor::admit).
-    #[inline(always)]
-    pub fn keep(&mut self) {
-        self.outcome = if_kept(self.known);
-    }
-
-    /// Keeps it as [`Reopened`](Outcome::Reopened) if its state is known: with a node of its own,
-    /// while the known one stays as it is, even if open. That suits a path that is better in one
-    /// way and worse in another.
-    #[inline(always)]
+    /// Gives it a new node even if its state is known, and leaves the known node as it is. That suits
+    /// a path that is better in one way and worse in another.
+    #[inline]
     pub fn keep_beside(&mut self) {
         self.outcome = if self.known.is_some() { Outcome::Reopened } else { Outcome::New };
+        self.is_in_place = false;
     }
 
-    /// Discards, unseen, the children that wait after this one, as at a goal. Starts never wait.
-    #[inline(always)]
-    pub fn discard_rest(&mut self) {
+    /// How many sums the search has rounded so far.
+    #[inline]
+    pub(crate) fn rounded_sums(&self) -> u32 {
+        self.rounded_sums
+    }
+
+    /// Reopens the known node itself. That saves a node, but the costs and actions of its descendants
+    /// are then out of date, so a path has to be replayed.
+    #[inline]
+    pub(crate) fn reopen_in_place(&mut self) {
+        self.is_in_place |= self.outcome == Outcome::Reopened;
+    }
+
+    /// Discards the children that wait after this one, as at a goal.
+    #[inline]
+    pub(crate) fn discard_rest(&mut self) {
         self.is_last = true;
     }
 
-    #[inline(always)]
-    pub(super) fn is_kept(&self) -> bool {
+    #[inline]
+    pub(crate) fn is_kept(&self) -> bool {
         !matches!(self.outcome, Outcome::Duplicate | Outcome::Dropped)
     }
 }

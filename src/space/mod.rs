@@ -1,25 +1,29 @@
-//! The states that a search has seen: [`SearchSpace`], on which graph searches are written.
+//! What graph searches are written on.
 //!
-//! | To | Call |
-//! |---|---|
-//! | Begin | [`new`](SearchSpace::new), then [`start`](SearchSpace::start) |
-//! | Expand one node at a time | [`next_open`](SearchSpace::next_open), [`expand`](SearchSpace::expand) |
-//! | Expand in batches, which is faster in large searches | [`next_batch`](SearchSpace::next_batch), [`expand_batch`](SearchSpace::expand_batch) |
-//! | Put work of your own between the two halves of an expansion | [`generate`](SearchSpace::generate) or [`offer`](SearchSpace::offer), then [`relax`](SearchSpace::relax) |
-//! | Batch a uniform-cost search whose costs seldom tie | [`extend_batch`](SearchSpace::extend_batch), [`generate_cheapest`](SearchSpace::generate_cheapest) |
-//! | Take in children that another thread made | [`adopt`](SearchSpace::adopt) |
-//! | Decide what becomes of a child | The methods of [`Child`] |
-//! | End | [`conclude`](SearchSpace::conclude), then [`release`](SearchSpace::release) |
+//! [`BestFirst`] is the best-first loop, and an [`Order`] tells it which node comes next. Below it,
+//! a [`SearchSpace`] keeps the states that have been seen. Use that directly for a strategy that
+//! does not go by priorities.
 
-mod adopting;
-mod arrived;
 mod batch_size;
+mod best_first;
 mod child;
-mod expanding;
+mod index;
+mod nodes;
+mod order;
+mod relaxing;
 mod search_space;
-mod taking;
+mod ties;
 
-pub use crate::store::NodeId;
-pub use adopting::Foreign;
+pub use crate::open::NodeId;
+pub(crate) use batch_size::FULL_BATCH;
+pub use best_first::{BestFirst, Popped};
 pub use child::Child;
+#[cfg(feature = "disk")]
+pub(crate) use index::HashIndex;
+pub(crate) use index::hash;
+pub(crate) use nodes::bad_index;
+pub use order::{ByF, ByG, ByH, Order};
+pub(crate) use relaxing::Estimates;
+pub use relaxing::Successors;
 pub use search_space::SearchSpace;
+pub(crate) use search_space::Space;

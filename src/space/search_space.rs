@@ -1,25 +1,34 @@
-//! What a search space holds, and how it begins and ends.
+//! The search space, and the calls that a strategy makes on it.
 
+use std::fmt;
 use std::hash::Hash;
-use std::{fmt, mem};
 
 use super::batch_size::BatchSize;
-use crate::cost::{Cost, saturating_add};
+use super::child::Child;
+use super::nodes::{Nodes, key};
+use super::relaxing::{Estimates, Pending, Successors};
+use super::ties::Ties;
+use crate::cost::Cost;
 use crate::error::{SearchError, StopReason};
-use crate::open::Queued;
+use crate::heuristic::Heuristic;
+use crate::open::{NodeId, OpenList, Queued};
 use crate::problem::Problem;
-use crate::search::{SearchMonitor, SearchResult, Thresholds};
+use crate::search::{SearchMonitor, SearchResult};
 use crate::solution::Solution;
-use crate::store::{NodeId, Nodes};
 
 /// Fewer children than this take too little memory to count before the next node is taken.
 const MANY_CHILDREN: usize = 1 << 14;
 
+/// The search space for a problem's state, action and cost types.
+pub(crate) type Space<P> =
+    SearchSpace<<P as Problem>::State, <P as Problem>::Action, <P as Problem>::Cost>;
+
 /// The states that a search has seen, each with the cheapest known path to it.
 ///
-/// It detects duplicates, relaxes and reopens nodes, uses the problem's dense index and the search's
-/// [`Workspace`](crate::Workspace), and tells the monitor of its memory, its sizes and each child.
-/// The strategy chooses the order. The [module](crate::space) lists the calls by task.
+/// It detects duplicates, relaxes and reopens nodes, and uses the problem's dense index and the
+/// search's [`Workspace`](crate::Workspace). It tells the monitor of its memory, its sizes and each
+/// child. If your strategy expands the lowest priority first, [`BestFirst`](crate::BestFirst) makes
+/// these calls for you.
 ///
 /// ```
 /// use statewalk::heuristic::Zero;
@@ -47,74 +56,148 @@ const MANY_CHILDREN: usize = 1 << 14;
 /// # Ok::<(), statewalk::SearchError>(())
 /// ```
 ///
-/// A method that takes a [`NodeId`] panics if the space has no such node. After one has returned an
-/// error, the nodes and their paths can still be read, but no more may be added.
+/// A method that takes a [`NodeId`] panics if the space has no such node. After a method has returned
+/// an error, the nodes and their paths can still be read, but no more may be added.
 pub struct SearchSpace<S, A, C> {
     pub(super) nodes: Nodes<S, A, C>,
-    /// Children that wait to be relaxed.
-    pub(super) pending: Vec<Pending<S, A, C>>,
-    /// The monitor's count of children when they were last relaxed.
-    pub(super) generated_when_relaxed: u64,
-    /// Open nodes, which stale entries make fewer than an open list's.
+    /// The children that wait to be relaxed.
+    pub(crate) pending: Vec<Pending<S, A, C>>,
+    /// The number of open nodes. An open list has stale entries too.
     pub(super) open: usize,
+    pub(super) reopened: usize,
+    /// Whether a node was reopened in place, so that paths have to be replayed.
+    pub(super) has_stale_paths: bool,
     /// The first node with the lowest estimate.
     pub(super) closest: Queued<C>,
-    pub(super) last_expanded: Option<NodeId>,
-    pub(super) is_informed: bool,
-    pub(super) shows_duplicates: bool,
-    pub(super) is_canonical: bool,
-    /// What the strategy holds elsewhere: in its open list, and besides.
-    pub(super) open_list_bytes: usize,
+    pub(super) ties: Ties<C>,
+    batch_size: BatchSize<C>,
+    /// The memory of the open list, and the number of nodes, when a node was last taken from it.
+    open_list: (usize, usize),
     other_bytes: usize,
-    /// The number of nodes when the open list was last seen.
-    pub(super) len_when_taken: usize,
-    pub(super) batch_size: BatchSize<C>,
-    pub(super) thresholds: &'static Thresholds,
 }
 
-pub(super) struct Pending<S, A, C> {
-    pub(super) parent: Queued<C>,
-    pub(super) action: A,
-    pub(super) state: S,
-    pub(super) g: C,
-    /// What its state is found by, once that has been worked out.
-    pub(super) key: u64,
-}
-
-/// Beginning and ending.
+/// Searching.
 impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchSpace<S, A, C> {
     /// An empty space, with the memory of the search's [`Workspace`](crate::Workspace) if it has
-    /// one. `default` gives one without.
+    /// one. The memory goes back there when the space is dropped.
     #[inline]
     pub fn new(monitor: &mut SearchMonitor<'_, S, A, C>) -> Self {
-        let nodes = monitor.with_workspace(|kept| {
-            kept.forward.clear();
-            mem::take(&mut kept.forward)
-        });
-        Self::of(nodes.unwrap_or_default())
+        let mut space = Self::default();
+        space.use_workspace(monitor);
+        space
     }
 
-    /// As [`new`](Self::new), for the [backward](SearchMonitor::backward) half of a search.
-    pub fn new_backward<F>(monitor: &mut SearchMonitor<'_, S, F, C>) -> Self {
-        let nodes = monitor.with_workspace(|kept| mem::take(&mut kept.backward).retyped());
-        Self::of(nodes.unwrap_or_default())
+    #[inline]
+    pub(crate) fn use_workspace(&mut self, monitor: &mut SearchMonitor<'_, S, A, C>) {
+        if let Some((workspace, spare)) = monitor.take_spare() {
+            self.nodes.attach(workspace, spare);
+        }
     }
 
-    /// Tells the observer of no estimates and keeps no closest node, for a strategy that has no
-    /// heuristic and passes [`Zero`](crate::heuristic::Zero).
-    pub fn hide_estimates(&mut self) {
-        self.is_informed = false;
+    /// Empties the space and adds the monitor's [`starts`](SearchMonitor::starts). It calls `each`
+    /// for every start that is not a dead end, beyond the cost bound or there already.
+    ///
+    /// # Errors
+    ///
+    /// What the monitor, the heuristic or `each` gives, or `Unsupported` for a bad dense index.
+    pub fn start<P: Problem<State = S, Action = A, Cost = C>>(
+        &mut self,
+        problem: &P,
+        heuristic: &impl Heuristic<P>,
+        monitor: &mut SearchMonitor<'_, S, A, C>,
+        each: impl FnMut(&mut Child<'_, S, A, C>) -> Result<(), SearchError>,
+    ) -> Result<(), SearchError> {
+        // The old nodes return their memory to the workspace before the new ones take it.
+        *self = Self::default();
+        *self = Self::new(monitor);
+        self.add_starts(
+            monitor.starts(problem)?,
+            problem,
+            Estimates::From(heuristic),
+            monitor,
+            each,
+        )
     }
 
-    /// Shows the strategy every child, not only those that are new or cheaper.
-    pub fn show_duplicates(&mut self) {
-        self.shows_duplicates = true;
+    /// Takes the first entry of `open` whose node is open, and closes that node.
+    ///
+    /// # Errors
+    ///
+    /// `Stopped`, if this space and `open` are over the memory limit, or another limit is reached.
+    #[inline]
+    pub fn next_open(
+        &mut self,
+        open: &mut impl OpenList<C>,
+        monitor: &mut SearchMonitor<'_, S, A, C>,
+    ) -> Result<Option<Queued<C>>, SearchError> {
+        Ok(self.take_first(open, 0, monitor)?.map(|(_, first)| first))
     }
 
-    /// Generates only a node's [`canonical_successors`](Problem::canonical_successors), for a strategy
-    /// that keeps every cheaper child and seeks one cheapest path.
-    pub fn follow_canonical_paths(&mut self) {
-        self.is_canonical = true;
+    /// As [`next_open`](Self::next_open), but fills `batch` with nodes that tie for the first
+    /// priority, and returns whether there are any. It takes one node while the space is small, and
+    /// few while the tie-break is leading towards a goal.
+    ///
+    /// # Errors
+    ///
+    /// As for `next_open`.
+    pub fn next_batch(
+        &mut self,
+        open: &mut impl OpenList<C>,
+        batch: &mut Vec<Queued<C>>,
+        monitor: &mut SearchMonitor<'_, S, A, C>,
+    ) -> Result<bool, SearchError> {
+        batch.clear();
+        if let Some((priority, first)) = self.take_first(open, 0, monitor)? {
+            batch.push(first);
+            if self.is_large(monitor) {
+                self.take_ties(open, (priority, first.h), batch, monitor);
+            }
+        }
+        Ok(!batch.is_empty())
+    }
+
+    /// Closes and expands `parent`. It calls `each` for every child that is new or cheaper than the
+    /// known path to its state, unless the child is a dead end or beyond the cost bound.
+    ///
+    /// # Errors
+    ///
+    /// What the monitor or `each` gives, or `Unsupported` for a bad dense index.
+    #[inline]
+    pub fn expand<P: Problem<State = S, Action = A, Cost = C>>(
+        &mut self,
+        problem: &P,
+        heuristic: &impl Heuristic<P>,
+        parent: Queued<C>,
+        monitor: &mut SearchMonitor<'_, S, A, C>,
+        each: impl FnMut(&mut Child<'_, S, A, C>) -> Result<(), SearchError>,
+    ) -> Result<(), SearchError> {
+        self.expand_batch(problem, heuristic, &[parent], monitor, each)
+    }
+
+    /// As [`expand`](Self::expand) for each of `batch`. The children are looked up together, so that
+    /// their loads from memory overlap.
+    ///
+    /// # Errors
+    ///
+    /// As for `expand`.
+    pub fn expand_batch<P: Problem<State = S, Action = A, Cost = C>>(
+        &mut self,
+        problem: &P,
+        heuristic: &impl Heuristic<P>,
+        batch: &[Queued<C>],
+        monitor: &mut SearchMonitor<'_, S, A, C>,
+        mut each: impl FnMut(&mut Child<'_, S, A, C>) -> Result<(), SearchError>,
+    ) -> Result<(), SearchError> {
+        let mode = (Estimates::From(heuristic), Successors::Cheaper);
+        for (index, &parent) in batch.iter().enumerate() {
+            self.close(parent.node);
+            self.generate(problem, parent, mode, monitor)?;
+            if index + 1 == batch.len() || self.is_buffer_full(monitor) {
+                self.relax(problem, mode, monitor, &mut each)?;
+                self.report_memory(monitor)?;
+            }
+        }
+        Ok(())
     }
 
     /// The path to `goal`. For an error, it first reports the path to the node with the lowest
@@ -130,207 +213,285 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchSpace<S, A, C> {
         goal: Result<NodeId, SearchError>,
         monitor: &mut SearchMonitor<'_, S, A, C>,
     ) -> SearchResult<P> {
-        monitor.report_size(self.open, self.len());
-        // The monitor has not seen it if it was the system that refused.
-        if matches!(goal, Err(SearchError::Stopped(StopReason::Memory))) {
-            monitor.report_dropped(StopReason::Memory);
+        match goal {
+            Ok(goal) => {
+                monitor.report_size(self.open, self.len());
+                Ok(self.path_to(goal))
+            }
+            Err(error) => Err(self.fail(problem, error, monitor)),
         }
-        if goal.is_err()
-            && let Some(Queued { node, .. }) = self.closest()
-            && monitor
-                .memory_limit()
-                .is_none_or(|limit| self.has_room_for_path(problem, node, limit))
-        {
-            monitor.report_closest(self.path_to(node));
-        }
-        Ok(self.path_to(goal?))
     }
 
-    /// A search that the limit stopped has nothing to spare, so a short path may always pass it.
-    fn has_room_for_path(
+    /// Gives its memory back to the search's [`Workspace`](crate::Workspace), as dropping it does.
+    pub fn release(self, monitor: &mut SearchMonitor<'_, S, A, C>) {
+        monitor.report_size(self.open, self.len());
+    }
+
+    #[inline]
+    pub(crate) fn take_first<L: OpenList<C>>(
+        &mut self,
+        open: &mut L,
+        order_bytes: usize,
+        monitor: &mut SearchMonitor<'_, S, A, C>,
+    ) -> Result<Option<(L::Priority, Queued<C>)>, SearchError> {
+        self.open_list = (open.bytes() + order_bytes, self.len());
+        monitor.report_size(self.open, self.len());
+        // A start that is a goal is a solution under any limit.
+        if self.len() > 1 {
+            monitor.update_memory(self.bytes() + self.open_list.0 + self.other_bytes)?;
+        }
+        loop {
+            if !open.prepare(|node| !self.is_closed(node))? {
+                match open.pop()? {
+                    Some((_, stale)) if !self.close(stale.node) => {}
+                    next => return Ok(next),
+                }
+            }
+            monitor.check()?;
+        }
+    }
+
+    /// Adds to `batch` open nodes that tie with the one last taken, and closes them.
+    #[inline(never)]
+    pub(crate) fn take_ties<L: OpenList<C>>(
+        &mut self,
+        open: &mut L,
+        (priority, h): (L::Priority, C),
+        batch: &mut Vec<Queued<C>>,
+        monitor: &SearchMonitor<'_, S, A, C>,
+    ) {
+        let size = self.batch_size.next(priority.approx_f64(), h);
+        let mut len = batch.len();
+        for _ in 1..size.max(monitor.thresholds().least_batch) {
+            let Some(tie) = open.pop_tie(priority) else { break };
+            self.nodes.prefetch_node(tie.node);
+            batch.push(tie);
+        }
+        for index in len..batch.len() {
+            let tie = batch[index];
+            self.nodes.prefetch_node(self.nodes.get(tie.node).parent());
+            batch[len] = tie;
+            len += usize::from(self.close(tie.node));
+        }
+        batch.truncate(len);
+    }
+
+    /// Whether the space has outgrown the processor's cache, so that batches are faster.
+    #[inline]
+    pub(crate) fn is_large(&self, monitor: &SearchMonitor<'_, S, A, C>) -> bool {
+        self.len() >= monitor.thresholds().batch_from
+    }
+
+    /// Whether so many children wait that they should be relaxed before the batch ends.
+    #[inline]
+    pub(crate) fn is_buffer_full(&self, monitor: &SearchMonitor<'_, S, A, C>) -> bool {
+        self.pending.len() >= monitor.thresholds().most_pending
+    }
+
+    /// Puts a child that the strategy has made itself in the buffer.
+    #[inline]
+    pub(crate) fn offer<P: Problem<State = S>>(
+        &mut self,
+        problem: &P,
+        parent: Queued<C>,
+        (action, state, g): (A, S, C),
+    ) {
+        let key = key(problem, &state);
+        self.nodes.prefetch_slot(problem, key);
+        self.pending.push(Pending { state, action, g, parent, key });
+    }
+
+    /// Reports what a search that ends with `error` has learnt, and returns the error.
+    #[cold]
+    pub(crate) fn fail(
         &self,
         problem: &impl Problem<State = S>,
-        end: NodeId,
-        limit: usize,
-    ) -> bool {
-        let room = limit.saturating_sub(self.all_bytes()).max(limit / 32).max(64 << 10);
+        error: SearchError,
+        monitor: &mut SearchMonitor<'_, S, A, C>,
+    ) -> SearchError {
+        if let Some(closest) = self.note_failure(problem, &error, monitor) {
+            monitor.report_closest(self.path_to(closest));
+        }
+        error
+    }
+
+    /// Reports the sizes, and returns the closest node if there is the memory to build its path.
+    pub(crate) fn note_failure(
+        &self,
+        problem: &impl Problem<State = S>,
+        error: &SearchError,
+        monitor: &mut SearchMonitor<'_, S, A, C>,
+    ) -> Option<NodeId> {
+        monitor.report_size(self.open, self.len());
+        // If it was the system that refused memory, the monitor has not seen that.
+        if matches!(error, SearchError::Stopped(StopReason::Memory)) {
+            monitor.report_dropped(StopReason::Memory);
+        }
+        let closest = self.closest()?.node;
+        let Some(limit) = monitor.memory_limit() else { return Some(closest) };
         let step = size_of::<S>() + size_of::<A>() + size_of::<C>();
-        let steps =
-            self.nodes.ancestry(end).map(|node| step + problem.heap_bytes(self.state(node)));
-        steps.sum::<usize>() <= room
+        let mut bytes = 0;
+        for node in self.nodes.ancestry(closest) {
+            bytes += step + problem.heap_bytes(self.state(node));
+        }
+        (bytes <= self.room_for_path(limit)).then_some(closest)
     }
 
-    /// Makes it as new, without nodes or settings, but keeps its memory.
-    pub fn clear(&mut self) {
-        self.nodes.clear();
-        *self = Self::of(mem::take(&mut self.nodes));
-    }
-
-    /// Gives its memory to the search's [`Workspace`](crate::Workspace), if it has one. The states
-    /// are dropped by the next search, so that this one returns at once.
-    #[inline]
-    pub fn release(mut self, monitor: &mut SearchMonitor<'_, S, A, C>) {
-        monitor.with_workspace(|kept| mem::swap(&mut kept.forward, &mut self.nodes));
-    }
-
-    /// As [`release`](Self::release), for a space from [`new_backward`](Self::new_backward), whose
-    /// states are dropped now.
-    pub fn release_backward<F>(self, monitor: &mut SearchMonitor<'_, S, F, C>) {
-        monitor.with_workspace(|kept| kept.backward = self.nodes.retyped());
+    /// The memory that a closest path may take. A search that the limit has stopped has none to
+    /// spare, so a short path may always pass the limit.
+    pub(crate) fn room_for_path(&self, limit: usize) -> usize {
+        limit.saturating_sub(self.all_bytes()).max(limit / 32).max(64 << 10)
     }
 }
 
 /// Reading nodes.
 impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchSpace<S, A, C> {
-    /// The number of nodes. A reopened state has one for each time it was opened.
-    #[inline(always)]
+    /// The number of nodes. A reopened state may have several.
+    #[inline]
     pub fn len(&self) -> usize {
         self.nodes.len()
     }
 
     /// Whether it has no nodes.
+    #[inline]
     pub fn is_empty(&self) -> bool {
         self.len() == 0
     }
 
     /// The number of nodes that are not closed.
-    #[inline(always)]
+    #[inline]
     pub fn open_len(&self) -> usize {
         self.open
     }
 
     /// The state of `node`.
-    #[inline(always)]
+    #[inline]
     pub fn state(&self, node: NodeId) -> &S {
         &self.nodes.get(node).state
     }
 
     /// The cost of the path to `node`.
-    #[inline(always)]
+    #[inline]
     pub fn g(&self, node: NodeId) -> C {
         self.nodes.get(node).g
     }
 
     /// `g + h` of an entry, or a cost no higher if that overflows.
-    #[inline(always)]
+    #[inline]
     pub fn f(&self, queued: Queued<C>) -> C {
-        saturating_add(self.g(queued.node), queued.h)
+        self.g(queued.node).add_or_bound(queued.h)
     }
 
     /// The parent of `node` and the action from there, unless it is a start.
-    #[inline(always)]
+    #[inline]
     pub fn arrival(&self, node: NodeId) -> Option<(NodeId, &A)> {
         Some((self.nodes.get(node).parent(), self.nodes.action(node)?))
     }
 
     /// Whether `node` has been taken for expansion.
-    #[inline(always)]
+    #[inline]
     pub fn is_closed(&self, node: NodeId) -> bool {
         self.nodes.get(node).is_closed()
     }
 
-    /// Whether the state of `node` was reopened, so that a later node has a better path to it.
-    pub fn is_superseded(&self, node: NodeId) -> bool {
-        self.nodes.is_superseded(node)
-    }
-
-    /// The last node whose children were generated. After an error, this tells whether a limit
-    /// refused an expansion or came after it.
-    pub fn last_expanded(&self) -> Option<NodeId> {
-        self.last_expanded
-    }
-
-    /// The first node with the lowest estimate, and that estimate.
-    pub fn closest(&self) -> Option<Queued<C>> {
-        Some(self.closest).filter(|closest| self.is_informed && closest.h < C::INFINITY)
-    }
-
     /// The node with the best known path to `state`, if it has been seen.
-    #[inline(always)]
+    #[inline]
     pub fn find(&self, problem: &impl Problem<State = S>, state: &S) -> Option<NodeId> {
-        if !self.nodes.is_indexed() {
-            return self.nodes.scan(state);
-        }
-        self.nodes.find(problem, Nodes::<S, A, C>::key(problem, state), state)?.node
-    }
-
-    /// Starts loading what [`find`](Self::find) will read, so that several lookups can overlap.
-    #[inline(always)]
-    pub fn prefetch(&self, problem: &impl Problem<State = S>, state: &S) {
-        if self.nodes.is_indexed() {
-            self.nodes.prefetch_slot(problem, Nodes::<S, A, C>::key(problem, state));
-        }
+        self.nodes.node_of(problem, state)
     }
 
     /// The path from a start to `node`.
-    pub fn path_to(&self, node: NodeId) -> Solution<S, A, C> {
-        self.nodes.path(node)
+    pub fn path_to(&self, mut node: NodeId) -> Solution<S, A, C> {
+        let steps = self.nodes.ancestry(node).count() - 1;
+        let mut states = Vec::with_capacity(steps + 1);
+        let (mut actions, mut costs) = (Vec::with_capacity(steps), Vec::with_capacity(steps));
+        loop {
+            states.push(self.state(node).clone());
+            let Some((parent, action)) = self.arrival(node) else { break };
+            actions.push(action.clone());
+            costs.push(self.g(node));
+            node = parent;
+        }
+        Solution::from_reversed(states, actions, costs)
+    }
+
+    /// Whether the state of `node` was reopened, so that a later node has a better path to it.
+    pub(crate) fn is_superseded(&self, node: NodeId) -> bool {
+        self.nodes.is_superseded(node)
+    }
+
+    /// The first node with the lowest estimate, and that estimate, if the search has a heuristic.
+    #[inline]
+    pub(crate) fn closest(&self) -> Option<Queued<C>> {
+        Some(self.closest).filter(|closest| closest.h < C::INFINITY)
+    }
+
+    /// Starts loading what [`find`](Self::find) will read, so that several lookups can overlap.
+    #[inline]
+    pub(crate) fn prefetch(&self, problem: &impl Problem<State = S>, key: u64) {
+        self.nodes.prefetch_slot(problem, key);
+    }
+
+    /// Closes `node`, and returns whether it was open.
+    #[inline]
+    pub(crate) fn close(&mut self, node: NodeId) -> bool {
+        let was_open = self.nodes.get_mut(node).close();
+        self.open -= usize::from(was_open);
+        was_open
     }
 }
 
 /// Counting memory.
 impl<S, A, C: Cost> SearchSpace<S, A, C> {
     /// The memory it holds, with what its states [own](Problem::heap_bytes).
-    #[inline(always)]
+    #[inline]
     pub fn bytes(&self) -> usize {
         // An ordinary buffer is left out, since an observer, who sees duplicates, changes its size.
-        let pending = Some(self.pending.capacity()).filter(|&children| children > MANY_CHILDREN);
-        self.nodes.bytes() + pending.unwrap_or(0) * size_of::<Pending<S, A, C>>()
+        let children = self.pending.capacity();
+        let buffer = if children > MANY_CHILDREN { children } else { 0 };
+        self.nodes.bytes() + buffer * size_of::<Pending<S, A, C>>()
     }
 
     /// States what the strategy holds outside this space and the open list that it takes from.
-    #[inline(always)]
+    #[inline]
     pub fn set_other_bytes(&mut self, bytes: usize) {
         self.other_bytes = bytes;
     }
 
-    /// Tells the monitor of all the memory held. Taking from an open list does this, and reports the
-    /// sizes too.
-    ///
-    /// # Errors
-    ///
-    /// `Stopped`, if that is over the memory limit.
-    #[inline(always)]
-    pub fn report_memory(
+    /// Tells the monitor of all the memory held. Taking a node from an open list does this too.
+    #[inline]
+    pub(crate) fn report_memory(
         &self,
         monitor: &mut SearchMonitor<'_, S, A, C>,
     ) -> Result<(), SearchError> {
-        monitor.report_memory(self.all_bytes())
-    }
-
-    #[inline(always)]
-    pub(super) fn all_bytes(&self) -> usize {
-        // A batch of wide expansions fills the open list while it is out of sight.
-        let queued = self.nodes.len().saturating_sub(self.len_when_taken);
-        let queued = queued.saturating_sub(MANY_CHILDREN);
-        let open_list = self.open_list_bytes + queued * size_of::<(C, Queued<C>)>();
-        self.bytes() + open_list + self.other_bytes
+        monitor.update_memory(self.all_bytes())
     }
 
     #[inline]
-    fn of(nodes: Nodes<S, A, C>) -> Self {
-        Self {
-            nodes,
-            pending: Vec::new(),
-            generated_when_relaxed: 0,
-            open: 0,
-            closest: Queued { node: 0, h: C::INFINITY },
-            last_expanded: None,
-            is_informed: true,
-            shows_duplicates: false,
-            is_canonical: false,
-            open_list_bytes: 0,
-            other_bytes: 0,
-            len_when_taken: usize::MAX,
-            batch_size: BatchSize::new(),
-            thresholds: Thresholds::MEASURED,
-        }
+    pub(super) fn all_bytes(&self) -> usize {
+        // A very wide expansion fills the open list before its memory is next reported.
+        let (list_bytes, len_then) = self.open_list;
+        let queued = self.nodes.len().saturating_sub(len_then).saturating_sub(MANY_CHILDREN);
+        self.bytes() + list_bytes + queued * size_of::<(C, Queued<C>)>() + self.other_bytes
     }
 }
 
 impl<S, A, C: Cost> Default for SearchSpace<S, A, C> {
+    /// An empty space that uses no workspace.
+    #[inline]
     fn default() -> Self {
-        Self::of(Nodes::default())
+        Self {
+            nodes: Nodes::new(),
+            pending: Vec::new(),
+            open: 0,
+            reopened: 0,
+            has_stale_paths: false,
+            closest: Queued { node: 0, h: C::INFINITY },
+            ties: Ties::new(),
+            batch_size: BatchSize::new(),
+            open_list: (0, usize::MAX),
+            other_bytes: 0,
+        }
     }
 }
 

@@ -1,7 +1,6 @@
 //! Beam search.
 
-use super::engine::Space;
-use crate::cost::{Cost, saturating_add};
+use crate::cost::Cost;
 use crate::error::{SearchError, StopReason};
 use crate::heuristic::Heuristic;
 use crate::open::{DefaultOpenList, OpenList, Queued};
@@ -9,7 +8,7 @@ use crate::outcome::Outcome;
 use crate::platform::Block;
 use crate::problem::Problem;
 use crate::search::{Monitor, SearchResult, SearchStrategy};
-use crate::space::{NodeId, SearchSpace};
+use crate::space::{Estimates, NodeId, SearchSpace, Space, Successors};
 
 /// Breadth-first search that keeps, at each depth, only the `width` states with the lowest `g + h`.
 ///
@@ -57,15 +56,12 @@ impl<P: Problem, H: Heuristic<P>> SearchStrategy<P> for Beam<H> {
             layer: Block::new(),
             candidates: Block::new(),
             candidate_bytes: 0,
-            open: monitor.take_open_list(),
+            open: DefaultOpenList::new(),
             children: Vec::new(),
             has_pruned: false,
         };
         let goal = search.run(monitor);
-        let result = search.space.conclude(problem, goal, monitor);
-        search.space.release(monitor);
-        monitor.release_open_list(search.open);
-        result
+        search.space.conclude(problem, goal, monitor)
     }
 }
 
@@ -105,7 +101,7 @@ impl<P: Problem, H: Heuristic<P>> BeamSearch<'_, P, H> {
         while !self.layer.is_empty() {
             self.candidates.clear();
             self.candidate_bytes = 0;
-            self.open.clear();
+            self.open = DefaultOpenList::new();
             for index in 0..self.layer.len() {
                 if let Some(goal) = self.expand(self.layer[index], monitor)? {
                     self.layer.clear();
@@ -120,7 +116,6 @@ impl<P: Problem, H: Heuristic<P>> BeamSearch<'_, P, H> {
     }
 
     /// Makes candidates of the children of `parent`, and returns the cheapest that is a goal.
-    #[cfg_attr(not(debug_assertions), inline(always))]
     fn expand(
         &mut self,
         parent: Queued<P::Cost>,
@@ -134,9 +129,8 @@ impl<P: Problem, H: Heuristic<P>> BeamSearch<'_, P, H> {
 
         let previous = space.arrival(parent.node).map_or(from, |(node, _)| space.state(node));
         let mut goal: Option<(Queued<P::Cost>, P::Cost)> = None;
-        let mut estimates = 0;
         for (action, state, g) in children.drain(..) {
-            monitor.check_sometimes(&mut estimates)?;
+            monitor.check()?;
             let is_step_back = state == *previous;
             if is_step_back && !monitor.is_observed() {
                 continue;
@@ -152,7 +146,7 @@ impl<P: Problem, H: Heuristic<P>> BeamSearch<'_, P, H> {
                 goal = Some((Queued { node, h }, g));
             }
             self.candidate_bytes += problem.heap_bytes(&state);
-            self.open.push(saturating_add(g, h), Queued { node, h })?;
+            self.open.push(g.add_or_bound(h), Queued { node, h })?;
             self.candidates.push(Some((parent.node, (action, state, g))))?;
         }
         self.report(monitor)?;
@@ -164,12 +158,12 @@ impl<P: Problem, H: Heuristic<P>> BeamSearch<'_, P, H> {
         self.layer.clear();
         // The rest matter only to an observer, or to learn whether any is a new state.
         while self.layer.len() < self.beam.width || !self.has_pruned || monitor.is_observed() {
-            while self.space.pending().len() < 32
+            while self.space.pending.len() < 32
                 && let Some((_, candidate)) = self.open.pop()?
             {
                 self.offer(candidate);
             }
-            if self.space.pending().len() == 0 {
+            if self.space.pending.is_empty() {
                 break;
             }
             self.keep_offered(monitor)?;
@@ -179,59 +173,41 @@ impl<P: Problem, H: Heuristic<P>> BeamSearch<'_, P, H> {
         Ok(())
     }
 
-    #[inline(always)]
     fn offer(&mut self, Queued { node: index, h }: Queued<P::Cost>) {
         if let Some((node, (action, state, g))) = self.candidates[index as usize].take() {
             self.candidate_bytes -= self.problem.heap_bytes(&state);
-            self.space.offer(Queued { node, h }, action, state, g);
+            self.space.offer(self.problem, Queued { node, h }, (action, state, g));
         }
     }
 
     /// Adds to the layer those that are new states, as long as there is room.
     fn keep_offered(&mut self, monitor: &mut Monitor<'_, P>) -> Result<(), SearchError> {
-        self.space.relax(self.problem, &Carried, monitor, |child| {
-            if child.outcome() != Outcome::New {
-                child.skip();
-            } else if self.layer.len() == self.beam.width {
-                child.prune();
-                self.has_pruned = true;
-            } else {
-                self.layer.push(child.queued())?;
-            }
-            Ok(())
-        })?;
+        self.space.relax(
+            self.problem,
+            (Estimates::GIVEN, Successors::Cheaper),
+            monitor,
+            |child| {
+                if child.outcome() != Outcome::New {
+                    child.skip();
+                } else if self.layer.len() == self.beam.width {
+                    child.prune();
+                    self.has_pruned = true;
+                } else {
+                    self.layer.push(child.queued())?;
+                }
+                Ok(())
+            },
+        )?;
         if self.has_pruned {
             monitor.report_dropped(StopReason::Pruned);
         }
         Ok(())
     }
 
-    #[inline(always)]
     fn report(&mut self, monitor: &mut Monitor<'_, P>) -> Result<(), SearchError> {
         let lists = self.layer.bytes() + self.candidates.bytes() + self.open.bytes();
         self.space.set_other_bytes(lists + self.candidate_bytes);
         monitor.report_size(self.space.open_len(), self.space.len());
         self.space.report_memory(monitor)
-    }
-}
-
-/// A candidate is offered with its own estimate in place of its parent's, and this passes it on.
-struct Carried;
-
-impl<P: Problem> Heuristic<P> for Carried {
-    fn estimate(&self, _: &P, _: &P::State) -> P::Cost {
-        Cost::ZERO
-    }
-
-    #[inline(always)]
-    fn estimate_child(
-        &self,
-        _: &P,
-        _: &P::State,
-        h: P::Cost,
-        _: &P::Action,
-        _: &P::State,
-    ) -> P::Cost {
-        h
     }
 }

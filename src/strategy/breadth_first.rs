@@ -1,14 +1,16 @@
 //! Breadth-first search.
 
-use super::engine::{Engine, Space};
+use std::ops::Deref;
+
+use super::pausable::Pausable;
 use crate::cost::Cost;
 use crate::error::{SearchError, StopReason};
-use crate::heuristic::{Heuristic, Zero};
 use crate::open::Queued;
 use crate::outcome::Outcome;
 use crate::problem::Problem;
-use crate::search::{Monitor, SearchResult, SearchStrategy};
-use crate::space::NodeId;
+use crate::search::{Monitor, SearchResult, SearchStrategy, solve_untimed};
+use crate::solution::SolutionOf;
+use crate::space::{Estimates, FULL_BATCH, NodeId, Space, Successors};
 
 /// Breadth-first search, which tests each state for a goal as it is generated.
 ///
@@ -44,176 +46,154 @@ impl Bfs {
 
 impl<P: Problem> SearchStrategy<P> for Bfs {
     fn run(&self, problem: &P, monitor: &mut Monitor<'_, P>) -> SearchResult<P> {
-        BreadthFirst::new(self.max_depth).solve(problem, &Zero, monitor)
+        BreadthFirst::new(problem, self.max_depth).solve(monitor)
+    }
+
+    fn solve(&self, problem: &P) -> SearchResult<P> {
+        solve_untimed(self, problem)
     }
 }
 
 /// Expands nodes in the order they were added, so the space is its own queue.
-#[derive(Default)]
-pub(super) struct Layers {
+pub(super) struct BreadthFirst<R: Deref<Target: Problem + Sized>> {
+    pub(super) problem: R,
+    pub(super) space: Space<R::Target>,
+    /// A layer at this depth is expanded only to learn whether anything lies beyond it.
+    pub(super) max_depth: Option<usize>,
     /// The next node to expand, and its depth.
     next: usize,
     pub(super) depth: usize,
     /// Where the nodes of that depth end, and those whose children are relaxed together.
     layer_end: usize,
     batch_end: usize,
+    /// The first node that the search was looking for.
+    found: Option<NodeId>,
 }
 
-impl Layers {
-    /// Adds `starts` as the first layer.
-    pub(super) fn new<P: Problem>(
+impl<P: Problem, R: Deref<Target = P>> BreadthFirst<R> {
+    #[inline]
+    pub(super) fn new(problem: R, max_depth: Option<usize>) -> Self {
+        let (space, next, depth, layer_end, batch_end, found) = Default::default();
+        Self { problem, space, max_depth, next, depth, layer_end, batch_end, found }
+    }
+
+    /// Forgets all nodes.
+    pub(super) fn clear(&mut self) {
+        (self.space, self.next, self.depth, self.batch_end, self.found) = Default::default();
+    }
+
+    /// Makes `starts` the first layer of a search that has no nodes yet.
+    #[inline]
+    pub(super) fn start(
+        &mut self,
         starts: Vec<P::State>,
-        problem: &P,
-        space: &mut Space<P>,
-        monitor: &mut Monitor<'_, P>,
-    ) -> Result<Self, SearchError> {
-        space.hide_estimates();
-        space.start_from(starts, problem, &Zero, monitor, |_| Ok(()))?;
-        Ok(Self { layer_end: space.len(), ..Self::default() })
-    }
-
-    /// Sizes are reported only here, where they do not depend on when children were relaxed.
-    pub(super) fn is_between_batches(&self) -> bool {
-        self.next == self.batch_end
-    }
-
-    /// Expands the next node, and returns a new child that `is_target`. Children are looked up at
-    /// the end of a batch, or at once if one `may_be_target`.
-    ///
-    /// A layer that `is_at_bound` is expanded only to learn whether anything lies beyond it.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn expand_next<P: Problem>(
-        &mut self,
-        problem: &P,
-        space: &mut Space<P>,
-        monitor: &mut Monitor<'_, P>,
-        is_at_bound: bool,
-        mut may_be_target: impl FnMut(&P::State) -> bool,
-        mut is_target: impl FnMut(&P::State, P::Cost, bool) -> bool,
-    ) -> Result<Option<NodeId>, SearchError> {
-        if self.is_between_batches() {
-            let size = if is_at_bound { 1 } else { space.full_batch() };
-            self.batch_end = self.layer_end.min(self.next + size);
-        }
-        let (parent, earlier) =
-            (Queued { node: self.next as NodeId, h: Cost::ZERO }, space.pending().len());
-        let is_due = space.generate(problem, parent, monitor)?;
-        self.next += 1;
-        let mut children = space.pending().rev().take(space.pending().len() - earlier);
-        let is_likely = children.any(|(state, _)| may_be_target(state));
-        drop(children);
-        if !(is_likely || is_due || self.is_between_batches()) {
-            return Ok(None);
-        }
-        let target =
-            relax(problem, space, monitor, is_at_bound, |state, g| is_target(state, g, is_likely))?;
-        if self.next == self.layer_end {
-            (self.depth, self.layer_end) = (self.depth + 1, space.len());
-        }
-        if self.is_between_batches() {
-            monitor.report_size(space.open_len(), space.len());
-        }
-        if target.is_none() {
-            space.report_memory(monitor)?;
-        }
-        Ok(target)
-    }
-}
-
-/// Keeps the pending children whose states are new, up to the first that `is_target`.
-#[cfg_attr(not(debug_assertions), inline(always))]
-fn relax<P: Problem>(
-    problem: &P,
-    space: &mut Space<P>,
-    monitor: &mut Monitor<'_, P>,
-    is_at_bound: bool,
-    mut is_target: impl FnMut(&P::State, P::Cost) -> bool,
-) -> Result<Option<NodeId>, SearchError> {
-    let mut result = Ok(None);
-    space.relax(
-        problem,
-        &Zero,
-        monitor,
-        #[inline(always)]
-        |child| {
-            if child.outcome() != Outcome::New {
-                child.skip();
-            } else if is_at_bound {
-                result = Err(StopReason::Depth);
-                child.prune();
-                child.discard_rest();
-            } else if is_target(child.state(), child.g()) {
-                result = Ok(Some(child.node()));
-                child.discard_rest();
-            }
-            Ok(())
-        },
-    )?;
-    Ok(result?)
-}
-
-pub(super) struct BreadthFirst {
-    max_depth: Option<usize>,
-    layers: Layers,
-}
-
-impl BreadthFirst {
-    pub(super) fn new(max_depth: Option<usize>) -> Self {
-        Self { max_depth, layers: Layers::default() }
-    }
-}
-
-impl<P: Problem> Engine<P> for BreadthFirst {
-    fn start(
-        &mut self,
-        problem: &P,
-        _: &impl Heuristic<P>,
-        space: &mut Space<P>,
         monitor: &mut Monitor<'_, P>,
     ) -> Result<(), SearchError> {
-        self.layers = Layers::default();
-        self.layers = Layers::new(monitor.starts(problem)?, problem, space, monitor)?;
+        self.space.use_workspace(monitor);
+        self.space.add_starts(starts, &*self.problem, Estimates::NONE, monitor, |_| Ok(()))?;
+        self.layer_end = self.space.len();
+        monitor.report_size(self.space.len(), self.space.len());
         Ok(())
     }
 
-    fn advance(
-        &mut self,
-        problem: &P,
-        _: &impl Heuristic<P>,
-        space: &mut Space<P>,
-        monitor: &mut Monitor<'_, P>,
-        mut should_pause: impl FnMut() -> bool,
-    ) -> Result<Option<NodeId>, SearchError> {
-        // If any start is a goal, it is the only one.
-        if space.len() == 1 && problem.is_goal(space.state(0)) {
-            return Ok(Some(0));
+    /// Generates the children of the next node, and returns whether they should be relaxed now.
+    #[inline]
+    pub(super) fn generate(&mut self, monitor: &mut Monitor<'_, P>) -> Result<bool, SearchError> {
+        if self.next == self.batch_end {
+            let is_batched = self.space.is_large(monitor) && self.max_depth != Some(self.depth);
+            self.batch_end =
+                self.layer_end.min(self.next + if is_batched { FULL_BATCH } else { 1 });
         }
-        let mut search = || {
-            while !should_pause() {
-                if space.open_len() == 0 {
-                    return Err(monitor.exhausted());
-                }
-                // Testing children as they are generated keeps batches out of the counts.
-                let is_at_bound = self.max_depth == Some(self.layers.depth);
-                let is_goal = |state: &P::State| problem.is_goal(state);
-                let is_first = |state: &P::State, _, has_goal| has_goal && is_goal(state);
-                let layers = &mut self.layers;
-                let goal =
-                    layers.expand_next(problem, space, monitor, is_at_bound, is_goal, is_first)?;
-                if goal.is_some() {
-                    return Ok(goal);
-                }
-            }
-            Ok(None)
-        };
-        let mut result = search();
-        if space.pending().len() > 0 {
-            result = result.and(relax(problem, space, monitor, false, |_, _| false));
-        }
-        result
+        let parent = Queued { node: self.next as NodeId, h: Cost::ZERO };
+        self.space.generate(
+            &*self.problem,
+            parent,
+            (Estimates::NONE, Successors::Cheaper),
+            monitor,
+        )?;
+        self.space.close(parent.node);
+        self.next += 1;
+        Ok(self.next == self.batch_end || self.space.is_buffer_full(monitor))
     }
 
-    fn open(&self, space: &Space<P>) -> Vec<NodeId> {
-        (self.layers.next as NodeId..space.len() as NodeId).collect()
+    /// Keeps the waiting children whose states are new, up to the first that `is_target`. That one is
+    /// returned once its batch has ended, so that a pause within the batch changes no count.
+    #[inline]
+    pub(super) fn relax(
+        &mut self,
+        monitor: &mut Monitor<'_, P>,
+        mut is_target: impl FnMut(&P, &P::State, P::Cost) -> bool,
+    ) -> Result<Option<NodeId>, SearchError> {
+        let Self { problem, space, found, .. } = self;
+        let (is_at_bound, mut is_cut_off) = (self.max_depth == Some(self.depth), false);
+        if found.is_some() {
+            space.pending.clear();
+        }
+        space.relax(&**problem, (Estimates::NONE, Successors::Cheaper), monitor, |child| {
+            if child.outcome() != Outcome::New {
+                child.skip();
+            } else if is_at_bound {
+                is_cut_off = true;
+                child.prune();
+                child.discard_rest();
+            } else if is_target(problem, child.state(), child.g()) {
+                *found = Some(child.node());
+                child.discard_rest();
+            }
+            Ok(())
+        })?;
+        if is_cut_off {
+            return Err(StopReason::Depth.into());
+        }
+        if self.next == self.layer_end {
+            (self.depth, self.layer_end) = (self.depth + 1, space.len());
+        }
+        if found.is_none() {
+            space.report_memory(monitor)?;
+        }
+        if self.next != self.batch_end {
+            return Ok(None);
+        }
+        monitor.report_size(space.open_len(), space.len());
+        Ok(*found)
+    }
+}
+
+impl<P: Problem, R: Deref<Target = P>> Pausable<P> for BreadthFirst<R> {
+    #[inline]
+    fn begin(&mut self, monitor: &mut Monitor<'_, P>) -> Result<(), SearchError> {
+        self.start(monitor.starts(&*self.problem)?, monitor)
+    }
+
+    #[inline]
+    fn advance(
+        &mut self,
+        monitor: &mut Monitor<'_, P>,
+        mut should_pause: impl FnMut() -> bool,
+    ) -> Result<Option<SolutionOf<P>>, SearchError> {
+        // If any start is a goal, it is the only one.
+        let mut goal =
+            Some(0).filter(|_| self.space.len() == 1 && self.problem.is_goal(self.space.state(0)));
+        let mut is_paused = false;
+        while goal.is_none() && !is_paused {
+            is_paused = should_pause();
+            let is_due = match is_paused {
+                true => !self.space.pending.is_empty(),
+                false if self.next == self.space.len() => return Err(monitor.exhausted()),
+                false => self.generate(monitor)?,
+            };
+            if is_due {
+                goal = self.relax(monitor, |problem, state, _| problem.is_goal(state))?;
+            }
+        }
+        Ok(goal.map(|goal| self.space.path_to(goal)))
+    }
+
+    fn space(&self) -> &Space<P> {
+        &self.space
+    }
+
+    fn open(&self) -> Vec<NodeId> {
+        (self.next as NodeId..self.space.len() as NodeId).collect()
     }
 }

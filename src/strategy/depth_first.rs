@@ -1,14 +1,16 @@
 //! Depth-first search.
 
-use super::engine::{Engine, Space};
+use std::ops::Deref;
+
+use super::pausable::Pausable;
 use crate::cost::Cost;
 use crate::error::{SearchError, StopReason};
-use crate::heuristic::{Heuristic, Zero};
 use crate::open::Queued;
 use crate::platform::Block;
 use crate::problem::Problem;
 use crate::search::{Monitor, SearchResult, SearchStrategy};
-use crate::space::{Child, NodeId};
+use crate::solution::SolutionOf;
+use crate::space::{Child, Estimates, NodeId, Space, Successors};
 
 /// Depth-first graph search. It explores the first successor first, skips states that are open or
 /// closed, and tests each state for a goal as it is generated.
@@ -47,12 +49,34 @@ impl Dfs {
 
 impl<P: Problem> SearchStrategy<P> for Dfs {
     fn run(&self, problem: &P, monitor: &mut Monitor<'_, P>) -> SearchResult<P> {
-        DepthFirst::new(self.max_depth).solve(problem, &Zero, monitor)
+        DepthFirst::new(problem, self.max_depth).solve(monitor)
+    }
+}
+
+pub(super) struct DepthFirst<R: Deref<Target: Problem + Sized>> {
+    pub(super) problem: R,
+    space: Space<R::Target>,
+    frontier: Frontier,
+}
+
+impl<P: Problem, R: Deref<Target = P>> DepthFirst<R> {
+    pub(super) fn new(problem: R, max_depth: Option<usize>) -> Self {
+        Self {
+            problem,
+            space: Space::<P>::default(),
+            frontier: Frontier { max_depth, ..Frontier::default() },
+        }
+    }
+
+    /// Forgets all nodes.
+    pub(super) fn clear(&mut self) {
+        self.frontier = Frontier { max_depth: self.frontier.max_depth, ..Frontier::default() };
+        self.space = Space::<P>::default();
     }
 }
 
 #[derive(Default)]
-pub(super) struct DepthFirst {
+struct Frontier {
     max_depth: Option<usize>,
     stack: Block<NodeId>,
     /// Each node's depth, kept only under a bound.
@@ -61,12 +85,8 @@ pub(super) struct DepthFirst {
     goal: Option<NodeId>,
 }
 
-impl DepthFirst {
-    pub(super) fn new(max_depth: Option<usize>) -> Self {
-        Self { max_depth, ..Self::default() }
-    }
-
-    fn visit<P: Problem>(
+impl Frontier {
+    fn push<P: Problem>(
         &mut self,
         problem: &P,
         child: &mut Child<'_, P::State, P::Action, P::Cost>,
@@ -81,7 +101,7 @@ impl DepthFirst {
             child.prune();
             self.is_cut_off = true;
         } else {
-            child.keep();
+            child.keep_beside();
             self.stack.push(child.node())?;
             if self.max_depth.is_some() {
                 self.depths.push(depth)?;
@@ -95,56 +115,62 @@ impl DepthFirst {
     }
 }
 
-impl<P: Problem> Engine<P> for DepthFirst {
-    fn start(
-        &mut self,
-        problem: &P,
-        _: &impl Heuristic<P>,
-        space: &mut Space<P>,
-        monitor: &mut Monitor<'_, P>,
-    ) -> Result<(), SearchError> {
-        *self = Self::new(self.max_depth);
-        space.hide_estimates();
-        if self.max_depth.is_some() {
-            space.show_duplicates();
-        }
-        space.start(problem, &Zero, monitor, |start| self.visit(problem, start, 0))?;
-        self.stack.reverse();
+impl<P: Problem, R: Deref<Target = P>> Pausable<P> for DepthFirst<R> {
+    fn begin(&mut self, monitor: &mut Monitor<'_, P>) -> Result<(), SearchError> {
+        let (problem, space, frontier) = (&*self.problem, &mut self.space, &mut self.frontier);
+        space.use_workspace(monitor);
+        let starts = monitor.starts(problem)?;
+        space.add_starts(starts, problem, Estimates::NONE, monitor, |it| {
+            frontier.push(problem, it, 0)
+        })?;
+        frontier.stack.reverse();
+        monitor.report_size(space.len(), space.len());
         Ok(())
     }
 
     fn advance(
         &mut self,
-        problem: &P,
-        _: &impl Heuristic<P>,
-        space: &mut Space<P>,
         monitor: &mut Monitor<'_, P>,
         mut should_pause: impl FnMut() -> bool,
-    ) -> Result<Option<NodeId>, SearchError> {
-        while self.goal.is_none() && !should_pause() {
-            let &node = self.stack.last().ok_or_else(|| monitor.exhausted())?;
-            space.generate(problem, Queued { node, h: Cost::ZERO }, monitor)?;
-            self.stack.pop();
+    ) -> Result<Option<SolutionOf<P>>, SearchError> {
+        let (problem, space, frontier) = (&*self.problem, &mut self.space, &mut self.frontier);
+        let wanted =
+            if frontier.max_depth.is_some() { Successors::All } else { Successors::Cheaper };
+        while frontier.goal.is_none() && !should_pause() {
+            let &node = frontier.stack.last().ok_or_else(|| monitor.exhausted())?;
+            space.generate(
+                problem,
+                Queued { node, h: Cost::ZERO },
+                (Estimates::NONE, wanted),
+                monitor,
+            )?;
+            space.close(node);
+            frontier.stack.pop();
 
-            let (below, depth) =
-                (self.stack.len(), self.depths.get(node as usize).map_or(0, |it| it + 1));
-            space.relax(problem, &Zero, monitor, |child| self.visit(problem, child, depth))?;
+            let below = frontier.stack.len();
+            let depth = frontier.depths.get(node as usize).map_or(0, |depth| depth + 1);
+            space.relax(problem, (Estimates::NONE, wanted), monitor, |it| {
+                frontier.push(problem, it, depth)
+            })?;
             // The first successor is explored first.
-            self.stack[below..].reverse();
-            if self.is_cut_off {
+            frontier.stack[below..].reverse();
+            if frontier.is_cut_off {
                 monitor.report_dropped(StopReason::Depth);
             }
-            if self.goal.is_none() {
-                space.set_other_bytes(self.stack.bytes() + self.depths.bytes());
-                monitor.report_size(self.stack.len(), space.len());
+            monitor.report_size(frontier.stack.len(), space.len());
+            if frontier.goal.is_none() {
+                space.set_other_bytes(frontier.stack.bytes() + frontier.depths.bytes());
                 space.report_memory(monitor)?;
             }
         }
-        Ok(self.goal)
+        Ok(frontier.goal.map(|goal| space.path_to(goal)))
     }
 
-    fn open(&self, space: &Space<P>) -> Vec<NodeId> {
-        // The last may have been refused its memory.
-        self.stack.iter().rev().copied().filter(|&node| (node as usize) < space.len()).collect()
+    fn space(&self) -> &Space<P> {
+        &self.space
+    }
+
+    fn open(&self) -> Vec<NodeId> {
+        self.frontier.stack.iter().rev().copied().collect()
     }
 }

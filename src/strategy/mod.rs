@@ -1,24 +1,34 @@
-//! The built-in strategies. All that keep their states are written on the public `SearchSpace`.
+//! The built-in strategies, one to a file.
 
+mod a_star;
+mod anytime;
 mod beam;
-mod best_first;
 mod bidirectional;
 mod breadth_first;
 mod deepening;
+mod depth_bound;
 mod depth_first;
-mod engine;
+mod focal;
+mod greedy;
 #[cfg(feature = "parallel")]
 mod parallel;
+mod pausable;
 mod priority;
 mod resumable;
+mod uniform_cost;
+mod weighted;
 
+pub use a_star::{AStar, Tuned};
+pub use anytime::AnytimeAStar;
 pub use beam::Beam;
-pub use best_first::{AStar, AnytimeAStar, Focal, Greedy, UniformCost};
 pub use bidirectional::{BidirectionalAStar, BidirectionalBfs};
 pub use breadth_first::Bfs;
 pub use deepening::{AStarIdaStar, IdaStar, IterativeDeepening};
 pub use depth_first::Dfs;
+pub use focal::Focal;
+pub use greedy::Greedy;
 pub use resumable::{Budget, NodeView, Resumable};
+pub use uniform_cost::UniformCost;
 #[cfg(feature = "parallel")]
 pub use {
     deepening::ParallelIdaStar,

@@ -1,7 +1,6 @@
 //! The priorities of weighted A* and BAE*, which multiply and subtract costs as costs cannot.
 
-use crate::cost::{Cost, saturating_add};
-use crate::error::SearchError;
+use crate::cost::Cost;
 
 /// An `f64` to sort by, and an exact cost to settle its ties.
 ///
@@ -11,20 +10,23 @@ use crate::error::SearchError;
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
 pub(super) struct Priority<C>(f64, C);
 
-/// Whole numbers below this, and their sums, stay apart when an open list rounds them.
-const FAITHFUL: u64 = 1 << 30;
+/// Whole numbers below this, and their sums, are exact in an `f64`.
+const EXACT: u64 = 1 << 30;
 
 impl<C: Cost> Priority<C> {
-    #[inline(always)]
+    #[inline]
     fn new(value: f64, f: C, exact: impl FnOnce() -> C) -> Self {
-        Self(value, if f.sort_key() < FAITHFUL { C::ZERO } else { exact() })
+        Self(
+            value,
+            if f.bucket().is_some_and(|whole| (whole as u64) < EXACT) { C::ZERO } else { exact() },
+        )
     }
 
     /// `g + weight * h`.
-    #[inline(always)]
+    #[inline]
     pub(super) fn weighted(g: C, h: C, weight: f64) -> Self {
         let Some(f) = g.try_add(h) else {
-            return Self(g.approx_f64() + weight * h.approx_f64(), saturating_add(g, h));
+            return Self(g.approx_f64() + weight * h.approx_f64(), g.add_or_bound(h));
         };
         // Any exact part from `g + h` to `g + weight * h` keeps the promise of weighted A*.
         let exact = || (1..weight.min(8.0) as u8).fold(f, |sum, _| sum.try_add(h).unwrap_or(sum));
@@ -32,32 +34,28 @@ impl<C: Cost> Priority<C> {
     }
 
     /// `g + h`, plus the amount by which `behind` underestimates the way back, which costs `g`.
-    #[inline(always)]
+    #[inline]
     pub(super) fn with_error(g: C, h: C, behind: C) -> Self {
-        let (f, near) = (saturating_add(g, h), |cost: C| cost.rounded().approx_f64());
-        let error = if behind.improves_on(g) { near(g) - near(behind) } else { 0.0 };
-        Self::new(near(f) + error.max(0.0), f, || f)
+        let (f, error) = (g.add_or_bound(h), g.approx_f64() - behind.approx_f64());
+        Self::new(f.approx_f64() + error.max(0.0), f, || f)
     }
 
-    /// Whether every solution that BAE* has still to find costs `cost` or more, given the sum of
-    /// the two sides' lowest priorities. None costs less than half that sum.
-    pub(super) fn proves(priorities: f64, cost: C) -> bool {
+    /// The higher of `g + h` and `2 * g`, which keeps a search from going past the middle.
+    #[inline]
+    pub(super) fn to_the_middle(g: C, h: C) -> Self {
+        let f = g.add_or_bound(h);
+        Self::new(f.approx_f64().max(2.0 * g.approx_f64()), f, || f)
+    }
+
+    /// Whether a lower bound that was worked out from priorities is at least `cost`.
+    pub(super) fn proves(bound: f64, cost: C) -> bool {
         /// Well above what rounding can add to a priority.
         const MARGIN: f64 = 1e-9;
         match cost.bucket() {
-            Some(whole) if (whole as u64) < FAITHFUL => priorities / 2.0 >= whole as f64,
-            _ => priorities / 2.0 > cost.approx_f64() * (1.0 + MARGIN),
+            Some(whole) if (whole as u64) < EXACT => bound >= whole as f64,
+            _ => bound > cost.approx_f64() * (1.0 + MARGIN),
         }
     }
-}
-
-/// Refuses a weight that gives no order.
-pub(super) fn check_weight(weight: f64) -> Result<(), SearchError> {
-    if weight.is_finite() && weight >= 0.0 {
-        return Ok(());
-    }
-    let reason = format!("a weight must be finite and not negative, but is {weight}");
-    Err(SearchError::Unsupported(reason))
 }
 
 impl<C: Cost> Cost for Priority<C> {
@@ -67,21 +65,17 @@ impl<C: Cost> Cost for Priority<C> {
     fn try_add(self, rhs: Self) -> Option<Self> {
         Some(Self(self.0.try_add(rhs.0)?, self.1.try_add(rhs.1)?))
     }
-    #[inline(always)]
+    #[inline]
     fn approx_f64(self) -> f64 {
         self.0
     }
-    #[inline(always)]
-    fn rounded(self) -> Self {
-        Self(self.0.rounded(), self.1.rounded())
-    }
-    #[inline(always)]
+    #[inline]
     fn bucket(self) -> Option<usize> {
         let whole = self.0 as u32;
         (self.1.bucket() == Some(0) && f64::from(whole) == self.0).then_some(whole as usize)
     }
     /// Coarser than the order, which a radix heap allows.
-    #[inline(always)]
+    #[inline]
     fn sort_key(self) -> u64 {
         self.0.sort_key()
     }
@@ -101,13 +95,13 @@ mod tests {
     }
 
     #[test]
-    fn half_the_priorities_prove_a_small_whole_cost_and_must_pass_any_other() {
-        assert_eq!([13.0, 14.0].map(|sum| Priority::proves(sum, 7_u32)), [false, true]);
+    fn a_bound_proves_a_small_whole_cost_and_must_pass_any_other() {
+        assert_eq!([13.0, 14.0].map(|sum| Priority::proves(sum / 2.0, 7_u32)), [false, true]);
         let sums = [2e6, 2e6 + 0.001, 2e6 + 0.1];
-        assert_eq!(sums.map(|sum| Priority::proves(sum, 1e6)), [false, false, true]);
+        assert_eq!(sums.map(|sum| Priority::proves(sum / 2.0, 1e6)), [false, false, true]);
         for huge in [1_u64 << 30, 1 << 51] {
             let sums = [2.0 * huge as f64, 2.1 * huge as f64];
-            assert_eq!(sums.map(|sum| Priority::proves(sum, huge)), [false, true]);
+            assert_eq!(sums.map(|sum| Priority::proves(sum / 2.0, huge)), [false, true]);
         }
     }
 }

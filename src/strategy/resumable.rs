@@ -3,19 +3,22 @@
 use std::fmt;
 use std::time::Duration;
 
-use super::best_first::{AStar, BestFirst, Greedy, Order, UniformCost};
+use super::a_star::{AStar, Tuned};
 use super::breadth_first::{Bfs, BreadthFirst};
+use super::depth_bound::DepthBounded;
 use super::depth_first::{DepthFirst, Dfs};
-use super::engine::{Engine, Space};
+use super::greedy::Greedy;
+use super::pausable::Pausable;
+use super::uniform_cost::UniformCost;
+use super::weighted::Weighted;
 use crate::cost::Cost;
 use crate::error::SearchError;
 use crate::heuristic::{Heuristic, Zero};
-use crate::open::DefaultOpenList;
 use crate::platform::{HAS_CLOCK, Instant};
 use crate::problem::Problem;
-use crate::search::{Limits, Monitor, Progress, Report, Stats};
-use crate::solution::Solution;
-use crate::space::{NodeId, SearchSpace};
+use crate::search::{Limits, Progress, Report, Stats, Workspace};
+use crate::solution::{Solution, SolutionOf};
+use crate::space::{BestFirst, ByF, ByG, ByH, NodeId, Space};
 
 /// How far [`Resumable::advance`] may go.
 ///
@@ -98,47 +101,58 @@ impl<S, A, C: Copy> Copy for NodeView<'_, S, A, C> {}
 /// ```
 #[must_use = "a search does nothing until it is advanced"]
 pub struct Resumable<P: Problem, H = Zero> {
-    problem: P,
-    heuristic: H,
-    engine: AnyEngine<P::Cost>,
-    space: Space<P>,
+    engine: Engine<P, H>,
+    /// It keeps the memory from one problem to the next.
+    workspace: Workspace<P::State, P::Action, P::Cost>,
     limits: Limits,
     max_cost: P::Cost,
     progress: Progress<P::State, P::Action, P::Cost>,
     report: Option<Report<P::State, P::Action, P::Cost>>,
 }
 
-#[allow(clippy::large_enum_variant, reason = "a search has only one")]
-enum AnyEngine<C> {
-    Breadth(BreadthFirst),
-    Depth(DepthFirst),
-    Best(BestFirst<C>),
+enum Engine<P: Problem, H> {
+    Breadth(BreadthFirst<Box<P>>),
+    Depth(DepthFirst<Box<P>>),
+    ByG(BestFirst<Box<P>, H, ByG>),
+    ByH(BestFirst<Box<P>, H, ByH>),
+    ByF(BestFirst<Box<P>, H, ByF>),
+    Weighted(BestFirst<Box<P>, H, Weighted>),
+    DepthBounded(BestFirst<Box<P>, H, DepthBounded<P::Cost>>),
 }
 
-impl<C: Cost> AnyEngine<C> {
-    fn best_first(order: Order) -> Self {
-        Self::Best(BestFirst::new(order, DefaultOpenList::new()))
-    }
+/// Evaluates `$body` with whichever engine there is.
+macro_rules! with_engine {
+    ($any:expr, $engine:ident => $body:expr) => {
+        match $any {
+            Engine::Breadth($engine) => $body,
+            Engine::Depth($engine) => $body,
+            Engine::ByG($engine) => $body,
+            Engine::ByH($engine) => $body,
+            Engine::ByF($engine) => $body,
+            Engine::Weighted($engine) => $body,
+            Engine::DepthBounded($engine) => $body,
+        }
+    };
 }
 
 impl Bfs {
     /// Begins a search of `problem` that can be paused.
     pub fn start<P: Problem>(self, problem: P) -> Resumable<P> {
-        Resumable::new(AnyEngine::Breadth(BreadthFirst::new(self.max_depth)), problem, Zero)
+        Resumable::new(Engine::Breadth(BreadthFirst::new(Box::new(problem), self.max_depth)))
     }
 }
 
 impl Dfs {
     /// Begins a search of `problem` that can be paused.
     pub fn start<P: Problem>(self, problem: P) -> Resumable<P> {
-        Resumable::new(AnyEngine::Depth(DepthFirst::new(self.max_depth)), problem, Zero)
+        Resumable::new(Engine::Depth(DepthFirst::new(Box::new(problem), self.max_depth)))
     }
 }
 
 impl UniformCost {
     /// Begins a search of `problem` that can be paused.
     pub fn start<P: Problem>(self, problem: P) -> Resumable<P> {
-        Resumable::new(AnyEngine::best_first(Order::Cost), problem, Zero)
+        Resumable::new(Engine::ByG(BestFirst::empty(Box::new(problem), Zero, ByG)))
     }
 }
 
@@ -148,7 +162,7 @@ impl<H> Greedy<H> {
     where
         H: Heuristic<P>,
     {
-        Resumable::new(AnyEngine::best_first(Order::Estimate), problem, self.heuristic)
+        Resumable::new(Engine::ByH(BestFirst::empty(Box::new(problem), self.heuristic, ByH)))
     }
 }
 
@@ -158,35 +172,34 @@ impl<H> AStar<H> {
     where
         H: Heuristic<P>,
     {
-        Resumable::new(AnyEngine::best_first(self.order()), problem, self.heuristic)
+        Resumable::new(Engine::ByF(BestFirst::empty(Box::new(problem), self.heuristic, ByF)))
     }
 }
 
-/// Evaluates `$body` with whichever engine there is.
-macro_rules! with_engine {
-    ($any:expr, $engine:ident => $body:expr) => {
-        match $any {
-            AnyEngine::Breadth($engine) => $body,
-            AnyEngine::Depth($engine) => $body,
-            AnyEngine::Best($engine) => $body,
-        }
-    };
+impl<H> AStar<H, Tuned> {
+    /// Begins a search of `problem` that can be paused.
+    pub fn start<P: Problem>(self, problem: P) -> Resumable<P, H>
+    where
+        H: Heuristic<P>,
+    {
+        let (problem, Self { heuristic, order: Tuned { weight, max_depth } }) =
+            (Box::new(problem), self);
+        Resumable::new(match max_depth {
+            None => Engine::Weighted(BestFirst::empty(problem, heuristic, Weighted::new(weight))),
+            Some(most) => Engine::DepthBounded(BestFirst::empty(
+                problem,
+                heuristic,
+                DepthBounded::new(weight, most),
+            )),
+        })
+    }
 }
 
 impl<P: Problem, H: Heuristic<P>> Resumable<P, H> {
-    fn new(engine: AnyEngine<P::Cost>, problem: P, heuristic: H) -> Self {
-        let (limits, max_cost) = (Limits::new(), P::Cost::INFINITY);
-        let search = Self {
-            problem,
-            heuristic,
-            engine,
-            space: SearchSpace::default(),
-            progress: Progress::new(&limits, max_cost),
-            limits,
-            max_cost,
-            report: None,
-        };
-        search.begun()
+    fn new(engine: Engine<P, H>) -> Self {
+        let (workspace, limits, max_cost) = (Workspace::new(), Limits::new(), P::Cost::INFINITY);
+        Self { engine, workspace, limits, max_cost, progress: Progress::untimed(), report: None }
+            .begun()
     }
 
     /// Begins again under `limits`, which hold for the whole search. Pauses do not count as time.
@@ -216,7 +229,7 @@ impl<P: Problem, H: Heuristic<P>> Resumable<P, H> {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn restart(&mut self, problem: P) {
-        self.problem = problem;
+        with_engine!(&mut self.engine, engine => *engine.problem = problem);
         self.begin();
     }
 
@@ -232,9 +245,10 @@ impl<P: Problem, H: Heuristic<P>> Resumable<P, H> {
             }
         };
         if self.report.is_none() {
-            self.step(|any, problem, heuristic, space, monitor| {
-                with_engine!(any, engine => engine.advance(problem, heuristic, space, monitor, should_pause))
+            let ending = self.progress.run(|monitor| {
+                with_engine!(&mut self.engine, engine => engine.advance(monitor, should_pause))
             });
+            self.finish_if_ended(ending);
         }
         self.report.as_ref()
     }
@@ -247,35 +261,31 @@ impl<P: Problem, H: Heuristic<P>> Resumable<P, H> {
     /// The states that have been taken from [`open`](Self::open) and not reopened since, in the
     /// order they were first queued.
     pub fn closed(&self) -> impl Iterator<Item = NodeView<'_, P::State, P::Action, P::Cost>> {
-        let mut is_open = vec![false; self.space.len()];
+        let mut is_open = vec![false; self.space().len()];
         self.open_nodes().into_iter().for_each(|node| is_open[node as usize] = true);
         let is_closed =
-            move |&node: &NodeId| !is_open[node as usize] && !self.space.is_superseded(node);
-        (0..self.space.len() as NodeId).filter(is_closed).map(|node| self.view(node))
+            move |&node: &NodeId| !is_open[node as usize] && !self.space().is_superseded(node);
+        (0..self.space().len() as NodeId).filter(is_closed).map(|node| self.view(node))
     }
 
     /// The path to the state with the lowest estimate so far, if the strategy has a heuristic: where
     /// a unit can set off for before the search ends.
     pub fn closest(&self) -> Option<Solution<P::State, P::Action, P::Cost>> {
-        self.space.closest().map(|closest| self.space.path_to(closest.node))
+        self.path_to_node(self.space().closest()?.node)
     }
 
     /// The best known path to `state`, if the search has met it. Under a depth bound, where a dearer
     /// path with fewer steps is kept too, it is the one found last.
     pub fn path_to(&self, state: &P::State) -> Option<Solution<P::State, P::Action, P::Cost>> {
-        self.space.find(&self.problem, state).map(|node| self.space.path_to(node))
+        self.path_to_node(self.space().find(self.problem(), state)?)
     }
 
-    /// A cost that no solution is below, as in a [`Report`]. [`UniformCost`] and [`AStar`] know one.
-    /// Under a weight or a depth bound, this reads the whole open list.
+    /// A cost that no solution is below, as in a [`Report`]. The best-first strategies know one.
+    /// For [`Greedy`], and under a weight or a depth bound, this reads the whole open list.
     pub fn lower_bound(&self) -> Option<P::Cost> {
-        match (&self.report, &self.engine) {
-            (Some(report), _) => report.lower_bound,
-            (None, AnyEngine::Best(engine)) => {
-                engine.lower_bound(&self.problem, &self.heuristic, &self.space, None)
-            }
-            (None, _) => None,
-        }
+        let running = || with_engine!(&self.engine, engine => Pausable::lower_bound(engine));
+        let running = || running().filter(|&bound| bound < P::Cost::INFINITY);
+        self.report.as_ref().map_or_else(running, |report| report.lower_bound)
     }
 
     /// The work done so far.
@@ -285,7 +295,7 @@ impl<P: Problem, H: Heuristic<P>> Resumable<P, H> {
 
     /// The problem being searched.
     pub fn problem(&self) -> &P {
-        &self.problem
+        with_engine!(&self.engine, engine => &engine.problem)
     }
 
     fn begun(mut self) -> Self {
@@ -294,59 +304,47 @@ impl<P: Problem, H: Heuristic<P>> Resumable<P, H> {
     }
 
     fn begin(&mut self) {
-        // What the last search left must not use up this one's limit.
-        let held = self.space.bytes().max(self.stats().peak_bytes as usize);
-        let is_too_large = self.limits.memory.is_some_and(|most| held > most / 2);
-        if is_too_large {
-            self.space = SearchSpace::default();
-        }
-        match &mut self.engine {
-            AnyEngine::Best(engine) if is_too_large => {
-                self.engine = AnyEngine::best_first(engine.order)
-            }
-            AnyEngine::Best(engine) => engine.clear(),
-            AnyEngine::Breadth(_) | AnyEngine::Depth(_) => {}
-        }
-        self.space.clear();
-        (self.progress, self.report) = (Progress::new(&self.limits, self.max_cost), None);
-        self.step(|any, problem, heuristic, space, monitor| {
-            with_engine!(any, engine => engine.start(problem, heuristic, space, monitor))
-                .map(|()| None)
+        let weight = match &self.engine {
+            Engine::Weighted(search) => search.queue.order.weight,
+            Engine::DepthBounded(search) => search.queue.order.weight(),
+            _ => 1.0,
+        };
+        // The last search's memory goes to the workspace first, which drops it if it is too much.
+        with_engine!(&mut self.engine, engine => engine.clear());
+        self.progress = Progress::new(&self.limits, self.max_cost);
+        self.progress.attach(&self.workspace);
+        let ending = self.progress.run(|monitor| {
+            Weighted::check(weight)?;
+            with_engine!(&mut self.engine, engine => engine.begin(monitor))
         });
+        self.finish_if_ended(ending.map(|()| None));
     }
 
-    /// Runs `work` with the clock going, and makes the report if that ends the search.
-    fn step(
-        &mut self,
-        work: impl FnOnce(
-            &mut AnyEngine<P::Cost>,
-            &P,
-            &H,
-            &mut Space<P>,
-            &mut Monitor<'_, P>,
-        ) -> Result<Option<NodeId>, SearchError>,
-    ) {
-        let Self { problem, heuristic, space, engine, progress, .. } = self;
-        let ending = progress.run(|monitor| {
-            let goal = work(engine, problem, heuristic, space, monitor).transpose();
-            goal.map(|goal| space.conclude(problem, goal, monitor)).transpose()
-        });
-        self.report = ending.transpose().map(|result| progress.report(result));
+    fn finish_if_ended(&mut self, ending: Result<Option<SolutionOf<P>>, SearchError>) {
+        self.report = ending.transpose().map(|result| self.progress.report(result));
+    }
+
+    fn space(&self) -> &Space<P> {
+        with_engine!(&self.engine, engine => Pausable::space(engine))
     }
 
     fn open_nodes(&self) -> Vec<NodeId> {
-        with_engine!(&self.engine, engine => Engine::<P>::open(engine, &self.space))
+        with_engine!(&self.engine, engine => engine.open())
+    }
+
+    fn path_to_node(&self, node: NodeId) -> Option<SolutionOf<P>> {
+        with_engine!(&self.engine, engine => Pausable::path_to(engine, node))
     }
 
     fn view(&self, node: NodeId) -> NodeView<'_, P::State, P::Action, P::Cost> {
-        let (state, arrival) = (self.space.state(node), self.space.arrival(node));
-        let is_informed = matches!(&self.engine, AnyEngine::Best(it) if it.order != Order::Cost);
+        let space = self.space();
+        let (state, arrival) = (space.state(node), space.arrival(node));
         NodeView {
             state,
-            parent: arrival.map(|(parent, _)| self.space.state(parent)),
+            parent: arrival.map(|(parent, _)| space.state(parent)),
             action: arrival.map(|(_, action)| action),
-            g: self.space.g(node),
-            h: is_informed.then(|| self.heuristic.estimate(&self.problem, state)),
+            g: space.g(node),
+            h: with_engine!(&self.engine, engine => engine.estimate(state)),
         }
     }
 }

@@ -35,3 +35,6 @@ pub use graphs::{AdmissibleEstimates, ConsistentEstimates, WeightedGraph, graphs
 pub use part_checks::{check_cost, check_open_list, check_open_list_in_any_order};
 pub use puzzles::{boards, scrambled_puzzles, solvable_puzzles, unsolvable_puzzles};
 pub use strategy_checks::as_if_large;
+
+/// The number of rounded sums to allow for where a path may be of any length.
+const ANY_PATH: u32 = u32::MAX;

@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 
+use super::ANY_PATH;
 use super::failure::Failure;
 use crate::cost::{Cost, agree};
 use crate::error::SearchError;
@@ -51,19 +52,13 @@ fn laws_of_one<C: Cost>(a: C) -> [(bool, &'static str); 7] {
         (a.try_add(C::INFINITY).is_none(), "adding `INFINITY` gives `None`"),
         (a.approx_f64() >= 0.0, "`approx_f64` is not negative"),
         (!a.is_impassable(), "a cost below `INFINITY` is passable"),
-        (agree(a, a.rounded()), "`rounded` takes off only what `improves_on` ignores"),
+        (agree(a, a.rounded(), ANY_PATH), "`rounded` takes off only what `is_below` may ignore"),
         (a.bucket().is_none_or(|it| it as f64 == a.approx_f64()), "`bucket` is the cost exactly"),
     ]
 }
 
 fn laws_of_two<C: Cost>(a: C, b: C) -> [(bool, &'static str); 10] {
     let (order, sum) = (a.partial_cmp(&b), a.try_add(b));
-    let rounded_order = a.rounded().partial_cmp(&b.rounded());
-    let keys = (a.sort_key(), b.sort_key());
-    let keys_agree = match keys {
-        (u64::MAX, u64::MAX) => true,
-        _ => Some(keys.0.cmp(&keys.1)) == rounded_order,
-    };
     let is_exact = a == a.rounded() && b == b.rounded();
     let buckets = a.bucket().zip(b.bucket());
     [
@@ -81,14 +76,14 @@ fn laws_of_two<C: Cost>(a: C, b: C) -> [(bool, &'static str); 10] {
         (!(a.improves_on(b) && b.improves_on(a)), "of two costs, only one `improves_on` the other"),
         (!is_exact || !a.improves_on(b) || a < b, "only a lower cost `improves_on` another"),
         (
-            !a.improves_on(b) || a.rounded() != b.rounded(),
-            "`rounded` keeps apart what `improves_on` does",
+            !a.is_below(b, ANY_PATH) || a.rounded() != b.rounded(),
+            "`rounded` keeps apart what `is_below` does",
         ),
         (
             buckets.is_none_or(|(x, y)| Some(x.cmp(&y)) == order),
             "`bucket` keeps the order, ties included",
         ),
-        (keys_agree, "`sort_key` has the order of `rounded` costs, ties included"),
+        (a > b || a.sort_key() <= b.sort_key(), "`sort_key` never falls as the cost rises"),
     ]
 }
 
@@ -102,7 +97,7 @@ fn laws_of_three<C: Cost>(a: C, b: C, c: C) -> [(bool, &'static str); 3] {
     [
         (!(a <= b && b <= c) || a <= c, "the order is transitive"),
         (
-            left.zip(right).is_none_or(|(left, right)| agree(left, right)),
+            left.zip(right).is_none_or(|(left, right)| agree(left, right, 2)),
             "`(a + b) + c` is `a + (b + c)`",
         ),
         (
@@ -165,7 +160,7 @@ fn check_list<C: Cost, L: OpenList<C>>(
     let (len, pushes) = (rising.len(), rising.len().max(300));
     let orders: [&dyn Fn(usize) -> usize; 3] =
         [&|step| step * len / pushes, &|step| len - 1 - step * len / pushes, &|step| {
-            crate::store::hash(&step) as usize % len
+            crate::space::hash(&step) as usize % len
         }];
     let mut model = Model { open, held: Vec::new(), pushed: 0, is_sorted };
     for order in orders {
@@ -244,11 +239,11 @@ impl<C: Cost, L: OpenList<C>> Model<C, L> {
             return fault("which it does not hold".into());
         };
         let (pushed, _) = self.held.swap_remove(place);
-        if pushed.rounded() != priority.rounded() {
+        if pushed != priority {
             return fault(format!("but it was pushed at {pushed:?}"));
         }
         let mut live = self.held.iter().filter(|entry| Self::is_live(entry.1.node));
-        match live.find(|entry| self.is_sorted && entry.0.rounded() < priority.rounded()) {
+        match live.find(|entry| self.is_sorted && entry.0 < priority) {
             Some((lower, _)) => fault(format!("while it holds an entry at {lower:?}")),
             None => Ok(()),
         }

@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::failure::{Checked, Failure};
 use crate::cost::Cost;
 use crate::problem::Problem;
-use crate::store::bad_index;
+use crate::space::bad_index;
 
 /// For each state, the states with a step to it and what those steps cost.
 pub(super) type Arrivals<C> = Vec<Vec<(usize, C)>>;

@@ -4,10 +4,11 @@ use std::fmt::Debug;
 
 use rustc_hash::FxHashSet;
 
+use super::ANY_PATH;
 use super::checker::Checker;
 use super::failure::{Checked, Failure};
 use super::region::{Region, relax, steps};
-use crate::cost::{Cost, agree, saturating_add};
+use crate::cost::{Cost, agree};
 use crate::heuristic::Heuristic;
 use crate::problem::{Problem, Reversible};
 use crate::solution::Solution;
@@ -110,7 +111,7 @@ impl<P: Problem<State: Debug>> Checker<'_, P> {
             return Err(Failure::Inconclusive(reason));
         }
         let nearest = (0..costs.len())
-            .filter(|&state| costs[state].improves_on(estimates[state]))
+            .filter(|&state| costs[state].is_below(estimates[state], ANY_PATH))
             .reduce(|nearest, state| if costs[state] < costs[nearest] { state } else { nearest });
         nearest.map_or(Ok(()), |state| {
             let (h, cost) = (estimates[state], costs[state]);
@@ -133,7 +134,7 @@ impl<P: Problem<State: Debug>> Checker<'_, P> {
             }
             for (_, child, cost) in steps(self.problem, state) {
                 let next = heuristic.estimate(self.problem, &child);
-                if saturating_add(cost, next).improves_on(h) {
+                if cost.add_or_bound(next).is_below(h, ANY_PATH) {
                     let step = format!("a step to {child:?} that costs {cost:?}");
                     let reason = format!("the estimate falls from {h:?} to {next:?} over {step}");
                     return Err(Failure::at(state, reason));
@@ -156,7 +157,7 @@ impl<P: Problem<State: Debug>> Checker<'_, P> {
             for (action, child, _) in steps(self.problem, state) {
                 let quick = heuristic.estimate_child(self.problem, state, h, &action, &child);
                 let whole = heuristic.estimate(self.problem, &child);
-                if !agree(quick, whole) {
+                if !agree(quick, whole, ANY_PATH) {
                     let values =
                         format!("`estimate_child` gives {quick:?} and `estimate` {whole:?}");
                     return Err(Failure::at(state, format!("for the child {child:?}, {values}")));
@@ -224,7 +225,9 @@ fn unmirrored<P: Problem<State: Debug>>(
     state: &P::State,
 ) -> Option<String> {
     let (_, child, cost) = steps(problem, state).into_iter().find(|(_, child, cost)| {
-        !steps(mirror, child).iter().any(|(_, back, price)| back == state && agree(*price, *cost))
+        !steps(mirror, child)
+            .iter()
+            .any(|(_, back, price)| back == state && agree(*price, *cost, 1))
     })?;
     Some(format!("a step to {child:?} that costs {cost:?}"))
 }

@@ -73,7 +73,7 @@ impl<P: Problem<Action: PartialEq>> Checker<'_, P> {
         let claims =
             [("solution's cost", Some(solution.cost())), ("lower bound", report.lower_bound)];
         for (name, cost) in claims {
-            if let Some(cost) = cost.filter(|&cost| cheapest.improves_on(cost)) {
+            if let Some(cost) = cost.filter(|&cost| cheapest.is_below(cost, super::ANY_PATH)) {
                 let reason = format!("its {name} is {cost:?}, but a solution costs {cheapest:?}");
                 return Err(Failure::whole(reason));
             }

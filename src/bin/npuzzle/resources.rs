@@ -71,24 +71,8 @@ impl CacheOption {
         }
         let caches =
             dirs::cache_dir().context("this user has no cache folder; give --cache-dir")?;
-        let cache = TableCache::private(caches.join("statewalk"));
-        close_to_others(cache.folder());
-        Ok(cache)
+        Ok(TableCache::private(caches.join("statewalk")))
     }
-}
-
-/// Version 0.1.0 left the default folder open. A link leads to one that the user chose.
-fn close_to_others(folder: &Path) {
-    #[cfg(unix)]
-    if let Ok(found) = folder.symlink_metadata() {
-        use std::os::unix::fs::PermissionsExt;
-
-        let mode = found.permissions().mode();
-        if found.is_dir() && mode & 0o077 != 0 {
-            let _ = std::fs::set_permissions(folder, PermissionsExt::from_mode(mode & !0o077));
-        }
-    }
-    let _ = folder;
 }
 
 /// A bare number is seconds.

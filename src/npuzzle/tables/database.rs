@@ -120,6 +120,10 @@ impl Heuristic<NPuzzle> for PatternDatabase {
             format!("the tables were built for {rows}x{cols} boards, not {other_rows}x{other_cols}")
         }))
     }
+
+    fn is_consistent(&self) -> bool {
+        true
+    }
 }
 
 impl fmt::Debug for PatternDatabase {

@@ -1,27 +1,27 @@
-//! BAE*: bidirectional A* with error (Sadhukhan, 2013).
+//! Bidirectional A*: BAE* (Sadhukhan, 2013), or MM (Holte et al., 2016) where that would be unsafe.
 
 use super::halves::{Backward, BackwardHeuristic};
-use crate::cost::Cost;
+use crate::cost::{Cost, Incumbent};
 use crate::error::{SearchError, StopReason};
 use crate::heuristic::Heuristic;
-use crate::open::{DefaultOpenList, OpenList, Queued};
+use crate::open::Queued;
 use crate::problem::{Problem, Reversible};
 use crate::search::{Monitor, SearchResult, SearchStrategy};
-use crate::space::{Child, SearchSpace};
-use crate::strategy::engine::Space;
+use crate::space::{BestFirst, Child, Order, Popped};
 use crate::strategy::priority::Priority;
 
-/// BAE*: A* from the starts and from the goals, where each side also uses the other's heuristic.
+/// A* from the starts and from the goals, until the two searches prove a meeting optimal. With a weak
+/// heuristic it expands far fewer states than [`AStar`](crate::AStar), and with a nearly exact one up
+/// to twice as many.
 ///
-/// A state's priority is `g + h`, plus the amount by which the opposite heuristic underestimates
-/// the way back. The search ends once the mean of the two sides' lowest priorities reaches the cost
-/// of the best solution found. With a weak heuristic it expands far fewer states than
-/// [`AStar`](crate::AStar); with a nearly exact one, up to twice as many.
-///
-/// - **Optimal** if both heuristics are consistent, which its lower bound needs too. Otherwise the
-///   solution is valid but may cost more.
+/// - **Optimal** if both heuristics are admissible.
 /// - **Complete**, and ends as soon as either side has no states left.
 /// - **Memory** for every state it has seen.
+///
+/// If both heuristics are [known to be consistent](Heuristic::is_consistent), it is BAE*. A state's
+/// priority is then `g + h`, plus the amount by which the opposite heuristic underestimates the way
+/// back. Otherwise it is MM, whose priority is the higher of `g + h` and `2 * g`, and which usually
+/// expands more.
 ///
 /// Costs cannot be subtracted, so priorities are worked out from [`Cost::approx_f64`], which must
 /// keep the order and the sums of costs up to rounding. Its ties, and solutions, are compared
@@ -45,7 +45,7 @@ pub struct BidirectionalAStar<F, B> {
 }
 
 impl<F, B> BidirectionalAStar<F, B> {
-    /// BAE* guided by `forward`, a heuristic for the problem, and `backward`, one for the
+    /// Bidirectional A* guided by `forward`, a heuristic for the problem, and `backward`, one for the
     /// [reversed](Reversible::reversed) problem, which estimates the cost from a start.
     pub fn new(forward: F, backward: B) -> Self {
         Self { forward, backward }
@@ -62,219 +62,173 @@ where
         let (reversed, behind) = (Backward::new(problem), BackwardHeuristic(&self.backward));
         self.forward.check(problem)?;
         behind.check(&reversed)?;
-        let mut forward = Half::new(problem, &self.forward, SearchSpace::new(monitor));
-        let mut backward = Half::new(&reversed, &behind, SearchSpace::new_backward(monitor));
-        let result = match meet(&mut forward, &mut backward, monitor) {
-            Ok(meeting) => reversed.join(&meeting, &forward.space, &backward.space, monitor),
-            Err(error) => {
-                forward.space.set_other_bytes(backward.bytes());
-                forward.space.conclude(problem, Err(error), monitor)
-            }
-        };
-        match (&result, monitor.least_dropped_cost()) {
-            (Ok(solution), _) => monitor.report_lower_bound(solution.cost()),
-            (Err(SearchError::Stopped(StopReason::Cost)), Some(cut)) => {
-                monitor.report_lower_bound(cut)
-            }
-            _ => {}
-        }
-        forward.space.release(monitor);
-        backward.space.release_backward(monitor);
-        result
+        let is_consistent = self.forward.is_consistent() && self.backward.is_consistent();
+        let order = Towards::new(&reversed, &behind, is_consistent);
+        let mut forward = BestFirst::empty(problem, &self.forward, order);
+        let order = Towards::new(problem, &self.forward, is_consistent);
+        let mut backward = BestFirst::empty(&reversed, &behind, order);
+
+        let meeting = meet(&mut forward, &mut backward, monitor)
+            .map_err(|error| forward.fail(error, monitor))?;
+        let middle = forward.space.find(problem, &meeting).expect("both halves hold the meeting");
+        let solution = reversed.join(forward.path_to(middle)?, &backward.space, monitor)?;
+        monitor.report_lower_bound(solution.cost());
+        Ok(solution)
     }
 }
 
-/// Expands the half with fewer open states, a priority at a time, until the best meeting is proven
-/// optimal.
-fn meet<P: Problem, Q: Problem<State = P::State, Cost = P::Cost>>(
-    forward: &mut Half<'_, P, impl Heuristic<P>>,
-    backward: &mut Half<'_, Q, impl Heuristic<Q>>,
+/// The search of `P`, guided by `H`. The other half searches `Q`, guided by `G`.
+type Half<'a, P, H, Q, G> = BestFirst<&'a P, &'a H, Towards<'a, Q, G>>;
+type Next<C> = Option<Popped<Priority<C>, C>>;
+
+/// Expands one half or the other until the best meeting is proven optimal, and returns its state.
+fn meet<
+    P: Problem,
+    Q: Problem<State = P::State, Cost = P::Cost>,
+    H: Heuristic<P>,
+    G: Heuristic<Q>,
+>(
+    forward: &mut Half<'_, P, H, Q, G>,
+    backward: &mut Half<'_, Q, G, P, H>,
     monitor: &mut Monitor<'_, P>,
 ) -> Result<P::State, SearchError> {
-    let mut best = Best { meeting: None, bound: monitor.cost_bound(), too_dear: None };
-    forward.start(monitor.starts(forward.problem)?, backward, &mut best, monitor)?;
-    monitor.backward(|monitor| {
-        backward.start(backward.problem.starts(), forward, &mut best, monitor)?;
-        backward.take(forward, &best, monitor)
-    })?;
-    forward.take(backward, &best, monitor)?;
+    forward.start(monitor.starts(forward.problem)?, monitor)?;
+    monitor.backward(|monitor| backward.start(backward.problem.starts(), monitor))?;
+    let mut ahead = pop(forward, backward, monitor)?;
+    let mut behind = monitor.backward(|monitor| pop(backward, forward, monitor))?;
 
-    let (mut priorities, mut is_forward) = (f64::NEG_INFINITY, true);
-    while !forward.batch.is_empty() && !backward.batch.is_empty() {
+    let (mut meeting, mut last_priorities, mut is_forward) = (None, None, true);
+    while let (Some(out), Some(back)) = (ahead, behind) {
+        let (out_priority, back_priority) = (out.priority.approx_f64(), back.priority.approx_f64());
+        let is_consistent = forward.queue.order.is_consistent;
+        let bound = match is_consistent {
+            true => f64::midpoint(out_priority, back_priority),
+            false => out_priority.min(back_priority),
+        };
         // Only a priority that is finished raises the bound, so a half keeps its turn until then.
-        if priorities != forward.priority + backward.priority {
-            priorities = forward.priority + backward.priority;
-            is_forward = forward.open_len() <= backward.open_len();
+        // That also means that the other half has no children waiting in its buffer.
+        if last_priorities != Some((out_priority, back_priority)) {
+            last_priorities = Some((out_priority, back_priority));
+            is_forward = match is_consistent || out_priority == back_priority {
+                true => forward.space.open_len() <= backward.space.open_len(),
+                false => out_priority < back_priority,
+            };
         }
-        if best.meeting.as_ref().is_some_and(|&(_, cost)| Priority::proves(priorities, cost)) {
+        let is_proven = match is_forward {
+            true => visit(&mut ahead, forward, backward, bound, &mut meeting, monitor)?,
+            false => monitor
+                .backward(|it| visit(&mut behind, backward, forward, bound, &mut meeting, it))?,
+        };
+        if is_proven {
             break;
         }
-        if is_forward {
-            forward.expand(backward, &mut best, monitor)?;
-        } else {
-            monitor.backward(|monitor| backward.expand(forward, &mut best, monitor))?;
-        }
     }
-    if let Some(cost) = best.too_dear {
-        monitor.admit(cost, Cost::ZERO)?;
-    }
-    best.meeting.map(|(state, _)| state).ok_or_else(|| monitor.exhausted())
+    meeting.ok_or_else(|| monitor.exhausted())
 }
 
-/// The cheapest solution found so far.
-struct Best<S, C> {
-    /// A state on it that both halves hold, and its cost.
-    meeting: Option<(S, C)>,
-    bound: C,
-    /// The cheapest that was found above the bound.
-    too_dear: Option<C>,
+/// Looks for the `next` node of `half` in the other half. Returns `true` if `bound` then proves the
+/// best meeting optimal. Otherwise it expands the node and pops the following one.
+fn visit<
+    P: Problem,
+    Q: Problem<State = P::State, Cost = P::Cost>,
+    H: Heuristic<P>,
+    G: Heuristic<Q>,
+>(
+    next: &mut Next<P::Cost>,
+    half: &mut Half<'_, P, H, Q, G>,
+    other: &mut Half<'_, Q, G, P, H>,
+    bound: f64,
+    meeting: &mut Option<P::State>,
+    monitor: &mut Monitor<'_, P>,
+) -> Result<bool, SearchError> {
+    let Some(node) = *next else { return Ok(true) };
+    // An overflow need not be noted: before a half runs out of nodes it walks the whole path.
+    let (state, g) = (half.state(node), half.space.g(node.node));
+    if let Some(opposite) = other.space.find(other.problem, state)
+        && let Some(cost) = g.try_add(other.space.g(opposite))
+        && half.queue.order.incumbent.is_beaten_by(cost)
+        && monitor.admit(cost, Cost::ZERO)?
+    {
+        *meeting = Some(state.clone());
+        let incumbent = Incumbent { cost: Some(cost), rounded_sums: monitor.rounded_sums() };
+        (half.queue.order.incumbent, other.queue.order.incumbent) = (incumbent, incumbent);
+        half.cap_lower_bound(cost);
+        other.cap_lower_bound(cost);
+    }
+    let incumbent = half.queue.order.incumbent;
+    if incumbent.cost.is_some_and(|cost| Priority::proves(bound, cost)) {
+        return Ok(true);
+    }
+    if incumbent.is_beaten_by(half.space.f(Queued { node: node.node, h: node.h })) {
+        half.expand(node, monitor)?;
+    }
+    *next = pop(half, other, monitor)?;
+    Ok(false)
 }
 
-impl<S: Clone, C: Cost> Best<S, C> {
-    #[inline(always)]
-    fn is_beaten_by(&self, cost: C) -> bool {
-        self.meeting.as_ref().is_none_or(|&(_, best)| cost.improves_on(best))
-    }
+/// Pops the next node of `half`, and reports the memory and the sizes of both halves.
+fn pop<
+    P: Problem,
+    Q: Problem<State = P::State, Cost = P::Cost>,
+    H: Heuristic<P>,
+    G: Heuristic<Q>,
+>(
+    half: &mut Half<'_, P, H, Q, G>,
+    other: &Half<'_, Q, G, P, H>,
+    monitor: &mut Monitor<'_, P>,
+) -> Result<Next<P::Cost>, SearchError> {
+    half.space.set_other_bytes(other.bytes());
+    let next = half.next_node(monitor)?;
+    // Each half holds one node that is closed and not yet expanded.
+    let open = half.space.open_len()
+        + usize::from(next.is_some())
+        + other.space.open_len()
+        + other.batch().take(1).count();
+    monitor.report_size(open, half.space.len() + other.space.len());
+    monitor.check()?;
+    Ok(next)
+}
 
-    fn offer(&mut self, state: &S, cost: C) {
-        if self.bound.improves_on(cost) {
-            self.too_dear = self.too_dear.filter(|&known| known < cost).or(Some(cost));
-        } else if self.is_beaten_by(cost) {
-            self.meeting = Some((state.clone(), cost));
-        }
+/// The order of one half, which knows the problem and the heuristic of the other.
+struct Towards<'a, Q: Problem, G> {
+    opposite: &'a Q,
+    behind: &'a G,
+    is_consistent: bool,
+    incumbent: Incumbent<Q::Cost>,
+}
+
+impl<'a, Q: Problem, G> Towards<'a, Q, G> {
+    fn new(opposite: &'a Q, behind: &'a G, is_consistent: bool) -> Self {
+        Self { opposite, behind, is_consistent, incumbent: Incumbent::NONE }
     }
 }
 
-type OpenOf<P> = DefaultOpenList<Priority<<P as Problem>::Cost>, <P as Problem>::Cost>;
+impl<P: Problem, Q: Problem<State = P::State, Cost = P::Cost>, G: Heuristic<Q>> Order<P>
+    for Towards<'_, Q, G>
+{
+    type Priority = Priority<P::Cost>;
+    const REJECTION: Option<StopReason> = None;
 
-/// The search in one direction.
-struct Half<'a, P: Problem, H> {
-    problem: &'a P,
-    heuristic: &'a H,
-    space: Space<P>,
-    open: OpenOf<P>,
-    /// The nodes to expand next, which tie for the lowest priority.
-    batch: Vec<Queued<P::Cost>>,
-    priority: f64,
-}
-
-impl<'a, P: Problem, H: Heuristic<P>> Half<'a, P, H> {
-    fn new(problem: &'a P, heuristic: &'a H, space: Space<P>) -> Self {
-        Self {
-            problem,
-            heuristic,
-            space,
-            open: DefaultOpenList::new(),
-            batch: Vec::new(),
-            priority: 0.0,
-        }
-    }
-
-    fn open_len(&self) -> usize {
-        self.space.open_len() + self.batch.len()
-    }
-
-    fn bytes(&self) -> usize {
-        self.space.bytes() + self.open.bytes()
-    }
-
-    fn start<Q: Problem<State = P::State, Cost = P::Cost>>(
+    #[inline]
+    fn priority(
         &mut self,
-        starts: Vec<P::State>,
-        other: &Half<'_, Q, impl Heuristic<Q>>,
-        best: &mut Best<P::State, P::Cost>,
-        monitor: &mut Monitor<'_, P>,
-    ) -> Result<(), SearchError> {
-        let Self { problem, heuristic, space, open, .. } = self;
-        space.set_other_bytes(other.bytes());
-        space.start_from(starts, *problem, *heuristic, monitor, |start| {
-            Self::queue(start, open, other, best)
-        })?;
-        if let Some(nearest) = space.closest() {
-            monitor.report_lower_bound(nearest.h);
-        }
-        monitor
-            .report_size(self.open_len() + other.open_len(), self.space.len() + other.space.len());
-        Ok(())
-    }
-
-    /// Takes the next batch, which is empty if no open node could lead to a better solution.
-    fn take<Q: Problem<State = P::State, Cost = P::Cost>>(
-        &mut self,
-        other: &Half<'_, Q, impl Heuristic<Q>>,
-        best: &Best<P::State, P::Cost>,
-        monitor: &mut Monitor<'_, P>,
-    ) -> Result<(), SearchError> {
-        let Self { space, open, batch, .. } = self;
-        space.set_other_bytes(other.bytes());
-        while space.next_batch(open, batch, monitor)? {
-            batch.retain(|&next| best.is_beaten_by(space.f(next)));
-            if let Some(first) = batch.first() {
-                let behind = other.heuristic.estimate(other.problem, space.state(first.node));
-                self.priority =
-                    Priority::with_error(space.g(first.node), first.h, behind).approx_f64();
-                break;
-            }
-            monitor.check()?;
-        }
-        Ok(())
-    }
-
-    /// Expands the batch, and takes the next.
-    fn expand<Q: Problem<State = P::State, Cost = P::Cost>>(
-        &mut self,
-        other: &Half<'_, Q, impl Heuristic<Q>>,
-        best: &mut Best<P::State, P::Cost>,
-        monitor: &mut Monitor<'_, P>,
-    ) -> Result<(), SearchError> {
-        let Self { problem, heuristic, space, open, batch, priority } = self;
-        // An `f64` cannot be made a cost, so the bound reported is a cost that was seen below it.
-        let f = space.f(batch[0]);
-        if best.is_beaten_by(f) && Priority::proves(*priority + other.priority, f) {
-            monitor.report_lower_bound(f);
-        }
-
-        space.set_other_bytes(other.bytes());
-        for (rest, next) in (0..batch.len()).rev().zip(batch.drain(..)) {
-            if space.generate(*problem, next, monitor)? || rest == 0 {
-                space.pending().for_each(|(state, _)| other.space.prefetch(other.problem, state));
-                space.relax(
-                    *problem,
-                    *heuristic,
-                    monitor,
-                    #[inline(always)]
-                    |child| Self::queue(child, open, other, best),
-                )?;
-                space.report_memory(monitor)?;
-            }
-        }
-        monitor
-            .report_size(self.open_len() + other.open_len(), self.space.len() + other.space.len());
-        self.take(other, best, monitor)
-    }
-
-    /// Queues `child` unless it cannot beat `best`, and looks for its state in the other half.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn queue<Q: Problem<State = P::State, Cost = P::Cost>>(
         child: &mut Child<'_, P::State, P::Action, P::Cost>,
-        open: &mut OpenOf<P>,
-        other: &Half<'_, Q, impl Heuristic<Q>>,
-        best: &mut Best<P::State, P::Cost>,
-    ) -> Result<(), SearchError> {
-        let (state, g) = (child.state(), child.g());
-        let behind = other.heuristic.estimate(other.problem, state);
+    ) -> Result<Option<Self::Priority>, SearchError> {
+        let behind = self.behind.estimate(self.opposite, child.state());
         if !behind.is_valid() {
             return Err(SearchError::InvalidCost);
         }
-        if behind >= Cost::INFINITY || !best.is_beaten_by(child.f()) {
+        if behind >= Cost::INFINITY || !self.incumbent.is_beaten_by(child.f()) {
             child.prune();
-            return Ok(());
+            return Ok(None);
         }
-        // An overflow need not be noted: before a half runs out of nodes it walks the whole path.
-        let opposite = other.space.find(other.problem, state);
-        if let Some(cost) = opposite.and_then(|node| g.try_add(other.space.g(node))) {
-            best.offer(state, cost);
-        }
-        open.push(Priority::with_error(g, child.h(), behind), child.queued())
+        Ok(Some(match self.is_consistent {
+            true => Priority::with_error(child.g(), child.h(), behind),
+            false => Priority::to_the_middle(child.g(), child.h()),
+        }))
+    }
+
+    fn allows_batches(&self) -> bool {
+        true
     }
 }

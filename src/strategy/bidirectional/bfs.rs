@@ -5,9 +5,7 @@ use crate::cost::Cost;
 use crate::error::{SearchError, StopReason};
 use crate::problem::{Problem, Reversible};
 use crate::search::{Monitor, SearchResult, SearchStrategy};
-use crate::space::SearchSpace;
-use crate::strategy::breadth_first::Layers;
-use crate::strategy::engine::Space;
+use crate::strategy::breadth_first::BreadthFirst;
 
 /// Breadth-first search from the starts and from the goals, until the two meet. The side with
 /// fewer open states takes the next layer.
@@ -50,96 +48,83 @@ impl<P: Reversible> SearchStrategy<P> for BidirectionalBfs {
     fn run(&self, problem: &P, monitor: &mut Monitor<'_, P>) -> SearchResult<P> {
         let reversed = Backward::new(problem);
         let (mut forward, mut backward) =
-            (SearchSpace::new(monitor), SearchSpace::new_backward(monitor));
-        let result = self
-            .meet(problem, &mut forward, &reversed, &mut backward, monitor)
-            .and_then(|meeting| reversed.join(&meeting, &forward, &backward, monitor));
-        forward.release(monitor);
-        backward.release_backward(monitor);
-        result
+            (BreadthFirst::new(problem, None), BreadthFirst::new(&reversed, None));
+        let meeting = self.meet(&mut forward, &mut backward, monitor)?;
+        let middle = forward.space.find(problem, &meeting).expect("both halves hold the meeting");
+        reversed.join(forward.space.path_to(middle), &backward.space, monitor)
     }
 }
 
 impl BidirectionalBfs {
     /// A state that both halves hold, on a solution of the fewest steps.
-    fn meet<'a, P: Reversible>(
+    fn meet<P: Problem, Q: Problem<State = P::State, Cost = P::Cost>>(
         &self,
-        problem: &P,
-        forward: &mut Space<P>,
-        reversed: &Backward<'a, P>,
-        backward: &mut Space<Backward<'a, P>>,
+        forward: &mut BreadthFirst<&P>,
+        backward: &mut BreadthFirst<&Q>,
         monitor: &mut Monitor<'_, P>,
     ) -> Result<P::State, SearchError> {
-        let mut out = Layers::new(monitor.starts(problem)?, problem, forward, monitor)?;
-        backward.set_other_bytes(forward.bytes());
-        let mut back = monitor
-            .backward(|monitor| Layers::new(reversed.starts(), reversed, backward, monitor))?;
-        monitor.report_size(forward.len() + backward.len(), forward.len() + backward.len());
+        forward.start(monitor.starts(forward.problem)?, monitor)?;
+        backward.space.set_other_bytes(forward.space.bytes());
+        monitor.backward(|monitor| backward.start(backward.problem.starts(), monitor))?;
+        let stored = forward.space.len() + backward.space.len();
+        monitor.report_size(stored, stored);
 
         // If any start is a goal, it is the only one.
-        if !forward.is_empty() && backward.find(reversed, forward.state(0)).is_some() {
-            return Ok(forward.state(0).clone());
+        let first = (!forward.space.is_empty()).then(|| forward.space.state(0));
+        if let Some(start) = first.filter(|it| backward.space.find(backward.problem, it).is_some())
+        {
+            return Ok(start.clone());
         }
-        while forward.open_len() > 0 && backward.open_len() > 0 {
-            // No solution has this many steps or fewer, so any that the next layer finds is shortest.
-            let is_at_bound = self.max_depth == Some(out.depth + back.depth);
-            let meeting = if forward.open_len() <= backward.open_len() {
-                expand_layer(
-                    &mut out,
-                    (problem, forward),
-                    (reversed, backward),
-                    is_at_bound,
-                    monitor,
-                )
-            } else {
-                monitor.backward(|monitor| {
-                    expand_layer(
-                        &mut back,
-                        (reversed, backward),
-                        (problem, forward),
-                        is_at_bound,
-                        monitor,
-                    )
-                })
+        while forward.space.open_len() > 0 && backward.space.open_len() > 0 {
+            // No solution is as short as the two depths together, so the next one found is shortest.
+            let meeting = match forward.space.open_len() <= backward.space.open_len() {
+                true => self.expand_layer(forward, backward, monitor)?,
+                false => {
+                    monitor.backward(|monitor| self.expand_layer(backward, forward, monitor))?
+                }
             };
-            if let Some(meeting) = meeting? {
+            if let Some(meeting) = meeting {
                 return Ok(meeting);
             }
         }
         Err(monitor.exhausted())
     }
-}
 
-/// Expands one layer of a half, or as much of it as it takes to meet the other.
-fn expand_layer<P: Problem, Q: Problem<State = P::State, Cost = P::Cost>>(
-    layers: &mut Layers,
-    (problem, space): (&P, &mut Space<P>),
-    (opposite, other): (&Q, &Space<Q>),
-    is_at_bound: bool,
-    monitor: &mut Monitor<'_, P>,
-) -> Result<Option<P::State>, SearchError> {
-    space.set_other_bytes(other.bytes());
-    let (depth, bound) = (layers.depth, monitor.cost_bound());
-    let (mut meeting, mut is_cut_off) = (None, false);
-    while meeting.is_none() && layers.depth == depth {
-        let prefetch = |state: &P::State| {
-            other.prefetch(opposite, state);
-            false
-        };
-        // An overflow need not be noted: before a half runs out of nodes it walks the whole path.
-        let meets = |state: &P::State, g: P::Cost, _| {
-            let cost = other.find(opposite, state).and_then(|node| g.try_add(other.g(node)));
-            let is_too_dear = cost.is_some_and(|cost| bound.improves_on(cost));
-            is_cut_off |= is_too_dear;
-            cost.is_some() && !is_too_dear
-        };
-        meeting = layers.expand_next(problem, space, monitor, is_at_bound, prefetch, meets)?;
-        if layers.is_between_batches() {
-            monitor.report_size(space.open_len() + other.open_len(), space.len() + other.len());
+    /// Expands one layer of `half`, or as much of it as it takes to meet `other`.
+    fn expand_layer<P: Problem, Q: Problem<State = P::State, Cost = P::Cost>>(
+        &self,
+        half: &mut BreadthFirst<&P>,
+        other: &BreadthFirst<&Q>,
+        monitor: &mut Monitor<'_, P>,
+    ) -> Result<Option<P::State>, SearchError> {
+        half.max_depth = self.max_depth.map(|most| most - other.depth);
+        let (opposite, other, depth) = (other.problem, &other.space, half.depth);
+        half.space.set_other_bytes(other.bytes());
+        let (mut meeting, mut is_cut_off) = (None, false);
+        while meeting.is_none() && half.depth == depth {
+            if !half.generate(monitor)? {
+                continue;
+            }
+            half.space.pending.iter().for_each(|child| other.prefetch(opposite, child.key));
+            let (bound, sums) = (monitor.cost_bound(), monitor.rounded_sums());
+            // An overflow need not be noted: before a half runs out of nodes it walks the whole path.
+            meeting = half.relax(monitor, |_, state, g| {
+                let Some(rest) = other.find(opposite, state).map(|node| other.g(node)) else {
+                    return false;
+                };
+                let sums = sums.saturating_add(u32::from(!g.adds_exactly(rest)));
+                let is_too_dear = g.try_add(rest).map(|cost| bound.is_below(cost, sums));
+                is_cut_off |= is_too_dear == Some(true);
+                is_too_dear == Some(false)
+            })?;
+            monitor.report_size(
+                half.space.open_len() + other.open_len(),
+                half.space.len() + other.len(),
+            );
         }
+        if is_cut_off {
+            monitor.report_dropped(StopReason::Cost);
+        }
+        Ok(meeting.map(|node| half.space.state(node).clone()))
     }
-    if is_cut_off {
-        monitor.report_dropped(StopReason::Cost);
-    }
-    Ok(meeting.map(|node| space.state(node).clone()))
 }

@@ -1,17 +1,17 @@
 //! A* and then IDA* below its frontier (Bu and Korf, 2019).
 
+use std::mem;
+
 use super::ida_star::ByCost;
 use super::search::{Deepening, deepen};
 use super::stack::{Visit, join};
-use crate::cost::Cost;
 use crate::error::{SearchError, StopReason};
 use crate::heuristic::Heuristic;
 use crate::open::{DefaultOpenList, OpenList, Queued};
 use crate::problem::Problem;
 use crate::search::{Monitor, SearchResult, SearchStrategy};
-use crate::solution::Solution;
-use crate::space::{NodeId, SearchSpace};
-use crate::strategy::engine::Space;
+use crate::solution::{Solution, SolutionOf};
+use crate::space::{BestFirst, ByF};
 
 const OUT_OF_MEMORY: SearchError = SearchError::Stopped(StopReason::Memory);
 
@@ -59,16 +59,14 @@ impl<H> AStarIdaStar<H> {
 
 impl<P: Problem, H: Heuristic<P>> SearchStrategy<P> for AStarIdaStar<H> {
     fn run(&self, problem: &P, monitor: &mut Monitor<'_, P>) -> SearchResult<P> {
-        let (mut space, mut open) = (SearchSpace::new(monitor), DefaultOpenList::new());
-        let result = match self.a_star(problem, &mut space, &mut open, monitor).transpose() {
-            Some(goal) => space.conclude(problem, goal, monitor),
-            None => frontier::<P>(&mut space, open, monitor).and_then(|frontier| {
-                deepen_below(frontier, &space, problem, &self.heuristic, monitor)
-            }),
-        };
+        let mut search = BestFirst::empty(problem, &self.heuristic, ByF);
+        let result = self.a_star(&mut search, monitor).transpose().unwrap_or_else(|| {
+            let frontier = frontier(&mut search, monitor)?;
+            deepen_below(frontier, &search, monitor)
+        });
         match result.as_ref().err() {
             Some(&OUT_OF_MEMORY) => {
-                drop(space);
+                drop(search);
                 monitor.forget_dropped();
                 return deepen(ByCost, problem, &self.heuristic, monitor);
             }
@@ -77,72 +75,54 @@ impl<P: Problem, H: Heuristic<P>> SearchStrategy<P> for AStarIdaStar<H> {
             }
             _ => {}
         }
-        space.release(monitor);
         result
     }
 }
 
 impl<H> AStarIdaStar<H> {
-    /// Returns a goal, or `None` once it has no room to go on.
+    /// Returns a solution, or `None` once it has no room to go on.
     fn a_star<P: Problem>(
         &self,
-        problem: &P,
-        space: &mut Space<P>,
-        open: &mut DefaultOpenList<P::Cost>,
+        search: &mut BestFirst<&P, impl Heuristic<P>, ByF>,
         monitor: &mut Monitor<'_, P>,
-    ) -> Result<Option<NodeId>, SearchError>
-    where
-        H: Heuristic<P>,
-    {
-        let heuristic = &self.heuristic;
+    ) -> Result<Option<SolutionOf<P>>, SearchError> {
         // The rest is for one more step of growth, and for IDA*.
         let max_bytes = monitor.memory_limit().map_or(usize::MAX, |limit| limit / 5 * 4);
-        let mut batch = Vec::new();
-        space.start(problem, heuristic, monitor, |start| open.push(start.f(), start.queued()))?;
-        let mut search = || {
-            while space.next_batch(open, &mut batch, monitor)? {
-                monitor.report_lower_bound(space.f(batch[0]));
-                if let Some(goal) = batch.iter().find(|it| problem.is_goal(space.state(it.node))) {
-                    return Ok(Some(goal.node));
-                }
-                // The frontier is a copy of the open list.
-                if space.len() >= self.max_stored || space.bytes() + 2 * open.bytes() > max_bytes {
-                    return Ok(None);
-                }
-                space.expand_batch(problem, heuristic, &batch, monitor, |child| {
-                    open.push(child.f(), child.queued())
-                })?;
+        search.start(monitor.starts(search.problem)?, monitor)?;
+        loop {
+            let node = match search.pop(monitor) {
+                Err(OUT_OF_MEMORY) => break monitor.forget_refused_memory(),
+                next => next?.ok_or_else(|| search.exhausted(monitor))?,
+            };
+            if search.problem.is_goal(search.state(node)) {
+                return search.solution(node, monitor).map(Some);
             }
-            Err(monitor.exhausted())
-        };
-        match search() {
-            Ok(None) | Err(OUT_OF_MEMORY) => monitor.forget_refused_memory(),
-            ending => return ending,
-        }
-        // Some of the last batch's children may be lost, so it joins the frontier.
-        for next in batch {
-            space.put_back(next.node);
-            open.push(space.f(next), next)?;
+            // The frontier is a copy of the open list.
+            let bytes = search.bytes() + search.queue.open.bytes();
+            if search.space.len() >= self.max_stored || bytes > max_bytes {
+                break;
+            }
+            search.expand(node, monitor)?;
         }
         Ok(None)
     }
 }
 
-/// One entry for each open node, where `open` has stale ones too.
+/// One entry for each open node. The last batch is among them, since its children may be lost.
 fn frontier<P: Problem>(
-    space: &mut Space<P>,
-    open: DefaultOpenList<P::Cost>,
+    search: &mut BestFirst<&P, impl Heuristic<P>, ByF>,
     monitor: &mut Monitor<'_, P>,
 ) -> Result<DefaultOpenList<P::Cost>, SearchError> {
-    let mut frontier = DefaultOpenList::new();
-    for next in open.iter() {
-        // The last child may have been queued and then refused its node.
-        if (next.node as usize) < space.len() && space.close(next.node) {
+    let (open, mut frontier) = (mem::take(&mut search.queue.open), DefaultOpenList::new());
+    search.batch().try_for_each(|next| frontier.push(search.space.f(next), next))?;
+    let space = &mut search.space;
+    open.try_for_each(|next| {
+        if space.close(next.node) {
             frontier.push(space.f(next), next)?;
-            monitor.report_memory(space.bytes() + open.bytes() + frontier.bytes())?;
-            monitor.check()?;
+            monitor.update_memory(space.bytes() + open.bytes() + frontier.bytes())?;
         }
-    }
+        monitor.check()
+    })?;
     // A list that the system refused memory may have lost entries.
     if space.open_len() == 0 { Ok(frontier) } else { Err(OUT_OF_MEMORY) }
 }
@@ -151,30 +131,26 @@ fn frontier<P: Problem>(
 /// least `g + h` that was cut off there.
 fn deepen_below<P: Problem>(
     mut frontier: DefaultOpenList<P::Cost>,
-    space: &Space<P>,
-    problem: &P,
-    heuristic: &impl Heuristic<P>,
+    above: &BestFirst<&P, impl Heuristic<P>, ByF>,
     monitor: &mut Monitor<'_, P>,
 ) -> SearchResult<P> {
+    let BestFirst { problem, heuristic, space, .. } = above;
     let visit = |Queued { node, h }| Visit {
         state: space.state(node).clone(),
         action: None,
         g: space.g(node),
         h,
     };
-    let through = |node, below| join(&space.path_to(node), &below);
+    let through = |node, below| above.up_to_date(join(&space.path_to(node), &below));
     let Some(nearest) = space.closest() else { return Err(monitor.exhausted()) };
     let mut closest = (nearest.node, Solution::new(space.state(nearest.node).clone(), []));
 
     let held = space.bytes() + frontier.bytes();
     let mut ida =
-        Deepening::new(ByCost, problem, heuristic, vec![visit(nearest); 2], held, monitor);
+        Deepening::new(ByCost, *problem, heuristic, vec![visit(nearest); 2], held, monitor);
     ida.closest.h = nearest.h;
     let mut search = || {
-        let mut again = None;
-        while let Some((bound, next)) =
-            again.take().map_or_else(|| frontier.pop(), |it| Ok(Some(it)))?
-        {
+        while let Some((bound, next)) = frontier.pop()? {
             let parent = space.arrival(next.node).map_or(next.node, |(parent, _)| parent);
             ida.other_bytes = space.bytes() + frontier.bytes();
             let found =
@@ -183,20 +159,19 @@ fn deepen_below<P: Problem>(
                 closest = (next.node, path);
             }
             if let Some(path) = found? {
-                return Ok(Some(through(next.node, path)));
+                return through(next.node, path).map(Some);
             }
-            match ida.next_bound()? {
-                // The queue would round it down, and give the same bound for ever.
-                Some(higher) if higher.rounded() <= bound => again = Some((higher, next)),
-                Some(higher) => frontier.push(higher, next)?,
-                None => {}
+            if let Some(higher) = ida.next_bound()? {
+                frontier.push(higher, next)?;
             }
         }
         Ok(None)
     };
     let result = search().transpose().unwrap_or_else(|| Err(monitor.exhausted()));
-    if result.as_ref().is_err_and(|error| *error != OUT_OF_MEMORY) {
-        monitor.report_closest(through(closest.0, closest.1));
+    if result.as_ref().is_err_and(|error| *error != OUT_OF_MEMORY)
+        && let Ok(path) = through(closest.0, closest.1)
+    {
+        monitor.report_closest(path);
     }
     result
 }

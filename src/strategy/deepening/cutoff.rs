@@ -19,6 +19,8 @@ pub(super) struct Cutoff<'a, P: Problem, H, M: Metric<P>> {
     pub(super) bound: M::Bound,
     /// The lowest total above the bound.
     pub(super) next_bound: M::Bound,
+    /// The monitor's count of rounded sums, when it last expanded a node.
+    pub(super) rounded_sums: u32,
     /// Children with a lower estimate are kept for a closer look.
     pub(super) least_plain_h: P::Cost,
     /// Cleared once the problem has declined to give onward successors.
@@ -71,9 +73,9 @@ impl<P: Problem, H: Heuristic<P>, M: Metric<P>> Cutoff<'_, P, H, M> {
                 }
             },
         )?;
-        let mut estimates = 0;
+        self.rounded_sums = monitor.rounded_sums();
         for (action, state, g) in children.drain(..) {
-            monitor.check_sometimes(&mut estimates)?;
+            monitor.check()?;
             if OBSERVED && state == *grandparent {
                 let child = self.estimated(parent, action, state, g);
                 self.dropped.push((child, Outcome::Duplicate));
@@ -96,6 +98,12 @@ impl<P: Problem, H: Heuristic<P>, M: Metric<P>> Cutoff<'_, P, H, M> {
         let h =
             self.heuristic.estimate_child(self.problem, &parent.state, parent.h, &action, &state);
         Visit { state, action: Some(action), g, h }
+    }
+
+    /// Whether `total` passes the bound by more than rounding can explain on a path of `depth` steps.
+    #[inline]
+    pub(super) fn is_beyond_bound(&self, total: M::Bound, depth: usize) -> bool {
+        self.bound.is_below(total, self.rounded_sums.min(depth as u32 + 1))
     }
 
     /// What `child` has against the bound, unless it needs a closer look.
@@ -128,7 +136,7 @@ impl<P: Problem, H: Heuristic<P>, M: Metric<P>> Cutoff<'_, P, H, M> {
             return;
         };
         // Half the children are cut, at random, so this is arithmetic and not a branch.
-        let is_cut = self.bound.improves_on(total);
+        let is_cut = self.is_beyond_bound(total, *depth + 1);
         self.next_bound =
             lower(self.next_bound, select_unpredictable(is_cut, total, self.next_bound));
         if OBSERVED && is_cut {

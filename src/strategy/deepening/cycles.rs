@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 
 use crate::cost::Cost;
 use crate::search::Thresholds;
-use crate::store::hash;
+use crate::space::hash;
 
 /// What a child is compared with.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -90,9 +90,12 @@ impl<S: Clone + Eq + Hash, B: Cost> CycleCheck<S, B> {
     }
 
     /// Whether the table has a better way to `state`, or one as good that this iteration took.
-    pub(super) fn is_known(&self, state: &S, spent: B, iteration: u64) -> bool {
+    pub(super) fn is_known(&self, state: &S, spent: B, iteration: u64, rounded_sums: u32) -> bool {
+        // A tolerance here adds up along a path, so it allows for the rounding of one step only.
+        let sums = rounded_sums.min(1);
         self.table.get(state).is_some_and(|&(best, last_iteration)| {
-            best.improves_on(spent) || (last_iteration == iteration && !spent.improves_on(best))
+            best.is_below(spent, sums)
+                || (last_iteration == iteration && !spent.is_below(best, sums))
         })
     }
 
@@ -170,8 +173,8 @@ mod tests {
         assert_eq!((temporary, cycles.bytes()), (Some(101), 128 * SLOT + 102 * OWNED));
         assert!(!cycles.remember(&0, OWNED, 4, 1));
 
-        assert!(cycles.is_known(&101, 5, 1));
+        assert!(cycles.is_known(&101, 5, 1, 0));
         cycles.forget(&101, OWNED);
-        assert_eq!((cycles.is_known(&101, 5, 1), cycles.heap_bytes), (false, 101 * OWNED));
+        assert_eq!((cycles.is_known(&101, 5, 1, 0), cycles.heap_bytes), (false, 101 * OWNED));
     }
 }

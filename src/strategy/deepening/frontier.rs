@@ -3,7 +3,7 @@
 use std::{iter, mem};
 
 use super::stack::{Visit, solution};
-use crate::cost::{Cost, lower, saturating_add};
+use crate::cost::{Cost, lower};
 use crate::error::SearchError;
 use crate::heuristic::Heuristic;
 use crate::problem::Problem;
@@ -19,6 +19,7 @@ pub(super) struct Frontier<P: Problem> {
     /// The nodes within the bound that are not expanded, in the order that IDA* would come to them.
     pub(super) leaves: Vec<usize>,
     pub(super) bound: P::Cost,
+    rounded_sums: u32,
     /// The lowest `g + h` above the bound.
     pub(super) next_bound: Option<P::Cost>,
 }
@@ -33,7 +34,13 @@ impl<P: Problem> Frontier<P> {
         heuristic: &impl Heuristic<P>,
         monitor: &mut Monitor<'_, P>,
     ) -> Result<Self, SearchError> {
-        let mut frontier = Self { nodes: Vec::new(), leaves: Vec::new(), bound, next_bound: None };
+        let mut frontier = Self {
+            nodes: Vec::new(),
+            leaves: Vec::new(),
+            bound,
+            rounded_sums: monitor.rounded_sums().min(MAX_DEPTH as u32),
+            next_bound: None,
+        };
         starts.into_iter().for_each(|start| frontier.add(start, frontier.nodes.len()));
         for _ in 0..MAX_DEPTH {
             let mut level = mem::take(&mut frontier.leaves).into_iter();
@@ -73,8 +80,8 @@ impl<P: Problem> Frontier<P> {
     }
 
     fn add(&mut self, visit: Visit<P>, parent: usize) {
-        let f = saturating_add(visit.g, visit.h);
-        if self.bound.improves_on(f) {
+        let f = visit.g.add_or_bound(visit.h);
+        if self.bound.is_below(f, self.rounded_sums) {
             self.next_bound = self.next_bound.into_iter().chain([f]).reduce(lower);
         } else {
             self.leaves.push(self.nodes.len());

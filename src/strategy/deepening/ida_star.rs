@@ -2,7 +2,7 @@
 
 use super::metric::Metric;
 use super::search::deepen;
-use crate::cost::{Cost, saturating_add};
+use crate::cost::Cost;
 use crate::error::SearchError;
 use crate::heuristic::Heuristic;
 use crate::problem::Problem;
@@ -63,7 +63,7 @@ impl<P: Problem> Metric<P> for ByCost {
     }
 
     fn overflowed(&self, g: P::Cost, h: P::Cost) -> Option<P::Cost> {
-        Some(saturating_add(g, h)).filter(|&total| total < P::Cost::INFINITY)
+        Some(g.add_or_bound(h)).filter(|&total| total < P::Cost::INFINITY)
     }
 
     fn check_depth(&self, _: usize) -> Result<(), SearchError> {

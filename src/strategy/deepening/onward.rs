@@ -41,7 +41,7 @@ impl<P: Problem, H: Heuristic<P>, M: Metric<P>> Cutoff<'_, P, H, M> {
             else {
                 break;
             };
-            monitor.report_expansion(generated);
+            monitor.count_expansion(generated);
             (*next_frame, place) = frame.push(place, len, true);
             left -= 1;
         }
@@ -65,7 +65,7 @@ impl<P: Problem, H: Heuristic<P>, M: Metric<P>> Cutoff<'_, P, H, M> {
             let g = parent.g.try_add(step).filter(|&g| step.is_valid() && g <= max_cost)?;
             let child = self.estimated(parent, action, state, g);
             let total = self.plain_total(parent, &child, depth)?;
-            let is_cut = self.bound.improves_on(total);
+            let is_cut = self.is_beyond_bound(total, depth + 1);
             // Half the children are cut, at random, so this is arithmetic and not a branch.
             lowest_cut = lower(lowest_cut, select_unpredictable(is_cut, total, lowest_cut));
             *places.get_mut(len)? = child;

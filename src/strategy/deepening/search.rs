@@ -55,13 +55,18 @@ pub(super) fn deepen_with<P: Problem, H: Heuristic<P>, M: Metric<P>>(
     iterate: impl FnMut(&mut Deepening<'_, '_, P, H, M>) -> Found<P>,
 ) -> SearchResult<P> {
     let (mut roots, mut bound) = (Vec::new(), M::Bound::INFINITY);
-    monitor.admit_starts(problem, heuristic, monitor.starts(problem)?, |monitor, state, h| {
-        monitor.report_start(&state, M::IS_INFORMED.then_some(h));
-        let total = metric.total(problem, &state, M::Bound::ZERO, h);
-        bound = lower(bound, total.or(metric.overflowed(P::Cost::ZERO, h)).unwrap_or(bound));
-        roots.push(Visit { state, action: None, g: P::Cost::ZERO, h });
-        Ok(())
-    })?;
+    monitor.admit_starts(
+        problem,
+        Some(heuristic),
+        monitor.starts(problem)?,
+        |monitor, state, h| {
+            monitor.report_start(&state, M::IS_INFORMED.then_some(h));
+            let total = metric.total(problem, &state, M::Bound::ZERO, h);
+            bound = lower(bound, total.or(metric.overflowed(P::Cost::ZERO, h)).unwrap_or(bound));
+            roots.push(Visit { state, action: None, g: P::Cost::ZERO, h });
+            Ok(())
+        },
+    )?;
     if roots.is_empty() {
         return Err(monitor.exhausted());
     }
@@ -96,6 +101,7 @@ impl<'a, 'm, P: Problem, H: Heuristic<P>, M: Metric<P>> Deepening<'a, 'm, P, H, 
                 metric,
                 bound: M::Bound::ZERO,
                 next_bound: M::Bound::INFINITY,
+                rounded_sums: monitor.rounded_sums(),
                 least_plain_h: P::Cost::INFINITY,
                 has_onward: true,
                 overflow: Vec::new(),
@@ -143,7 +149,7 @@ impl<'a, 'm, P: Problem, H: Heuristic<P>, M: Metric<P>> Deepening<'a, 'm, P, H, 
         root: Visit<P>,
         bound: M::Bound,
     ) -> Found<P> {
-        if self.iteration == 0 || self.cutoff.bound.improves_on(bound) {
+        if self.iteration == 0 || self.cutoff.bound < bound {
             self.begin_iteration(bound);
         }
         self.forget_temporary(0);
@@ -180,6 +186,8 @@ impl<'a, 'm, P: Problem, H: Heuristic<P>, M: Metric<P>> Deepening<'a, 'm, P, H, 
             true => self.iterate::<true>(place, is_examined)?,
             false => self.iterate::<false>(place, is_examined)?,
         };
+        // `onward_successors` may have failed and cancelled the search.
+        self.monitor.check_successors()?;
         Ok(goal.map(|goal| solution(self.stack.path(goal).cloned())))
     }
 
@@ -224,7 +232,7 @@ impl<'a, 'm, P: Problem, H: Heuristic<P>, M: Metric<P>> Deepening<'a, 'm, P, H, 
     fn examine(&mut self, place: Place) -> Result<Outcome, SearchError> {
         self.forget_temporary(place.depth);
         let Frame { parent, is_plain, .. } = self.stack.frames[place.depth];
-        let outcome = if is_plain { Outcome::New } else { self.judge(place)? };
+        let outcome = if is_plain { Outcome::New } else { self.classify(place)? };
         let node = &self.stack.nodes[place.index];
         report::<P, M>(self.monitor, &self.stack.nodes[parent], node, outcome);
         if place.depth == 0 {
@@ -265,7 +273,7 @@ impl<'a, 'm, P: Problem, H: Heuristic<P>, M: Metric<P>> Deepening<'a, 'm, P, H, 
         };
     }
 
-    fn judge(&mut self, place: Place) -> Result<Outcome, SearchError> {
+    fn classify(&mut self, place: Place) -> Result<Outcome, SearchError> {
         let (node, depth) = (&self.stack.nodes[place.index], place.depth);
         let spent = self.cutoff.metric.spent(depth, node.g);
         let mut ancestors = self.stack.path(place).enumerate().rev().skip(1);
@@ -276,7 +284,9 @@ impl<'a, 'm, P: Problem, H: Heuristic<P>, M: Metric<P>> Deepening<'a, 'm, P, H, 
                     !self.cutoff.metric.spent(*depth, above.g).improves_on(spent)
                 })
                 .any(|(_, ancestor)| ancestor.state == node.state),
-            Scope::Table => self.cycles.is_known(&node.state, spent, self.iteration),
+            Scope::Table => {
+                self.cycles.is_known(&node.state, spent, self.iteration, self.cutoff.rounded_sums)
+            }
         };
         if is_cycle {
             return Ok(Outcome::Duplicate);
@@ -287,7 +297,7 @@ impl<'a, 'm, P: Problem, H: Heuristic<P>, M: Metric<P>> Deepening<'a, 'm, P, H, 
         self.cutoff.metric.check_depth(depth)?;
         let total = self.cutoff.metric.total(self.cutoff.problem, &node.state, spent, node.h);
         let total = total.or_else(|| self.cutoff.metric.overflowed(node.g, node.h));
-        if self.cutoff.bound.improves_on(total.unwrap_or(M::Bound::INFINITY)) {
+        if self.cutoff.is_beyond_bound(total.unwrap_or(M::Bound::INFINITY), depth) {
             match total {
                 Some(total) => self.cutoff.next_bound = lower(self.cutoff.next_bound, total),
                 None => self.met_infinite = true,
@@ -331,6 +341,12 @@ impl<'a, 'm, P: Problem, H: Heuristic<P>, M: Metric<P>> Deepening<'a, 'm, P, H, 
         let state = &self.stack.nodes[place.index].state;
         if self.until_sample == 0 {
             self.until_sample = self.monitor.thresholds().sample_interval;
+            // The fast path checks the time only between expansions, so a slow heuristic must not take it.
+            if self.cycles.scope == Scope::Path && self.monitor.time_left().is_some() {
+                let stats = self.monitor.stats();
+                self.cutoff.has_onward =
+                    stats.elapsed.as_micros() < 1000 * u128::from(stats.expanded);
+            }
             if self.cycles.sample(state, place.depth) {
                 // A temporary entry must go before its node is overwritten, so all are examined now.
                 self.stack.frames.iter_mut().for_each(|frame| frame.is_plain = false);

@@ -9,8 +9,8 @@ use crate::partition::nodes::{self, Address, Partition, Rounds, Seeds};
 use crate::partition::{owner, replay};
 use crate::problem::Problem;
 use crate::search::{Monitor, SearchResult};
+use crate::space::hash;
 use crate::space::{Foreign, NodeId, SearchSpace};
-use crate::store::hash;
 use crate::strategy::engine::{Engine, Space};
 
 /// Runs `engine`, and goes on over partitions in the `order` that is made from the number of layers

@@ -1,4 +1,4 @@
-//! Beam search under a learned evaluation. The program in `trainer/` compiles these files too.
+//! Beam search under a learned evaluation. The program in `examples/trainer/` compiles these files too.
 
 pub mod cells;
 pub mod features;

@@ -1,9 +1,9 @@
 //! Uniform-cost search.
 
-use super::search::{BestFirst, Order};
 use crate::heuristic::Zero;
 use crate::problem::Problem;
-use crate::search::{Monitor, SearchResult, SearchStrategy};
+use crate::search::{Monitor, SearchResult, SearchStrategy, solve_untimed};
+use crate::space::{BestFirst, ByG};
 
 /// Uniform-cost search (Dijkstra's algorithm), which expands the cheapest path first.
 ///
@@ -32,6 +32,10 @@ impl UniformCost {
 
 impl<P: Problem> SearchStrategy<P> for UniformCost {
     fn run(&self, problem: &P, monitor: &mut Monitor<'_, P>) -> SearchResult<P> {
-        BestFirst::run(Order::Cost, problem, &Zero, monitor)
+        BestFirst::search(problem, Zero, ByG, monitor)
+    }
+
+    fn solve(&self, problem: &P) -> SearchResult<P> {
+        solve_untimed(self, problem)
     }
 }

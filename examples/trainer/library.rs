@@ -1,7 +1,7 @@
 //! The library's private files that the trainer shares, under the paths that they have there.
 #![allow(dead_code, reason = "the trainer uses only part of them")]
 
-#[path = "../src/bits.rs"]
+#[path = "../../src/bits.rs"]
 pub mod bits;
 
 pub mod error {
@@ -13,7 +13,7 @@ pub mod platform {
     pub fn prefetch<T>(_: &T) {}
 }
 
-#[path = "../src/npuzzle"]
+#[path = "../../src/npuzzle"]
 pub mod npuzzle {
     pub mod split_mix;
 

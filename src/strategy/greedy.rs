@@ -1,9 +1,9 @@
 //! Greedy best-first search.
 
-use super::search::{BestFirst, Order};
 use crate::heuristic::Heuristic;
 use crate::problem::Problem;
 use crate::search::{Monitor, SearchResult, SearchStrategy};
+use crate::space::{BestFirst, ByH};
 
 /// Greedy best-first search, which expands the lowest estimate first and never reopens a state.
 ///
@@ -23,7 +23,7 @@ use crate::search::{Monitor, SearchResult, SearchStrategy};
 #[must_use]
 // The compiler quotes the next line to one who calls `solve` with a bare closure.
 pub struct Greedy<H /* wrap a closure in heuristic::from_fn */> {
-    pub(in crate::strategy) heuristic: H,
+    pub(super) heuristic: H,
 }
 
 impl<H> Greedy<H> {
@@ -35,6 +35,6 @@ impl<H> Greedy<H> {
 
 impl<P: Problem, H: Heuristic<P>> SearchStrategy<P> for Greedy<H> {
     fn run(&self, problem: &P, monitor: &mut Monitor<'_, P>) -> SearchResult<P> {
-        BestFirst::run(Order::Estimate, problem, &self.heuristic, monitor)
+        BestFirst::search(problem, &self.heuristic, ByH, monitor)
     }
 }

@@ -6,19 +6,21 @@ use rustc_hash::FxHasher;
 
 use crate::bits::GOLDEN_RATIO;
 use crate::error::StopReason;
+use crate::open::NodeId;
 use crate::platform::{Block, matching};
-
-/// The number of a node in its [`SearchSpace`](crate::SearchSpace). Nodes are numbered from zero as
-/// they are added, so it can index a strategy's own arrays.
-pub type NodeId = u32;
 
 /// Fx is quick but leaves structure in its bits, which linear probing would turn into clusters.
 /// One wide multiplication, folded, spreads it out.
-#[inline(always)]
+#[inline]
 pub(crate) fn hash<S: Hash>(state: &S) -> u64 {
     let mut hasher = FxHasher::default();
     state.hash(&mut hasher);
-    let wide = u128::from(hasher.finish()) * u128::from(GOLDEN_RATIO);
+    spread(hasher.finish())
+}
+
+#[inline]
+pub(super) fn spread(bits: u64) -> u64 {
+    let wide = u128::from(bits) * u128::from(GOLDEN_RATIO);
     (wide >> 64) as u64 ^ wide as u64
 }
 
@@ -52,11 +54,11 @@ impl HashIndex {
             self.groups = Block::zeroed(slots / GROUP)?;
         }
         self.mask = u32::try_from(slots - 1).map_err(|_| StopReason::Memory)?;
-        self.room = slots / 8 * 5;
+        self.room = slots / 8 * if slots <= Self::CACHED_SLOTS { 5 } else { 6 };
         Ok(())
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn room(&self) -> usize {
         self.room
     }
@@ -66,28 +68,28 @@ impl HashIndex {
         slots.saturating_mul(if slots < Self::CACHED_SLOTS { 4 } else { 2 })
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn bytes(&self) -> usize {
         self.groups.bytes()
     }
 
-    #[inline(always)]
+    #[inline]
     fn home(&self, hash: u64) -> usize {
         ((hash >> 32) as u32 & self.mask) as usize / GROUP
     }
 
-    #[inline(always)]
+    #[inline]
     fn tag(&self, hash: u64) -> u32 {
         hash as u32 & !self.mask
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn prefetch(&self, hash: u64) {
         self.groups.prefetch(self.home(hash));
     }
 
     /// The first node that [`find`](Self::find) would try, or else an id that no node has.
-    #[inline(always)]
+    #[inline]
     pub(super) fn guess(&self, hash: u64) -> NodeId {
         let group = &self.groups[self.home(hash)];
         let matches = matching(group, !self.mask, self.tag(hash));
@@ -95,7 +97,7 @@ impl HashIndex {
     }
 
     /// Enters a node whose state is not in the table.
-    #[inline(always)]
+    #[inline]
     pub(super) fn insert(&mut self, hash: u64, node: NodeId) {
         let mut index = self.home(hash);
         loop {
@@ -108,7 +110,7 @@ impl HashIndex {
     }
 
     /// The slot of the first node with this hash that `is_wanted`, or the free slot it would take.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline]
     pub(crate) fn find(
         &self,
         hash: u64,
@@ -135,7 +137,7 @@ impl HashIndex {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn set(&mut self, place: usize, hash: u64, node: NodeId) {
         let slot = self.tag(hash) | (node + 1);
         self.groups.as_flattened_mut()[place] = slot;
@@ -147,49 +149,46 @@ impl HashIndex {
 pub(super) struct DenseIndex {
     /// A node's id plus `base` plus one.
     slots: Block<u32>,
-    /// Slots up to this are left over from earlier searches, so emptying touches none.
+    /// Values up to this are left over from earlier searches, so emptying the array writes nothing.
     base: u32,
 }
 
 impl DenseIndex {
-    /// Empties the array, which holds `nodes` nodes.
-    pub(super) fn clear(&mut self, nodes: usize) {
-        let base = self.base as usize + nodes;
-        // The upper half of the range is kept for the ids of the next search.
-        if base < 1 << 31 { self.base = base as u32 } else { *self = Self::default() }
+    pub(super) fn new(len: usize) -> Result<Self, StopReason> {
+        Ok(Self { slots: Block::zeroed(len)?, base: 0 })
     }
 
-    /// Gives an empty array `slots` slots.
-    pub(super) fn resize(&mut self, slots: usize) -> Result<(), StopReason> {
-        if slots != self.slots.len() {
-            *self = Self::default();
-            self.slots = Block::zeroed(slots)?;
-        }
-        Ok(())
+    /// Reuses the array of an earlier search, unless its values leave too little room for node ids.
+    pub(super) fn reuse((slots, base): (Block<u32>, u32)) -> Self {
+        if base < 1 << 31 { Self { slots, base } } else { Self::default() }
     }
 
-    #[inline(always)]
+    /// The array and the highest value in it, given the number of nodes.
+    pub(super) fn into_parts(self, nodes: usize) -> (Block<u32>, u32) {
+        (self.slots, self.base + nodes as u32)
+    }
+
+    #[inline]
     pub(super) fn len(&self) -> usize {
         self.slots.len()
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn bytes(&self) -> usize {
         self.slots.bytes()
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn prefetch(&self, index: usize) {
         self.slots.prefetch(index);
     }
 
-    /// `None` if `index` is out of range.
-    #[inline(always)]
-    pub(super) fn get(&self, index: usize) -> Option<Option<NodeId>> {
-        Some(self.slots.get(index)?.checked_sub(self.base + 1))
+    #[inline]
+    pub(super) fn get(&self, index: usize) -> Option<NodeId> {
+        self.slots.get(index)?.checked_sub(self.base + 1)
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn set(&mut self, index: usize, node: NodeId) {
         self.slots[index] = self.base + 1 + node;
     }
@@ -201,15 +200,17 @@ mod tests {
 
     #[test]
     fn a_dense_index_starts_afresh_before_its_base_could_wrap() {
-        let mut index = DenseIndex::default();
+        let mut index = DenseIndex::new(2).unwrap();
         for _ in 0..10 {
-            index.resize(2).unwrap();
-            assert_eq!([index.get(0), index.get(1), index.get(2)], [Some(None), Some(None), None]);
+            assert_eq!([index.get(0), index.get(1), index.get(2)], [None; 3]);
             let last = (1 << 31) - 2;
             index.set(0, 0);
             index.set(1, last);
-            assert_eq!([index.get(0), index.get(1)], [Some(Some(0)), Some(Some(last))]);
-            index.clear(last as usize + 1);
+            assert_eq!([index.get(0), index.get(1)], [Some(0), Some(last)]);
+            index = DenseIndex::reuse(index.into_parts(last as usize + 1));
+            if index.len() == 0 {
+                index = DenseIndex::new(2).unwrap();
+            }
         }
     }
 

@@ -1,0 +1,465 @@
+//! The one best-first loop.
+
+use std::ops::Deref;
+use std::{fmt, mem};
+
+use super::child::Child;
+use super::order::Order;
+use super::relaxing::Estimates;
+use super::search_space::Space;
+use crate::cost::{Cost, higher, lower};
+use crate::error::SearchError;
+use crate::heuristic::Heuristic;
+use crate::open::{DefaultOpenList, NodeId, OpenList, Queued};
+use crate::outcome::Outcome;
+use crate::problem::Problem;
+use crate::search::{Monitor, SearchResult, lost_step, replay};
+use crate::solution::{Solution, SolutionOf};
+
+type CostOf<R> = <<R as Deref>::Target as Problem>::Cost;
+type PriorityOf<R, O> = <O as Order<<R as Deref>::Target>>::Priority;
+
+/// A node that [`BestFirst::pop`] has taken from the open list.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Popped<K, C> {
+    /// The node in the search's [`space`](BestFirst::space).
+    pub node: NodeId,
+    /// The priority that the order gave it.
+    pub priority: K,
+    /// Its estimate.
+    pub h: C,
+}
+
+/// A best-first search in progress. A*, uniform-cost search and most other strategies are this loop
+/// with another [`Order`].
+///
+/// `R` is a reference or another pointer to the problem, `H` the heuristic, `O` the order and `L`
+/// the open list. The search reports its limits, counts, lower bound and closest path to the monitor.
+/// To pause it, leave the loop.
+///
+/// ```
+/// use statewalk::npuzzle::{Goal, Manhattan, NPuzzle};
+/// use statewalk::space::ByF;
+/// use statewalk::{BestFirst, Heuristic, Monitor, Problem, SearchResult, SearchStrategy};
+///
+/// struct MyAStar<H>(H);
+///
+/// impl<P: Problem, H: Heuristic<P>> SearchStrategy<P> for MyAStar<H> {
+///     fn run(&self, problem: &P, monitor: &mut Monitor<'_, P>) -> SearchResult<P> {
+///         let mut search = BestFirst::new(problem, &self.0, ByF, monitor)?;
+///         while let Some(node) = search.pop(monitor)? {
+///             if problem.is_goal(search.state(node)) {
+///                 return search.solution(node, monitor);
+///             }
+///             search.expand(node, monitor)?;
+///         }
+///         Err(search.exhausted(monitor))
+///     }
+/// }
+///
+/// let puzzle = NPuzzle::new("8 6 7/2 5 4/3 0 1".parse()?, Goal::BlankLast.board(3, 3)?)?;
+/// assert_eq!(MyAStar(Manhattan).solve(&puzzle)?.cost(), 31);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
+/// After a method has returned an error, the nodes can still be read, but the search cannot go on.
+pub struct BestFirst<R, H, O, L = DefaultOpenList<PriorityOf<R, O>, CostOf<R>>>
+where
+    R: Deref<Target: Problem + Sized>,
+    O: Order<R::Target>,
+{
+    pub(crate) problem: R,
+    pub(crate) heuristic: H,
+    pub(crate) space: Space<R::Target>,
+    pub(crate) queue: Queue<O, L, CostOf<R>>,
+    /// The node last taken from the open list. A large search takes the nodes that tie with it at the
+    /// same time, and relaxes their children together.
+    first: Option<Popped<O::Priority, CostOf<R>>>,
+    ties: Vec<Queued<CostOf<R>>>,
+    popped_ties: usize,
+    /// The node that a limit kept from being expanded, if the caller has noted it.
+    pub(crate) refused: Option<NodeId>,
+    /// The highest that the lowest priority has been, if the order turns that into a lower bound.
+    highest_lowest: Option<CostOf<R>>,
+}
+
+/// The open list with its order.
+pub(crate) struct Queue<O, L, C> {
+    pub(crate) order: O,
+    pub(crate) open: L,
+    /// The least `g + h` of the cheaper paths that the order has rejected.
+    least_rejected: C,
+    has_rejected_new_state: bool,
+}
+
+impl<O, L: OpenList<C>, C: Cost> Queue<O, L, C> {
+    /// Queues `child`, unless the order rejects it.
+    #[inline]
+    fn push<P: Problem<Cost = C>>(
+        &mut self,
+        child: &mut Child<'_, P::State, P::Action, C>,
+        is_repairing: bool,
+    ) -> Result<(), SearchError>
+    where
+        O: Order<P, Priority = L::Priority>,
+    {
+        let (was_kept, mut priority) = (child.is_kept(), None);
+        if is_repairing && child.outcome() == Outcome::Reopened {
+            child.reopen_in_place();
+            priority = self.order.repair_priority(child);
+        }
+        if priority.is_none() {
+            priority = self.order.priority(child)?;
+        }
+        if let Some(priority) = priority.filter(|_| child.is_kept()) {
+            return self.open.push(priority, child.queued());
+        }
+        if was_kept {
+            self.least_rejected = lower(self.least_rejected, child.f());
+            self.has_rejected_new_state |= child.known().is_none();
+        }
+        match child.known() {
+            _ if !child.is_kept() => {}
+            Some(_) => child.skip(),
+            None => child.prune(),
+        }
+        Ok(())
+    }
+}
+
+impl<P: Problem, R: Deref<Target = P>, H: Heuristic<P>, O: Order<P>> BestFirst<R, H, O> {
+    /// A search whose open list holds the problem's [starts](crate::SearchMonitor::starts).
+    ///
+    /// # Errors
+    ///
+    /// What the monitor, the heuristic or the order gives, or `Unsupported` for a bad dense index.
+    #[inline]
+    pub fn new(
+        problem: R,
+        heuristic: H,
+        order: O,
+        monitor: &mut Monitor<'_, P>,
+    ) -> Result<Self, SearchError> {
+        Self::with_open_list(problem, heuristic, order, DefaultOpenList::new(), monitor)
+    }
+
+    /// Runs a whole search. Unlike [`new`](Self::new), this never moves it, which tiny searches notice.
+    #[inline]
+    pub(crate) fn search(
+        problem: R,
+        heuristic: H,
+        order: O,
+        monitor: &mut Monitor<'_, P>,
+    ) -> SearchResult<P> {
+        let mut search = Self::empty(problem, heuristic, order);
+        search.start(monitor.starts(&*search.problem)?, monitor)?;
+        search.run(monitor)
+    }
+
+    /// A search that has no nodes until it is [started](Self::start).
+    #[inline]
+    pub(crate) fn empty(problem: R, heuristic: H, order: O) -> Self {
+        Self::from_parts(problem, heuristic, order, DefaultOpenList::new())
+    }
+
+    /// Forgets all nodes, and keeps the problem, the heuristic and the order.
+    pub(crate) fn clear(&mut self) {
+        (self.space, self.queue.open, self.ties, self.popped_ties) = Default::default();
+        (self.first, self.refused, self.highest_lowest) = (None, None, None);
+        (self.queue.least_rejected, self.queue.has_rejected_new_state) = (P::Cost::INFINITY, false);
+    }
+
+    /// Queues every open node again, after the order has changed.
+    pub(crate) fn reorder(&mut self, monitor: &mut Monitor<'_, P>) -> Result<(), SearchError> {
+        self.relax(monitor)?;
+        let Self { space, queue, .. } = self;
+        let old = mem::take(&mut queue.open);
+        old.try_for_each(|Queued { node, h }| {
+            let mut child = Child::new(space.state(node), space.g(node), h, node);
+            if !space.is_closed(node) {
+                queue.push(&mut child, false)?;
+            }
+            if !child.is_kept() {
+                space.close(node);
+            }
+            monitor.update_memory(space.bytes() + old.bytes() + queue.open.bytes())?;
+            monitor.check()
+        })
+    }
+}
+
+impl<P, R, H, O, L> BestFirst<R, H, O, L>
+where
+    P: Problem,
+    R: Deref<Target = P>,
+    H: Heuristic<P>,
+    O: Order<P>,
+    L: OpenList<P::Cost, Priority = O::Priority>,
+{
+    /// As [`new`](BestFirst::new), with an empty open list of your own.
+    ///
+    /// # Errors
+    ///
+    /// As for `new`.
+    #[inline]
+    pub fn with_open_list(
+        problem: R,
+        heuristic: H,
+        order: O,
+        open: L,
+        monitor: &mut Monitor<'_, P>,
+    ) -> Result<Self, SearchError> {
+        let mut search = Self::from_parts(problem, heuristic, order, open);
+        search.start(monitor.starts(&*search.problem)?, monitor)?;
+        Ok(search)
+    }
+
+    /// Searches until it pops a goal.
+    ///
+    /// # Errors
+    ///
+    /// Why no solution was found.
+    #[inline]
+    pub fn run(&mut self, monitor: &mut Monitor<'_, P>) -> SearchResult<P> {
+        while let Some(node) = self.pop(monitor)? {
+            if self.problem.is_goal(self.state(node)) {
+                return self.solution(node, monitor);
+            }
+            self.expand(node, monitor)?;
+        }
+        Err(self.exhausted(monitor))
+    }
+
+    /// Takes and closes the open node with the lowest priority, if there is one.
+    ///
+    /// # Errors
+    ///
+    /// `Stopped` at a limit, and otherwise as for [`expand`](Self::expand).
+    #[inline]
+    pub fn pop(
+        &mut self,
+        monitor: &mut Monitor<'_, P>,
+    ) -> Result<Option<Popped<O::Priority, P::Cost>>, SearchError> {
+        self.next_node(monitor).map_err(|error| self.fail(error, monitor))
+    }
+
+    /// Generates the children of `node`. They are queued before the next priority is chosen.
+    ///
+    /// # Errors
+    ///
+    /// What the monitor, the order or the open list gives, or `Unsupported` for a bad dense index.
+    #[inline]
+    pub fn expand(
+        &mut self,
+        node: Popped<O::Priority, P::Cost>,
+        monitor: &mut Monitor<'_, P>,
+    ) -> Result<(), SearchError> {
+        let parent = Queued { node: node.node, h: node.h };
+        let mode = (Self::estimates(&self.heuristic), O::SUCCESSORS);
+        let result = self.space.generate(&*self.problem, parent, mode, monitor);
+        result.map_err(|error| self.fail(error, monitor))
+    }
+
+    /// The state of `node`.
+    #[inline]
+    pub fn state<'a>(&'a self, node: Popped<O::Priority, P::Cost>) -> &'a P::State
+    where
+        P: 'a,
+    {
+        self.space.state(node.node)
+    }
+
+    /// The path to `node`, which is a goal. It reports the lower bound too.
+    ///
+    /// # Errors
+    ///
+    /// `Unsupported`, if the path has to be replayed and `successors` has changed.
+    pub fn solution(
+        &self,
+        node: Popped<O::Priority, P::Cost>,
+        monitor: &mut Monitor<'_, P>,
+    ) -> SearchResult<P> {
+        self.report_lower_bound(monitor);
+        if O::LOWER_BOUND.is_some() && self.queue.least_rejected >= P::Cost::INFINITY {
+            // The goal's priority may have been inherited, and so be lower by a rounding error.
+            monitor.report_lower_bound(self.space.g(node.node));
+        }
+        self.path_to(node.node).map_err(|error| monitor.check().err().unwrap_or(error))
+    }
+
+    /// The error for a search with no open nodes. It reports the lower bound and the closest path too.
+    #[must_use]
+    pub fn exhausted(&self, monitor: &mut Monitor<'_, P>) -> SearchError {
+        if let Some(reason) = O::REJECTION.filter(|_| self.queue.has_rejected_new_state) {
+            monitor.report_dropped(reason);
+        }
+        self.fail(monitor.exhausted(), monitor)
+    }
+
+    /// The nodes so far. The children of the last expansions may not be among them yet.
+    pub fn space(&self) -> &Space<P> {
+        &self.space
+    }
+
+    /// The order, which may be changed for the children that are still to come.
+    pub fn order_mut(&mut self) -> &mut O {
+        &mut self.queue.order
+    }
+
+    #[inline]
+    pub(crate) fn from_parts(problem: R, heuristic: H, order: O, open: L) -> Self {
+        let queue =
+            Queue { order, open, least_rejected: P::Cost::INFINITY, has_rejected_new_state: false };
+        let (space, first, ties, popped_ties, refused, highest_lowest) = Default::default();
+        Self { problem, heuristic, space, queue, first, ties, popped_ties, refused, highest_lowest }
+    }
+
+    /// Queues `starts` in a search that has no nodes yet.
+    pub(crate) fn start(
+        &mut self,
+        starts: Vec<P::State>,
+        monitor: &mut Monitor<'_, P>,
+    ) -> Result<(), SearchError> {
+        let Self { problem, heuristic, space, queue, .. } = self;
+        space.use_workspace(monitor);
+        let estimates = Self::estimates(heuristic);
+        space.add_starts(starts, &**problem, estimates, monitor, |start| queue.push(start, false))
+    }
+
+    #[inline]
+    fn estimates(heuristic: &H) -> Estimates<'_, H> {
+        if O::IS_INFORMED { Estimates::From(heuristic) } else { Estimates::Absent }
+    }
+
+    /// As [`pop`](Self::pop), but an error reports nothing.
+    #[inline]
+    pub(crate) fn next_node(
+        &mut self,
+        monitor: &mut Monitor<'_, P>,
+    ) -> Result<Option<Popped<O::Priority, P::Cost>>, SearchError> {
+        let tie = self.ties.get(self.popped_ties).copied();
+        if tie.is_none() || self.space.is_buffer_full(monitor) {
+            self.relax(monitor)?;
+        }
+        if let (Some(Queued { node, h }), Some(first)) = (tie, self.first) {
+            self.popped_ties += 1;
+            return Ok(Some(Popped { node, h, ..first }));
+        }
+
+        let Self { space, queue, ties, .. } = self;
+        ties.clear();
+        self.popped_ties = 0;
+        let Some((priority, Queued { node, h })) =
+            space.take_first(&mut queue.open, queue.order.bytes(), monitor)?
+        else {
+            (self.first, self.highest_lowest) = (None, None);
+            return Ok(None);
+        };
+        if let Some(lower_bound) = O::LOWER_BOUND {
+            let bound = lower_bound(priority);
+            self.highest_lowest = Some(self.highest_lowest.map_or(bound, |it| higher(it, bound)));
+        }
+        if space.is_large(monitor) && queue.order.allows_batches() && !space.has_stale_paths {
+            space.take_ties(&mut queue.open, (priority, h), ties, monitor);
+        }
+        self.first = Some(Popped { node, priority, h });
+        Ok(self.first)
+    }
+
+    /// Queues the children that wait in the buffer. Doing so early changes nothing about the search,
+    /// because the nodes of a batch are closed already.
+    #[inline]
+    pub(crate) fn relax(&mut self, monitor: &mut Monitor<'_, P>) -> Result<(), SearchError> {
+        let Self { problem, heuristic, space, queue, .. } = self;
+        let mode = (Self::estimates(heuristic), O::SUCCESSORS);
+        // From then on, reopening takes no more memory.
+        let is_repairing = 2 * space.reopened > space.len();
+        space.relax(&**problem, mode, monitor, |child| queue.push(child, is_repairing))
+    }
+
+    /// Keeps the lower bound from passing `cost`, that of a solution whose nodes may be discarded.
+    pub(crate) fn cap_lower_bound(&mut self, cost: P::Cost) {
+        self.queue.least_rejected = lower(self.queue.least_rejected, cost);
+    }
+
+    /// All the memory that it holds.
+    pub(crate) fn bytes(&self) -> usize {
+        self.space.bytes() + self.queue.open.bytes() + self.queue.order.bytes()
+    }
+
+    /// The nodes of the current batch, popped or not. Their children may not all be queued yet.
+    pub(crate) fn batch<'a>(&'a self) -> impl Iterator<Item = Queued<P::Cost>>
+    where
+        P: 'a,
+    {
+        let first = self.first.map(|Popped { node, h, .. }| Queued { node, h });
+        first.into_iter().chain(self.ties.iter().copied())
+    }
+
+    /// The nodes of the current batch that have not been popped.
+    pub(crate) fn rest_of_batch(&self) -> &[Queued<P::Cost>] {
+        &self.ties[self.popped_ties..]
+    }
+
+    /// The path from a start to `node`.
+    pub(crate) fn path_to(&self, node: NodeId) -> SearchResult<P> {
+        self.up_to_date(self.space.path_to(node))
+    }
+
+    /// `path` with the right actions and costs, which reopening in place may have changed.
+    pub(crate) fn up_to_date(&self, path: SolutionOf<P>) -> SearchResult<P> {
+        if !self.space.has_stale_paths {
+            return Ok(path);
+        }
+        let start = Solution::new(path.states()[0].clone(), []);
+        replay(&*self.problem, start, &path.states()[1..]).unwrap_or_else(|| Err(lost_step()))
+    }
+
+    /// A cost that no solution is below, if the heuristic is admissible. A cheapest solution passes
+    /// through an open node at that node's lowest cost, unless the order rejected its path.
+    pub(crate) fn lower_bound(&self) -> Option<P::Cost> {
+        let mut least = self.queue.least_rejected;
+        if let Some(bound) = self.highest_lowest {
+            least = lower(least, bound);
+        } else {
+            let mut visit = |queued: Queued<P::Cost>, is_open| {
+                if is_open || !self.space.is_closed(queued.node) {
+                    least = lower(least, self.space.f(queued));
+                }
+            };
+            self.batch().for_each(|queued| visit(queued, true));
+            self.queue.open.for_each(&mut |queued| visit(queued, false)).then_some(())?;
+        }
+        Some(least)
+    }
+
+    /// Reports the [`lower_bound`](Self::lower_bound), or what the cost bound dropped if that is lower.
+    pub(crate) fn report_lower_bound(&self, monitor: &mut Monitor<'_, P>) {
+        let cut = monitor.least_dropped_cost().unwrap_or(P::Cost::INFINITY);
+        let bound = self.lower_bound().map(|bound| lower(bound, cut));
+        if let Some(bound) = bound.filter(|&bound| bound < P::Cost::INFINITY) {
+            monitor.report_lower_bound(bound);
+        }
+    }
+
+    /// Reports what a search that ends with `error` has learnt, and returns the error.
+    #[cold]
+    pub(crate) fn fail(&self, error: SearchError, monitor: &mut Monitor<'_, P>) -> SearchError {
+        self.report_lower_bound(monitor);
+        if let Some(closest) = self.space.note_failure(&*self.problem, &error, monitor)
+            && let Ok(path) = self.path_to(closest)
+        {
+            monitor.report_closest(path);
+        }
+        error
+    }
+}
+
+impl<R: Deref<Target: Problem + Sized>, H, O: Order<R::Target>, L> fmt::Debug
+    for BestFirst<R, H, O, L>
+{
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("BestFirst").field("space", &self.space).finish_non_exhaustive()
+    }
+}

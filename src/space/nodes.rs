@@ -1,0 +1,397 @@
+//! The nodes of a search, and the index that finds the node of a state.
+
+use std::hash::Hash;
+use std::hint::select_unpredictable;
+use std::{iter, mem};
+
+use super::index::{DenseIndex, HashIndex, hash, spread};
+use crate::error::{SearchError, StopReason};
+use crate::open::NodeId;
+use crate::platform::Block;
+use crate::problem::Problem;
+use crate::search::{Spare, Spares, Thresholds};
+
+const CLOSED: u32 = 1 << 31;
+/// Ids stay clear of the `CLOSED` bit, even with one added.
+const MAX_NODES: usize = CLOSED as usize - 1;
+
+/// What lookups and expansions read. Actions are kept apart, so that this has no padding.
+pub(super) struct Node<S, C> {
+    pub(super) state: S,
+    pub(super) g: C,
+    /// The parent's id, or a start's own, and the `CLOSED` bit.
+    pub(super) link: u32,
+}
+
+impl<S, C> Node<S, C> {
+    #[inline]
+    pub(super) fn parent(&self) -> NodeId {
+        self.link & !CLOSED
+    }
+
+    #[inline]
+    pub(super) fn is_closed(&self) -> bool {
+        self.link & CLOSED != 0
+    }
+
+    /// Returns whether the node was open.
+    #[inline]
+    pub(super) fn close(&mut self) -> bool {
+        let was_open = !self.is_closed();
+        self.link |= CLOSED;
+        was_open
+    }
+}
+
+/// Where a state is in the index, or would go. It is valid until a node is added.
+#[derive(Clone, Copy)]
+pub(super) struct Slot {
+    pub(super) node: Option<NodeId>,
+    place: usize,
+    hash: u64,
+}
+
+/// Asks whether the nodes may come to hold this many bytes, and whether the search may go on.
+pub(super) type Allow<'a> = &'a mut dyn FnMut(usize) -> Result<(), SearchError>;
+
+/// The part of [`Nodes`] that is not generic, and so is compiled only once.
+#[derive(Default)]
+struct Index {
+    /// A problem with a dense index begins with the hash index too. A short search then does not pay
+    /// for an array of all states.
+    hashed: HashIndex,
+    dense: DenseIndex,
+    is_dense: bool,
+    /// A bit for each node whose state has a later node.
+    superseded: Vec<u64>,
+}
+
+impl Index {
+    #[inline]
+    fn bytes(&self) -> usize {
+        self.hashed.bytes() + self.dense.bytes() + size_of_val(&self.superseded[..])
+    }
+
+    #[inline]
+    fn is_superseded(&self, node: usize) -> bool {
+        self.superseded.get(node / 64).is_some_and(|word| word >> (node % 64) & 1 == 1)
+    }
+
+    /// Replaces the hash index by an empty larger one, or by the array if that is not much larger.
+    fn enlarge(
+        &mut self,
+        state_count: Option<usize>,
+        thresholds: &Thresholds,
+        other_bytes: usize,
+        allow: Allow<'_>,
+    ) -> Result<(), SearchError> {
+        let slots = self.hashed.next_size().max(thresholds.first_slots);
+        let is_at_hand = |count| count == self.dense.len();
+        let count =
+            state_count.filter(|&it| is_at_hand(it) || it / thresholds.dense_ratio <= slots);
+        if !state_count.is_some_and(is_at_hand) {
+            self.dense = DenseIndex::default();
+        }
+        allow(count.unwrap_or(slots).saturating_mul(size_of::<u32>()).saturating_add(other_bytes))?;
+        self.hashed = HashIndex::default();
+        match count {
+            Some(count) if count == self.dense.len() => {}
+            Some(count) => self.dense = DenseIndex::new(count)?,
+            None => self.hashed.reset(slots)?,
+        }
+        self.is_dense = count.is_some();
+        Ok(())
+    }
+}
+
+pub(super) struct Nodes<S, A, C> {
+    nodes: Block<Node<S, C>>,
+    /// The actions of the nodes after the starts, which come first.
+    actions: Block<A>,
+    starts: usize,
+    index: Index,
+    /// The number of nodes at which [`Nodes::grow`] is due. It is zero while the index is not whole.
+    room: usize,
+    /// The memory that the states own, and that of the arrays when they last grew.
+    owned_bytes: usize,
+    array_bytes: usize,
+    /// Where the memory goes when the nodes are dropped.
+    workspace: Option<Spares>,
+}
+
+impl<S, A, C> Nodes<S, A, C> {
+    #[inline]
+    pub(super) fn new() -> Self {
+        Self {
+            nodes: Block::new(),
+            actions: Block::new(),
+            starts: 0,
+            index: Index::default(),
+            room: 0,
+            owned_bytes: 0,
+            array_bytes: 0,
+            workspace: None,
+        }
+    }
+
+    /// Makes empty nodes use the memory of `spare`, and leave theirs in `workspace` in the end.
+    pub(super) fn attach(&mut self, workspace: Spares, spare: Option<Spare>) {
+        if let Some(mut spare) = spare {
+            self.nodes.swap_memory(&mut spare.nodes);
+            self.actions.swap_memory(&mut spare.actions);
+            self.index.dense = DenseIndex::reuse(spare.dense);
+        }
+        self.workspace = Some(workspace);
+    }
+
+    #[cold]
+    fn leave_memory_in(&mut self, workspace: Spares) {
+        let dense = mem::take(&mut self.index.dense).into_parts(self.len());
+        let (nodes, actions) = (self.nodes.take_memory(), self.actions.take_memory());
+        workspace.put(Spare { nodes, actions, dense });
+    }
+
+    #[inline]
+    pub(super) fn len(&self) -> usize {
+        self.nodes.len()
+    }
+
+    #[inline]
+    pub(super) fn bytes(&self) -> usize {
+        self.array_bytes + self.owned_bytes
+    }
+
+    /// Whether [`grow`](Self::grow) must come before the next lookup.
+    #[inline]
+    pub(super) fn is_full(&self) -> bool {
+        self.len() >= self.room
+    }
+
+    #[inline]
+    pub(super) fn get(&self, node: NodeId) -> &Node<S, C> {
+        &self.nodes[node as usize]
+    }
+
+    #[inline]
+    pub(super) fn get_mut(&mut self, node: NodeId) -> &mut Node<S, C> {
+        &mut self.nodes[node as usize]
+    }
+
+    /// The action that led to `node`, unless it is a start.
+    #[inline]
+    pub(super) fn action(&self, node: NodeId) -> Option<&A> {
+        self.actions.get((node as usize).checked_sub(self.starts)?)
+    }
+
+    pub(super) fn is_superseded(&self, node: NodeId) -> bool {
+        self.index.is_superseded(node as usize)
+    }
+
+    /// The nodes from `end` back to a start.
+    #[inline]
+    pub(super) fn ancestry(&self, end: NodeId) -> impl Iterator<Item = NodeId> {
+        let parent =
+            |&node: &NodeId| (node as usize >= self.starts).then(|| self.get(node).parent());
+        iter::successors(Some(end), parent)
+    }
+
+    /// For most problems, the compiler knows the answer.
+    #[inline]
+    fn is_dense(&self, problem: &impl Problem) -> bool {
+        problem.state_count().is_some() && self.index.is_dense
+    }
+
+    #[inline]
+    pub(super) fn prefetch_node(&self, node: NodeId) {
+        self.nodes.prefetch(node as usize);
+    }
+
+    /// Starts loading the slot that [`find`](Self::find) will read first.
+    #[inline]
+    pub(super) fn prefetch_slot(&self, problem: &impl Problem, key: u64) {
+        match self.is_dense(problem) {
+            true => self.index.dense.prefetch(key as usize),
+            false => self.index.hashed.prefetch(hash_of_key(problem, key)),
+        }
+    }
+
+    /// Starts loading the node that [`find`](Self::find) will probably compare with.
+    #[inline]
+    pub(super) fn prefetch_match(&self, problem: &impl Problem, key: u64) {
+        let likely = match self.is_dense(problem) {
+            true => self.index.dense.get(key as usize).unwrap_or(0),
+            false => self.index.hashed.guess(hash_of_key(problem, key)),
+        };
+        // Loading the first node instead of none saves a branch that could not be predicted.
+        self.prefetch_node(select_unpredictable((likely as usize) < self.len(), likely, 0));
+    }
+}
+
+impl<S: Eq + Hash, A, C> Nodes<S, A, C> {
+    /// Looks up `state`, whose [`key`] is given. Fails if the dense index is out of range or shared.
+    #[inline]
+    pub(super) fn find(
+        &self,
+        problem: &impl Problem<State = S>,
+        key: u64,
+        state: &S,
+    ) -> Result<Slot, SearchError> {
+        let (hash, index) = (hash_of_key(problem, key), key as usize);
+        let Some(count) = problem.state_count() else {
+            let (place, node) = self.index.hashed.find(hash, |it| self.get(it).state == *state);
+            return Ok(Slot { node, place, hash });
+        };
+        let (place, node) = match self.index.is_dense {
+            true => (index, self.index.dense.get(index)),
+            false => {
+                self.index.hashed.find(hash, |it| problem.state_index(&self.get(it).state) == index)
+            }
+        };
+        match index < count && node.is_none_or(|node| self.get(node).state == *state) {
+            true => Ok(Slot { node, place, hash }),
+            false => Err(bad_index(index, count)),
+        }
+    }
+
+    /// The newest node of `state`. It works even if a limit has interrupted the growth of the index.
+    #[inline]
+    pub(super) fn node_of(&self, problem: &impl Problem<State = S>, state: &S) -> Option<NodeId> {
+        if self.room == 0 {
+            return self.nodes.iter().rposition(|it| it.state == *state).map(|id| id as NodeId);
+        }
+        self.find(problem, key(problem, state), state).ok()?.node
+    }
+
+    /// Adds a node, which supersedes any that `slot` has. Only starts have no action.
+    #[inline]
+    pub(super) fn add(
+        &mut self,
+        problem: &impl Problem<State = S>,
+        slot: Slot,
+        node: Node<S, C>,
+        action: Option<A>,
+    ) -> Result<(), StopReason> {
+        let id = self.len() as NodeId;
+        self.owned_bytes += problem.heap_bytes(&node.state);
+        match action {
+            Some(action) => self.actions.push(action)?,
+            None => self.starts += 1,
+        }
+        self.nodes.push(node)?;
+        match self.is_dense(problem) {
+            true => self.index.dense.set(slot.place, id),
+            false => self.index.hashed.set(slot.place, slot.hash, id),
+        }
+        if let Some(old) = slot.node {
+            set_bit(&mut self.index.superseded, old as usize);
+        }
+        Ok(())
+    }
+
+    /// Gives a node that is no start another path, and returns whether it was closed. Its state is
+    /// replaced too, since equal states may differ by a symmetry that the action depends on.
+    #[inline]
+    pub(super) fn replace(
+        &mut self,
+        problem: &impl Problem<State = S>,
+        id: NodeId,
+        node: Node<S, C>,
+        action: A,
+    ) -> bool {
+        self.actions[id as usize - self.starts] = action;
+        self.owned_bytes += problem.heap_bytes(&node.state);
+        let old = mem::replace(self.get_mut(id), node);
+        self.owned_bytes = self.owned_bytes.saturating_sub(problem.heap_bytes(&old.state));
+        old.is_closed()
+    }
+
+    /// Makes room for more nodes. It asks `allow` often, so that a limit can interrupt it.
+    #[cold]
+    pub(super) fn grow(
+        &mut self,
+        problem: &impl Problem<State = S>,
+        thresholds: &Thresholds,
+        allow: Allow<'_>,
+    ) -> Result<(), SearchError> {
+        if self.len() >= MAX_NODES {
+            return Err(StopReason::Memory.into());
+        }
+        let for_actions = self.actions.make_room()?.saturating_add(self.starts);
+        let mut room = self.nodes.make_room()?.min(for_actions).min(MAX_NODES);
+        let arrays = self.nodes.bytes() + self.actions.bytes();
+        if !self.is_dense(problem) && self.len() >= self.index.hashed.room() {
+            self.room = 0;
+            let other_bytes = arrays + self.owned_bytes;
+            self.index.enlarge(problem.state_count(), thresholds, other_bytes, allow)?;
+            self.fill_index(problem, other_bytes + self.index.bytes(), allow)?;
+        }
+        if !self.is_dense(problem) {
+            room = room.min(self.index.hashed.room());
+        }
+        (self.room, self.array_bytes) = (room, arrays + self.index.bytes());
+        Ok(())
+    }
+
+    /// Enters every node in an empty index. So the old index and the new one never coexist.
+    fn fill_index(
+        &mut self,
+        problem: &impl Problem<State = S>,
+        bytes: usize,
+        allow: Allow<'_>,
+    ) -> Result<(), SearchError> {
+        // The slots of this many nodes are loaded together.
+        let mut keys = [0; 64];
+        for first in (0..self.len()).step_by(keys.len()) {
+            let end = self.len().min(first + keys.len());
+            for id in first..end {
+                keys[id - first] = key(problem, &self.nodes[id].state);
+                self.prefetch_slot(problem, keys[id - first]);
+            }
+            for id in first..end {
+                let key = keys[id - first];
+                if self.is_dense(problem) {
+                    self.index.dense.set(key as usize, id as NodeId);
+                } else if !self.index.is_superseded(id) {
+                    self.index.hashed.insert(hash_of_key(problem, key), id as NodeId);
+                }
+            }
+            allow(bytes)?;
+        }
+        Ok(())
+    }
+}
+
+impl<S, A, C> Drop for Nodes<S, A, C> {
+    #[inline]
+    fn drop(&mut self) {
+        if let Some(workspace) = self.workspace.take() {
+            self.leave_memory_in(workspace);
+        }
+    }
+}
+
+/// What a state is found by: its dense index if it has one, or else its hash.
+#[inline]
+pub(crate) fn key<P: Problem>(problem: &P, state: &P::State) -> u64 {
+    if problem.state_count().is_some() { problem.state_index(state) as u64 } else { hash(state) }
+}
+
+#[inline]
+fn hash_of_key(problem: &impl Problem, key: u64) -> u64 {
+    if problem.state_count().is_some() { spread(key) } else { key }
+}
+
+#[cold]
+fn set_bit(words: &mut Vec<u64>, bit: usize) {
+    words.resize(words.len().max(bit / 64 + 1), 0);
+    words[bit / 64] |= 1 << (bit % 64);
+}
+
+#[cold]
+pub(crate) fn bad_index(index: usize, count: usize) -> SearchError {
+    SearchError::Unsupported(if index < count {
+        format!("`state_index` gave {index} for two different states")
+    } else {
+        format!("`state_index` gave {index}, which is not below the `state_count` of {count}")
+    })
+}

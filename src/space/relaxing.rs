@@ -1,0 +1,270 @@
+//! Adding nodes: the starts, and the children of an expansion.
+//!
+//! An expansion has two halves. `generate` puts the children in a buffer, and starts loading their
+//! slots of the index. `relax` then looks each one up and keeps it if it is new or cheaper. A large
+//! search generates the children of several nodes before it relaxes them, so that the loads overlap.
+
+use std::hash::Hash;
+use std::mem;
+
+use super::child::Child;
+use super::nodes::{Node, key};
+use super::search_space::SearchSpace;
+use crate::cost::{Cost, is_cheaper};
+use crate::error::SearchError;
+use crate::heuristic::{Heuristic, Zero};
+use crate::open::{NodeId, Queued};
+use crate::outcome::Outcome;
+use crate::problem::Problem;
+use crate::search::{Event, SearchMonitor};
+
+/// A child that waits to be relaxed.
+pub(crate) struct Pending<S, A, C> {
+    pub(crate) state: S,
+    pub(crate) action: A,
+    pub(crate) g: C,
+    /// Its parent, with the parent's estimate. For [`Estimates::Given`] it is the child's own.
+    pub(crate) parent: Queued<C>,
+    /// Its state's [`key`].
+    pub(crate) key: u64,
+}
+
+/// Where the estimates of children come from.
+pub(crate) enum Estimates<'a, H> {
+    /// The search has none, and tells its observer of none.
+    Absent,
+    From(&'a H),
+    /// The strategy has worked them out already. The parents may lie in another space.
+    Given,
+}
+
+impl<H> Clone for Estimates<'_, H> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<H> Copy for Estimates<'_, H> {}
+
+impl Estimates<'_, Zero> {
+    pub(crate) const NONE: Self = Self::Absent;
+    pub(crate) const GIVEN: Self = Self::Given;
+}
+
+impl<H> Estimates<'_, H> {
+    #[inline]
+    fn shown<C>(self, h: C) -> Option<C> {
+        (!matches!(self, Self::Absent)).then_some(h)
+    }
+}
+
+/// Which successors a strategy needs.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[non_exhaustive]
+pub enum Successors {
+    /// Those that are new, or cheaper than the known path to their state.
+    Cheaper,
+    /// The same, among the [canonical](Problem::canonical_successors) ones. That suits only a search
+    /// that keeps every cheaper child and seeks one cheapest path.
+    Canonical,
+    /// All of them, duplicates included.
+    All,
+}
+
+/// The heuristic and `each` are called only after `successors` has returned.
+impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchSpace<S, A, C> {
+    /// Adds `starts` to an empty space, and calls `each` for those that are worth keeping.
+    pub(crate) fn add_starts<P: Problem<State = S, Cost = C>>(
+        &mut self,
+        starts: Vec<S>,
+        problem: &P,
+        estimates: Estimates<'_, impl Heuristic<P>>,
+        monitor: &mut SearchMonitor<'_, S, A, C>,
+        mut each: impl FnMut(&mut Child<'_, S, A, C>) -> Result<(), SearchError>,
+    ) -> Result<(), SearchError> {
+        let heuristic = if let Estimates::From(it) = estimates { Some(it) } else { None };
+        self.grow(problem, monitor)?;
+        monitor.admit_starts(problem, heuristic, starts, |monitor, state, h| {
+            let slot = self.nodes.find(problem, key(problem, &state), &state)?;
+            let id = self.len() as NodeId;
+            let mut start = Child::new(&state, C::ZERO, h, id);
+            if slot.node.is_some() || !each(&mut start).map(|()| start.is_kept())? {
+                return Ok(());
+            }
+            monitor.report_start(&state, estimates.shown(h));
+            self.nodes.add(problem, slot, Node { state, g: C::ZERO, link: id }, None)?;
+            self.count_new_node(problem, estimates.shown(h), monitor)
+        })
+    }
+
+    /// The first half of an expansion: puts the children of `parent`, which is closed, in the buffer.
+    #[inline]
+    pub(crate) fn generate<P: Problem<State = S, Action = A, Cost = C>, H>(
+        &mut self,
+        problem: &P,
+        parent: Queued<C>,
+        (estimates, wanted): (Estimates<'_, H>, Successors),
+        monitor: &mut SearchMonitor<'_, S, A, C>,
+    ) -> Result<(), SearchError> {
+        let Self { nodes, pending, .. } = self;
+        let (node, earlier) = (nodes.get(parent.node), pending.len());
+        monitor.begin_expansion(&node.state, node.g, estimates.shown(parent.h))?;
+
+        let arrival =
+            if wanted == Successors::Canonical { nodes.action(parent.node) } else { None };
+        // The step straight back is a duplicate, which is known without a lookup.
+        let previous = &nodes.get(node.parent()).state;
+        let keeps_all = wanted == Successors::All || monitor.is_observed();
+        monitor.generate(
+            problem,
+            (&node.state, node.g),
+            arrival,
+            #[inline(always)]
+            |action, state, g| {
+                if state != *previous || keeps_all {
+                    let key = key(problem, &state);
+                    nodes.prefetch_slot(problem, key);
+                    pending.push(Pending { state, action, g, parent, key });
+                }
+            },
+        )?;
+        if monitor.is_observed() {
+            for Pending { state, action, g, .. } in &pending[earlier..] {
+                monitor.notify(|| Event::Generated { parent: &node.state, action, state, g: *g });
+            }
+        }
+        Ok(())
+    }
+
+    /// The second half of an expansion: empties the buffer, and calls `each` for every wanted child
+    /// that is no dead end and is within the cost bound. This is the only way that children are added.
+    #[inline]
+    pub(crate) fn relax<P: Problem<State = S, Action = A, Cost = C>>(
+        &mut self,
+        problem: &P,
+        (estimates, wanted): (Estimates<'_, impl Heuristic<P>>, Successors),
+        monitor: &mut SearchMonitor<'_, S, A, C>,
+        mut each: impl FnMut(&mut Child<'_, S, A, C>) -> Result<(), SearchError>,
+    ) -> Result<(), SearchError> {
+        if self.is_large(monitor) {
+            self.pending.iter().for_each(|child| self.nodes.prefetch_match(problem, child.key));
+        }
+        let keeps_all = wanted == Successors::All || monitor.is_observed();
+        let sums = monitor.rounded_sums();
+        let mut buffer = mem::take(&mut self.pending);
+        for Pending { state, action, g, parent, key } in buffer.drain(..) {
+            let slot = self.nodes.find(problem, key, &state)?;
+            let known = slot.node.map(|node| (node, self.nodes.get(node).g));
+            let is_duplicate = known.is_some_and(|(_, known)| !is_cheaper(g, known, sums));
+            if is_duplicate && !keeps_all {
+                continue;
+            }
+
+            let h = match estimates {
+                Estimates::Absent => C::ZERO,
+                Estimates::Given => parent.h,
+                Estimates::From(heuristic) => {
+                    monitor.check()?;
+                    let from = self.state(parent.node);
+                    heuristic.estimate_child(problem, from, parent.h, &action, &state)
+                }
+            };
+            let mut child = Child::new(&state, g, h, self.len() as NodeId);
+            (child.arrival, child.known, child.rounded_sums) =
+                (Some((parent.node, &action)), known, sums);
+            if sums > 0 {
+                let parent_f = matches!(estimates, Estimates::From(_)).then(|| self.f(parent));
+                child.f = self.ties.child_f(child.f, parent_f, sums);
+            }
+            if let Some((node, known_g)) = known {
+                let is_gain = || {
+                    self.ties.is_worth_reopening(g.add_or_bound(h), known_g.add_or_bound(h), sums)
+                };
+                child.outcome = match self.is_closed(node) {
+                    false if !is_duplicate => Outcome::Improved,
+                    true if !is_duplicate && is_gain() => Outcome::Reopened,
+                    _ => Outcome::Duplicate,
+                };
+                child.is_in_place = child.outcome != Outcome::Reopened;
+            }
+            if child.is_kept() && estimates.shown(h).is_some() && !monitor.admit(g, h)? {
+                child.prune();
+            } else if child.is_kept() || wanted == Successors::All {
+                each(&mut child)?;
+            }
+
+            let (node, is_kept) = (child.node(), child.is_kept());
+            let Child { outcome, is_in_place, is_last, .. } = child;
+            if monitor.is_observed() || outcome == Outcome::Reopened {
+                self.report_child(
+                    parent.node,
+                    (&action, &state, g),
+                    estimates.shown(h),
+                    outcome,
+                    monitor,
+                );
+            }
+            let path = Node { state, g, link: parent.node };
+            if is_kept && is_in_place {
+                let was_closed = self.nodes.replace(problem, node, path, action);
+                self.open += usize::from(was_closed);
+                self.has_stale_paths |= was_closed;
+            } else if is_kept {
+                self.nodes.add(problem, slot, path, Some(action))?;
+                self.count_new_node(problem, estimates.shown(h), monitor)?;
+            }
+            if is_last {
+                break;
+            }
+        }
+        self.pending = buffer;
+        Ok(())
+    }
+
+    #[cold]
+    fn report_child(
+        &mut self,
+        parent: NodeId,
+        (action, state, g): (&A, &S, C),
+        h: Option<C>,
+        outcome: Outcome,
+        monitor: &mut SearchMonitor<'_, S, A, C>,
+    ) {
+        self.reopened += usize::from(outcome == Outcome::Reopened);
+        // Only an observer needs the parent, and a search whose parents lie elsewhere has none.
+        let parent = if monitor.is_observed() { self.state(parent) } else { state };
+        monitor.report_child(parent, action, state, g, h, outcome);
+    }
+
+    /// Counts the node that was just added, and makes room for the next one.
+    #[inline]
+    fn count_new_node(
+        &mut self,
+        problem: &impl Problem<State = S>,
+        h: Option<C>,
+        monitor: &mut SearchMonitor<'_, S, A, C>,
+    ) -> Result<(), SearchError> {
+        self.open += 1;
+        if let Some(h) = h.filter(|&h| h < self.closest.h) {
+            self.closest = Queued { node: self.len() as NodeId - 1, h };
+        }
+        if self.nodes.is_full() { self.grow(problem, monitor) } else { Ok(()) }
+    }
+
+    #[cold]
+    fn grow(
+        &mut self,
+        problem: &impl Problem<State = S>,
+        monitor: &mut SearchMonitor<'_, S, A, C>,
+    ) -> Result<(), SearchError> {
+        let (outside, is_first) = (self.all_bytes() - self.nodes.bytes(), self.is_empty());
+        self.nodes.grow(problem, monitor.thresholds(), &mut |bytes| {
+            // A start that is a goal is a solution under any limit.
+            if is_first {
+                return Ok(());
+            }
+            monitor.report_memory(bytes.saturating_add(outside))?;
+            monitor.check()
+        })
+    }
+}

@@ -1,0 +1,77 @@
+//! The order of weighted A*.
+
+use super::priority::Priority;
+use crate::cost::Cost;
+use crate::error::{SearchError, StopReason};
+use crate::outcome::Outcome;
+use crate::platform::Block;
+use crate::problem::Problem;
+use crate::space::{Child, Order};
+
+/// The lowest `g + weight * h` first.
+///
+/// Expanding reopened states at once would repeat much of the search. They wait at
+/// `weight * (g + h)` instead, the latest time that still keeps the promise of a weight. With a
+/// consistent heuristic, each is then expanded at most once more, and only if A* would expand it.
+pub(super) struct Weighted {
+    pub(super) weight: f64,
+    repeats: Repeats,
+}
+
+impl Weighted {
+    pub(super) fn new(weight: f64) -> Self {
+        Self { weight, repeats: Repeats::default() }
+    }
+
+    /// Refuses a weight that gives no order.
+    pub(super) fn check(weight: f64) -> Result<(), SearchError> {
+        if weight.is_finite() && weight >= 0.0 {
+            return Ok(());
+        }
+        let reason = format!("a weight must be finite and not negative, but is {weight}");
+        Err(SearchError::Unsupported(reason))
+    }
+}
+
+impl<P: Problem> Order<P> for Weighted {
+    type Priority = Priority<P::Cost>;
+
+    #[inline]
+    fn priority(
+        &mut self,
+        child: &mut Child<'_, P::State, P::Action, P::Cost>,
+    ) -> Result<Option<Self::Priority>, SearchError> {
+        Ok(Some(match self.repeats.is_repeat(child)? && self.weight > 1.0 {
+            false if self.weight == 1.0 => Priority::weighted(child.f(), Cost::ZERO, 1.0),
+            false => Priority::weighted(child.g(), child.h(), self.weight),
+            true => Priority::weighted(Cost::ZERO, child.f(), self.weight),
+        }))
+    }
+
+    fn bytes(&self) -> usize {
+        self.repeats.bytes()
+    }
+}
+
+/// By node: whether its state has been expanded before.
+#[derive(Default)]
+pub(super) struct Repeats(Block<bool>);
+
+impl Repeats {
+    /// Whether the state of `child` has been expanded before. Call it for every child that is kept.
+    #[inline]
+    pub(super) fn is_repeat<S, A, C: Cost>(
+        &mut self,
+        child: &Child<'_, S, A, C>,
+    ) -> Result<bool, StopReason> {
+        let (node, outcome) = (child.node() as usize, child.outcome());
+        if outcome != Outcome::Improved {
+            self.0.set(node, outcome == Outcome::Reopened)?;
+        }
+        Ok(self.0[node])
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        self.0.bytes()
+    }
+}
