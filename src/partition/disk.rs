@@ -12,7 +12,7 @@ use crate::search::{Limits, Monitor, SearchResult, SearchStrategy};
 /// depth or, as a strategy, finds a path with the **fewest steps**.
 ///
 /// It stays within the memory limit, or 256 MiB without one, by making more passes over its files.
-/// A run that was stopped or killed resumes from its last whole layer. It takes no cost bound, and
+/// A run that was stopped or killed can be [resumed](Self::resume). It takes no cost bound, and
 /// keeps no costs, so an observer is told that `g` is zero at every expansion.
 ///
 /// ```
@@ -34,18 +34,40 @@ use crate::search::{Limits, Monitor, SearchResult, SearchStrategy};
 pub struct DiskBfs(Settings);
 
 impl DiskBfs {
-    /// A search that keeps its files in `folder`, and makes it if need be. Their names begin with
-    /// `statewalk-`, and it touches no others.
+    /// A search that keeps its files in `folder`, which it creates if necessary. Their names begin
+    /// with `statewalk-`, and it touches no other files.
     pub fn new(folder: impl Into<PathBuf>) -> Self {
         Self(Settings { folder: Some(folder.into()), ..Settings::default() })
     }
 
-    /// States that every step can be undone by one step. A child is then compared with two layers,
-    /// not with all, and a count keeps only those.
+    /// Declares that every step can be undone by one step. A child is then compared with only two
+    /// layers, and a count keeps only those two.
     ///
-    /// This is checked only near the starts. If it is false elsewhere, states are counted again.
+    /// If the search finds a step that cannot be undone, it ends with `Unsupported` and names it.
     pub fn undirected(mut self) -> Self {
         self.0.is_undirected = true;
+        self
+    }
+
+    /// Continues the unfinished search in the folder, if there is one. Without this call, such a
+    /// folder is refused and left as it is. A finished search is always run again from the starts.
+    ///
+    /// Call it only if the problem is the same as before. The search checks the problem's
+    /// [`name`](Encode::name) and a sample of the stored layers, but a sample can miss a change.
+    ///
+    /// ```
+    /// use statewalk::npuzzle::{Goal, NPuzzle};
+    /// use statewalk::{DiskBfs, Limits};
+    ///
+    /// let (goal, folder) = (Goal::BlankLast.board(2, 2)?, tempfile::tempdir()?);
+    /// let puzzle = NPuzzle::new(goal.clone(), goal)?;
+    /// let search = DiskBfs::new(folder.path()).resume();
+    /// assert!(search.count(&puzzle, Limits::new().expansions(8), |_, _| {}).is_err());
+    /// assert_eq!(search.count(&puzzle, Limits::new().expansions(8), |_, _| {})?.len(), 7);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn resume(mut self) -> Self {
+        self.0.resumes = true;
         self
     }
 
@@ -56,15 +78,16 @@ impl DiskBfs {
     }
 
     /// The number of states at each distance from the starts, goals or not. Calls
-    /// `each(depth, states)` as each is known, and first for those of the run that it resumes.
+    /// `each(depth, states)` as each depth is completed, starting with those that it resumes from.
     ///
-    /// Once there are no more states it removes the layers, and leaves only the counts in the folder.
+    /// When no states are left, it removes the layers and leaves only the counts in the folder.
     ///
     /// # Errors
     ///
     /// `Stopped` for a limit, but not for [`max_depth`](Self::max_depth). `Storage` if the disk is
     /// full, a file is damaged, or the folder is in use or holds another search. `Unsupported` if
-    /// the problem is seen to break a promise, and `InvalidCost` as in any search.
+    /// a state cannot be decoded, or an undirected search finds a one-way step. `CostOverflow` if
+    /// the cost of a step overflows its type, and `InvalidCost` as in any search.
     pub fn count<P: Encode>(
         &self,
         problem: &P,

@@ -22,7 +22,7 @@ use crate::space::Foreign;
 /// [`Transport`]. It keeps the layers in memory, unless it is given a [`folder`](Self::folder).
 ///
 /// Every rank makes the same call and gets the same result, with the counters of all. Limits apply
-/// to each rank by itself, and one that is met stops all with that reason.
+/// to each rank by itself, and if any rank reaches one, every rank stops and reports it.
 ///
 /// ```
 /// use statewalk::npuzzle::{Goal, NPuzzle};
@@ -55,10 +55,16 @@ impl<'a> DistributedBfs<'a> {
         Self { transport, settings: Settings::default() }
     }
 
-    /// Keeps each rank's part of the layers in files in `folder`, which the ranks may share. A later
-    /// run on as many ranks resumes from the last layer that all have finished.
+    /// Keeps each rank's part of the layers in files in `folder`, which the ranks may share.
     pub fn folder(mut self, folder: impl Into<PathBuf>) -> Self {
         self.settings.folder = Some(folder.into());
+        self
+    }
+
+    /// As [`DiskBfs::resume`](crate::DiskBfs::resume). It needs the same number of ranks as before,
+    /// and continues from the last layer that all of them have saved.
+    pub fn resume(mut self) -> Self {
+        self.settings.resumes = true;
         self
     }
 
@@ -74,11 +80,11 @@ impl<'a> DistributedBfs<'a> {
         self
     }
 
-    /// As [`DiskBfs::count`](crate::DiskBfs::count). Every rank is told the states of all.
+    /// As [`DiskBfs::count`](crate::DiskBfs::count). Every rank gets the totals over all ranks.
     ///
     /// # Errors
     ///
-    /// As for that, on any rank.
+    /// Those of `DiskBfs::count`. An error on any rank is returned on every rank.
     pub fn count<P: Encode>(
         &self,
         problem: &P,
@@ -105,8 +111,8 @@ impl<P: Encode> SearchStrategy<P> for DistributedBfs<'_> {
 /// - **Complete**, and ends on every finite space.
 ///
 /// Every rank makes the same call and gets the same result, with the counters of all. Limits apply
-/// to each rank by itself, and one that is met stops all with that reason. An observer is told of
-/// its own rank's expansions. [`Transport`] has an example.
+/// to each rank by itself, and if any rank reaches one, every rank stops and reports it. An observer
+/// is told of its own rank's expansions. [`Transport`] has an example.
 #[derive(Clone)]
 #[must_use]
 pub struct DistributedAStar<'a, H> {
@@ -132,7 +138,9 @@ impl<P: Encode<Cost: Wire>, H: Heuristic<P>> SearchStrategy<P> for DistributedAS
         };
 
         let mut seeds = Seeds::<P> { closed: Vec::new(), open: Vec::new() };
-        let identity = Identity::of(problem, "A*", false).and_then(|identity| {
+        let identity = Identity::of(problem, "A*", false);
+        // A successor function that failed has cancelled the search, and its sample is wrong.
+        let identity = monitor.check().and(identity).and_then(|identity| {
             monitor.admit_starts(problem, heuristic, monitor.starts(problem)?, |_, state, h| {
                 if owner(&state) == rank {
                     let (g, origin) = (P::Cost::ZERO, Address::NONE);
@@ -152,7 +160,7 @@ impl<P: Encode<Cost: Wire>, H: Heuristic<P>> SearchStrategy<P> for DistributedAS
     }
 }
 
-/// Makes the counters since `before` those of all ranks.
+/// Adds to the monitor's counters the work that the other ranks have done since `before`.
 fn add_other_ranks<P: Encode>(ranks: &dyn Transport, before: &Stats, monitor: &mut Monitor<'_, P>) {
     let now = monitor.stats();
     let own = [now.expanded - before.expanded, now.generated - before.generated];

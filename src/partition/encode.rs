@@ -6,8 +6,8 @@ use crate::problem::Problem;
 
 /// A problem whose states can be written as bytes, to go into files or to other machines.
 ///
-/// Searches compare the bytes, so equal states must give the same ones. Fewer are faster, and
-/// exactly eight have a path of their own.
+/// Searches compare the bytes, so equal states must give the same ones. Fewer bytes are faster, and
+/// there is a fast path for exactly eight.
 ///
 /// ```
 /// use statewalk::{Encode, Problem};
@@ -43,18 +43,18 @@ use crate::problem::Problem;
 /// assert_eq!(Clock.decode(&[7, 0]), 7);
 /// ```
 pub trait Encode: Problem {
-    /// What tells this problem from others with the same starts, such as its size or its map. A
-    /// search refuses the files of a problem with another name, and shows both in its error.
+    /// A name that distinguishes this problem from others with the same starts, such as its size or
+    /// its map. A search refuses the files of a problem with another name, and shows both names.
     fn name(&self) -> String;
 
     /// How many bytes every state takes: at least one. Pad the shorter ones.
     fn encoded_len(&self) -> usize;
 
-    /// Writes `state` into `bytes`, which are that many and all zero.
+    /// Writes `state` into `bytes`, which has that length and is all zeros.
     fn encode(&self, state: &Self::State, bytes: &mut [u8]);
 
     /// The state that [`encode`](Self::encode) wrote as `bytes`. Searches check a sample, and end
-    /// with [`Unsupported`](SearchError::Unsupported) if another comes back.
+    /// with [`Unsupported`](SearchError::Unsupported) if they get a different state.
     fn decode(&self, bytes: &[u8]) -> Self::State;
 }
 
@@ -68,7 +68,13 @@ pub(super) fn encode<P: Encode>(problem: &P, state: &P::State, record: &mut [u8]
     problem.encode(state, record);
 }
 
-/// Appends `record` to `records`. A copy of unknown length would be a call.
+pub(super) fn encoded<P: Encode>(problem: &P, state: &P::State) -> Vec<u8> {
+    let mut record = vec![0; problem.encoded_len()];
+    problem.encode(state, &mut record);
+    record
+}
+
+/// Appends `record` to `records`. A copy of eight bytes is inlined, where others call `memcpy`.
 #[inline(always)]
 pub(super) fn push(records: &mut Vec<u8>, record: &[u8]) {
     match <&[u8; 8]>::try_from(record) {

@@ -1,25 +1,26 @@
-//! Telling one problem from another, which a folder and every process of a search must agree on.
+//! Recognising a problem, so that a folder and all ranks of a search are known to have the same one.
 
 use rustc_hash::FxHashSet;
 
-use super::encode::{Encode, encode, lossy, stable_hash};
+use super::encode::{Encode, encode, encoded, lossy, stable_hash};
 use super::wire::Wire;
 use crate::cost::Cost;
 use crate::error::SearchError;
 
-/// The states near the starts stand for the rules: the whole layers that first hold this many.
+/// The fingerprint covers whole layers from the starts, until they hold this many states.
 const SAMPLE: usize = 64;
 
 #[derive(Clone, PartialEq)]
 pub(super) struct Identity {
     /// The problem's name and the search's settings, in words.
     pub(super) name: String,
-    /// Of the starts and the states near them.
+    /// A hash of the starts and the states near them.
     pub(super) fingerprint: u64,
 }
 
 impl Identity {
-    /// Also checks, on the sample, what a search must take on trust elsewhere.
+    /// Also checks that the sampled states can be decoded and, if `is_undirected`, that their steps
+    /// can be undone.
     pub(super) fn of<P: Encode>(
         problem: &P,
         settings: &str,
@@ -30,7 +31,7 @@ impl Identity {
             return Err(SearchError::Unsupported("`encoded_len` must be at least 1".into()));
         }
         let (mut seen, mut layer) = (FxHashSet::default(), problem.starts());
-        let mut fingerprint = record.len() as u64;
+        let (mut fingerprint, mut depth) = (record.len() as u64, 0);
         loop {
             layer.retain(|state| seen.insert(state.clone()));
             // A sum does not depend on the order of successors.
@@ -47,15 +48,12 @@ impl Identity {
             }
             let mut next = Vec::new();
             for state in &layer {
-                let children = children(problem, state);
-                let leads_back = |child| self::children(problem, child).contains(state);
-                if is_undirected && !children.iter().take(SAMPLE).all(leads_back) {
-                    let reason = "the search is `undirected`, but a step cannot be undone";
-                    return Err(SearchError::Unsupported(reason.into()));
+                if is_undirected && let Some(error) = one_way_step(problem, state, depth, SAMPLE) {
+                    return Err(error);
                 }
-                next.extend(children);
+                next.extend(children(problem, state));
             }
-            layer = next;
+            (layer, depth) = (next, depth + 1);
         }
     }
 
@@ -74,6 +72,36 @@ pub(super) fn children<P: Encode>(problem: &P, state: &P::State) -> Vec<P::State
         children.extend((!cost.is_impassable()).then_some(child));
     });
     children
+}
+
+/// Whether a search can step from one state to the other.
+pub(super) fn has_step<P: Encode>(problem: &P, from: &P::State, to: &P::State) -> bool {
+    let mut is_found = false;
+    problem.successors(from, |_, child, cost| {
+        is_found |= child == *to && !cost.is_impassable() && P::Cost::ZERO.try_add(cost).is_some();
+    });
+    is_found
+}
+
+/// The error for a step that cannot be undone, if there is one among the first `most` from `state`.
+pub(super) fn one_way_step<P: Encode>(
+    problem: &P,
+    state: &P::State,
+    depth: usize,
+    most: usize,
+) -> Option<SearchError> {
+    let leads_back = |child: &P::State| {
+        let mut is_found = false;
+        problem
+            .successors(child, |_, back, cost| is_found |= back == *state && !cost.is_impassable());
+        is_found
+    };
+    let child = children(problem, state).into_iter().take(most).find(|it| !leads_back(it))?;
+    let [from, to] = [state, &child].map(|state| encoded(problem, state));
+    Some(SearchError::Unsupported(format!(
+        "the search is `undirected`, but the step from the state encoded as {from:?}, \
+         at depth {depth}, to the state encoded as {to:?} cannot be undone"
+    )))
 }
 
 impl Wire for Identity {

@@ -1,26 +1,36 @@
 //! Sorting children into buckets, and finding the new ones a bucket at a time.
 
-use std::ops::Range;
-
+use super::Check;
+use super::balance::Flow;
+use super::index::Index;
+use super::reader::Reader;
 use super::set::RecordSet;
 use super::store::{Pile, Store};
 use crate::error::{SearchError, StopReason};
 use crate::partition::encode::{push, stable_hash};
 
-/// Is told the memory held, and says whether to go on.
-type Check<'a> = &'a mut dyn FnMut(usize) -> Result<(), SearchError>;
-
-/// Of its memory, a quarter is for unfinished blocks, up to half for the set, and the rest for mail
-/// and for the store's index.
+/// A quarter of its memory is for unfinished blocks, and up to half for the set. The rest is for
+/// messages and for the store's lists of blocks.
 pub(super) struct Buckets {
     pub(super) store: Box<dyn Store>,
     /// The bytes of a record.
     pub(super) width: usize,
-    memory: usize,
+    pub(super) memory: usize,
     block_bytes: usize,
     /// The block that each bucket is filling. Their number is a power of two.
     unfinished: Vec<Vec<u8>>,
     set: RecordSet,
+    index: Index,
+}
+
+/// The layers that the children for the layer at `depth` are compared with.
+#[derive(Clone, Copy)]
+struct Earlier {
+    /// How many of the first layers are looked up in the index.
+    indexed: usize,
+    /// The first layer that is scanned.
+    scanned_from: usize,
+    depth: usize,
 }
 
 /// The records of a bucket whose hashes, above the bits that chose the bucket, end in `suffix`.
@@ -46,7 +56,12 @@ impl Buckets {
     pub(super) fn new(store: Box<dyn Store>, count: usize, width: usize, memory: usize) -> Self {
         let block_bytes = (store.best_block_bytes().min(memory / 4 / count) / width).max(1) * width;
         let (unfinished, set) = (vec![Vec::new(); count], RecordSet::default());
-        Self { store, width, memory, block_bytes, unfinished, set }
+        Self { store, width, memory, block_bytes, unfinished, set, index: Index::new(count, width) }
+    }
+
+    /// A reader of the whole layer at `depth`.
+    pub(super) fn reader(&self, depth: usize) -> Reader {
+        Reader::new(Pile::Layer(depth), self.all(), self.width)
     }
 
     pub(super) fn all(&self) -> Vec<usize> {
@@ -63,13 +78,13 @@ impl Buckets {
         self.store.bytes() + unfinished + self.set.bytes()
     }
 
-    /// How much mail a round should make: little enough to stay in the cache, unless that would
-    /// leave each of `ranks` a parcel that is not worth sending.
+    /// How many bytes of children a round should make. They should fit in the cache, unless the
+    /// message to each of `ranks` would then be too small to be worth sending.
     pub(super) fn round_bytes(&self, ranks: usize) -> usize {
         (ranks << 13).max(256 << 10).min(self.memory / 32).max(1)
     }
 
-    /// Takes all of `records` into the pile of children.
+    /// Moves all of `records` into the pile of children.
     pub(super) fn add_children(&mut self, records: &mut Vec<u8>) -> Result<(), SearchError> {
         for record in records.chunks_exact(self.width) {
             let bucket = self.bucket(record);
@@ -79,19 +94,30 @@ impl Buckets {
         Ok(())
     }
 
-    /// Turns the children that are in none of the `earlier` layers into the next, and counts them.
+    /// Makes the layer at `depth` from the children that are in no earlier layer, and counts them.
+    /// Adds to `flow` where the children belong, which only an undirected search needs.
     pub(super) fn merge(
         &mut self,
-        earlier: Range<usize>,
+        depth: usize,
+        is_undirected: bool,
+        flow: &mut Flow,
         check: Check<'_>,
     ) -> Result<u64, SearchError> {
         self.finish_pile()?;
-        self.store.create(Pile::Layer(earlier.end))?;
+        self.store.create(Pile::Layer(depth))?;
+        let mut earlier = Earlier { indexed: 0, scanned_from: depth.saturating_sub(2), depth };
+        if !is_undirected {
+            let children = self.store.len(Pile::Children)? / self.width as u64;
+            let own = self.bytes() - self.store.bytes();
+            let check = &mut |bytes: usize| check(bytes.saturating_add(own));
+            let indexed = self.index.prepare(&mut *self.store, depth, children, check)?;
+            earlier = Earlier { indexed, scanned_from: indexed, depth };
+        }
         let mut count = 0;
         for bucket in self.all() {
             let mut slices = vec![Slice { bits: 0, suffix: 0 }];
             while let Some(slice) = slices.pop() {
-                match self.merge_slice(bucket, slice, earlier.clone(), check)? {
+                match self.merge_slice(bucket, slice, earlier, flow, check)? {
                     Some(new) => count += new,
                     None => slices.extend(slice.halves().ok_or(StopReason::Memory)?),
                 }
@@ -102,12 +128,13 @@ impl Buckets {
         Ok(count)
     }
 
-    /// Gives `None`, and has written nothing, if the slice's children do not fit in memory.
+    /// Returns `None`, and writes nothing, if the slice's children do not fit in memory.
     fn merge_slice(
         &mut self,
         bucket: usize,
         slice: Slice,
-        earlier: Range<usize>,
+        earlier: Earlier,
+        flow: &mut Flow,
         check: Check<'_>,
     ) -> Result<Option<u64>, SearchError> {
         const TOGETHER: usize = 1 << 14;
@@ -118,23 +145,33 @@ impl Buckets {
         }
         self.set.reset(children.min(RecordSet::capacity_within(self.memory / 2, width)), width)?;
 
-        let mut reader = Reader::new(Pile::Children, vec![bucket]);
-        while let Some(records) = reader.next(self, TOGETHER)? {
+        let mut reader = Reader::new(Pile::Children, vec![bucket], width);
+        while let Some(records) = reader.next(&mut *self.store, TOGETHER)? {
             let mut records = records.chunks_exact(width).filter(|record| slice.holds(record));
             if !records.all(|record| self.set.insert(record)) {
                 return Ok(None);
             }
             check(self.bytes())?;
         }
-        for depth in earlier {
-            let mut reader = Reader::new(Pile::Layer(depth), vec![bucket]);
-            while let Some(records) = reader.next(self, TOGETHER)? {
-                records.chunks_exact(width).for_each(|record| self.set.strike(record));
+        for depth in earlier.scanned_from..earlier.depth {
+            let steps = if depth + 1 == earlier.depth { &mut flow.within } else { &mut flow.back };
+            let mut reader = Reader::new(Pile::Layer(depth), vec![bucket], width);
+            while let Some(records) = reader.next(&mut *self.store, TOGETHER)? {
+                for record in records.chunks_exact(width) {
+                    steps.add(record, self.set.remove(record));
+                }
                 check(self.bytes())?;
             }
         }
         let mut count = 0;
-        for record in self.set.remains() {
+        for (record, copies) in self.set.iter() {
+            if earlier.indexed > 0 {
+                check(self.bytes())?;
+                if self.index.contains(&mut *self.store, record)? {
+                    continue;
+                }
+            }
+            flow.forward.add(record, copies);
             add(&mut *self.store, bucket, &mut self.unfinished[bucket], self.block_bytes, record)?;
             count += 1;
         }
@@ -170,53 +207,4 @@ fn add(
     }
     push(block, record);
     Ok(())
-}
-
-/// Goes through some buckets of a pile.
-pub(super) struct Reader {
-    pile: Pile,
-    /// Those still to come, last first.
-    buckets: Vec<usize>,
-    /// The bucket being read, the lengths of its blocks and the next of those.
-    bucket: usize,
-    lengths: Vec<usize>,
-    index: usize,
-    block: Vec<u8>,
-    /// The bytes of `block` that have been given out.
-    taken: usize,
-}
-
-impl Reader {
-    pub(super) fn new(pile: Pile, mut buckets: Vec<usize>) -> Self {
-        buckets.reverse();
-        let (bucket, lengths, index, block, taken) = Default::default();
-        Self { pile, buckets, bucket, lengths, index, block, taken }
-    }
-
-    pub(super) fn bytes(&self) -> usize {
-        self.block.capacity()
-    }
-
-    /// Up to `most` records, unless there are no more.
-    pub(super) fn next(
-        &mut self,
-        from: &mut Buckets,
-        most: usize,
-    ) -> Result<Option<&[u8]>, SearchError> {
-        while self.taken == self.block.len() {
-            if let Some(&len) = self.lengths.get(self.index) {
-                self.block.resize(len, 0);
-                from.store.read(self.pile, self.bucket, self.index, &mut self.block)?;
-                (self.index, self.taken) = (self.index + 1, 0);
-            } else if let Some(bucket) = self.buckets.pop() {
-                (self.bucket, self.index) = (bucket, 0);
-                self.lengths = from.store.blocks(self.pile, bucket)?;
-            } else {
-                return Ok(None);
-            }
-        }
-        let first = self.taken;
-        self.taken = self.block.len().min(first + most * from.width);
-        Ok(Some(&self.block[first..self.taken]))
-    }
 }

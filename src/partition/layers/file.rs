@@ -1,10 +1,11 @@
-//! The one format of a folder's files: blocks, then a summary, then a trailer that vouches for it.
+//! The format of the counts and the layers: blocks, a summary, and a trailer with its checksum.
 //! `docs/scaling.md` describes it.
 
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
+use crate::error::SearchError;
 use crate::partition::wire::Wire;
 
 const MAGIC: &[u8; 8] = b"SWLAYERS";
@@ -27,10 +28,8 @@ pub(super) struct Writer {
 }
 
 impl Writer {
-    /// Replaces what is at `path`, without writing through a link.
     pub(super) fn create(path: &Path) -> io::Result<Self> {
-        remove(path)?;
-        Ok(Self { file: File::create_new(path)?, extents: Vec::new() })
+        Ok(Self { file: create(path)?, extents: Vec::new() })
     }
 
     pub(super) fn append(&mut self, bucket: usize, block: &[u8]) -> io::Result<()> {
@@ -52,11 +51,16 @@ impl Writer {
     }
 }
 
-pub(super) fn read_summary<T: Wire>(path: &Path) -> io::Result<T> {
-    let mut file = File::open(path)?;
+/// Replaces what is at `path`, without writing through a link.
+pub(super) fn create(path: &Path) -> io::Result<File> {
+    remove(path)?;
+    File::create_new(path)
+}
+
+pub(super) fn read_summary<T: Wire>(file: &mut File) -> io::Result<T> {
     let end = file.metadata()?.len().checked_sub(TRAILER_BYTES).ok_or_else(damaged)?;
     let mut trailer = [0; TRAILER_BYTES as usize];
-    read_at(&mut file, end, &mut trailer)?;
+    read_at(file, end, &mut trailer)?;
     let fields = trailer.strip_suffix(MAGIC).and_then(|mut fields| Wire::read(&mut fields));
     let (len, checksum, version): (u64, u32, u32) = fields.ok_or_else(damaged)?;
     if version != VERSION {
@@ -68,18 +72,23 @@ pub(super) fn read_summary<T: Wire>(path: &Path) -> io::Result<T> {
     let mut summary = Vec::new();
     summary.try_reserve_exact(len as usize).map_err(|_| damaged())?;
     summary.resize(len as usize, 0);
-    read_at(&mut file, start, &mut summary)?;
+    read_at(file, start, &mut summary)?;
     let (is_whole, mut rest) = (crc32fast::hash(&summary) == checksum, &summary[..]);
     let read = is_whole.then(|| T::read(&mut rest)).flatten();
     read.filter(|_| rest.is_empty()).ok_or_else(damaged)
 }
 
-pub(super) fn read_block(path: &Path, extent: Extent, block: &mut [u8]) -> io::Result<()> {
-    read_at(&mut File::open(path)?, extent.offset, block)?;
+pub(super) fn read_block(file: &mut File, extent: Extent, block: &mut [u8]) -> io::Result<()> {
+    read_at(file, extent.offset, block)?;
     if crc32fast::hash(block) == extent.checksum { Ok(()) } else { Err(damaged()) }
 }
 
-fn read_at(file: &mut File, offset: u64, bytes: &mut [u8]) -> io::Result<()> {
+pub(super) fn write_at(file: &mut File, offset: u64, bytes: &[u8]) -> io::Result<()> {
+    file.seek(SeekFrom::Start(offset))?;
+    file.write_all(bytes)
+}
+
+pub(super) fn read_at(file: &mut File, offset: u64, bytes: &mut [u8]) -> io::Result<()> {
     file.seek(SeekFrom::Start(offset))?;
     let is_short = |error: &io::Error| error.kind() == ErrorKind::UnexpectedEof;
     file.read_exact(bytes).map_err(|error| if is_short(&error) { damaged() } else { error })
@@ -94,6 +103,10 @@ pub(super) fn remove(path: &Path) -> io::Result<()> {
 
 pub(super) fn damaged() -> io::Error {
     io::Error::new(ErrorKind::InvalidData, "it is damaged")
+}
+
+pub(super) fn cannot(verb: &str, path: &Path) -> impl FnOnce(io::Error) -> SearchError {
+    move |error| SearchError::Storage(format!("cannot {verb} {}: {error}", path.display()))
 }
 
 impl Wire for Extent {

@@ -1,5 +1,7 @@
 //! The distinct children in one bucket.
 
+use std::mem;
+
 use crate::error::StopReason;
 use crate::partition::encode::push;
 use crate::store::{HashIndex, NodeId, hash};
@@ -10,57 +12,62 @@ pub(super) struct RecordSet {
     capacity: usize,
     index: HashIndex,
     records: Vec<u8>,
-    is_struck: Vec<bool>,
+    /// How often each record was inserted, or zero once it is removed.
+    copies: Vec<u16>,
 }
 
 impl RecordSet {
     /// How many records of `width` bytes fit in `bytes`. The index takes up to 13 for each.
     pub(super) fn capacity_within(bytes: usize, width: usize) -> usize {
-        (bytes / (width + 14)).clamp(1, 1 << 30)
+        (bytes / (width + 15)).clamp(1, 1 << 30)
     }
 
     /// Empties the set, and makes room for `capacity` records.
     pub(super) fn reset(&mut self, capacity: usize, width: usize) -> Result<(), StopReason> {
         (self.width, self.capacity) = (width, capacity);
         self.records.clear();
-        self.is_struck.clear();
+        self.copies.clear();
         self.records.try_reserve_exact(capacity * width).map_err(|_| StopReason::Memory)?;
-        self.is_struck.try_reserve_exact(capacity).map_err(|_| StopReason::Memory)?;
+        self.copies.try_reserve_exact(capacity).map_err(|_| StopReason::Memory)?;
         self.index.reset((capacity * 8 / 5 + 8).next_power_of_two())
     }
 
     pub(super) fn bytes(&self) -> usize {
-        self.index.bytes() + self.records.capacity() + self.is_struck.capacity()
+        self.index.bytes() + self.records.capacity() + 2 * self.copies.capacity()
     }
 
     /// Returns `false` if it has no room.
     #[inline(always)]
     pub(super) fn insert(&mut self, record: &[u8]) -> bool {
         let hash = Self::hash(record);
-        let (place, None) = self.find(hash, record) else { return true };
-        if self.is_struck.len() == self.capacity {
+        let (place, found) = self.find(hash, record);
+        if let Some(id) = found {
+            self.copies[id as usize] = self.copies[id as usize].saturating_add(1);
+            return true;
+        }
+        if self.copies.len() == self.capacity {
             return false;
         }
-        self.index.set(place, hash, self.is_struck.len() as NodeId);
+        self.index.set(place, hash, self.copies.len() as NodeId);
         push(&mut self.records, record);
-        self.is_struck.push(false);
+        self.copies.push(1);
         true
     }
 
-    /// Leaves `record` out of what [`remains`](Self::remains).
+    /// Removes `record`, and returns how often it had been inserted.
     #[inline(always)]
-    pub(super) fn strike(&mut self, record: &[u8]) {
-        if let (_, Some(id)) = self.find(Self::hash(record), record) {
-            self.is_struck[id as usize] = true;
-        }
+    pub(super) fn remove(&mut self, record: &[u8]) -> u64 {
+        let (_, found) = self.find(Self::hash(record), record);
+        found.map_or(0, |id| mem::take(&mut self.copies[id as usize]).into())
     }
 
-    pub(super) fn remains(&self) -> impl Iterator<Item = &[u8]> {
-        let records = self.records.chunks_exact(self.width).zip(&self.is_struck);
-        records.filter(|(_, is_struck)| !**is_struck).map(|(record, _)| record)
+    /// The records that were not removed, and how often each was inserted.
+    pub(super) fn iter(&self) -> impl Iterator<Item = (&[u8], u64)> {
+        let copies = self.copies.iter().map(|&copies| u64::from(copies));
+        self.records.chunks_exact(self.width).zip(copies).filter(|&(_, copies)| copies > 0)
     }
 
-    /// Not the stable hash, some of whose bits all records here share.
+    /// The stable hash would not do, since all records of a bucket share some of its bits.
     #[inline(always)]
     fn hash(record: &[u8]) -> u64 {
         record.try_into().map_or_else(|_| hash(&record), |word| hash(&u64::from_le_bytes(word)))

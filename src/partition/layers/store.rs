@@ -1,7 +1,10 @@
 //! Where a rank keeps its states.
 
+use std::ops::Range;
+
 use rustc_hash::FxHashMap;
 
+use super::Check;
 use crate::error::{SearchError, StopReason};
 
 /// Records in buckets, written once and then read.
@@ -18,12 +21,15 @@ pub(super) trait Store {
     /// The size of a block, if memory allows.
     fn best_block_bytes(&self) -> usize;
 
-    /// Begins to write `pile`, which stays the one that is written until [`finish`](Self::finish).
+    /// Begins to write `pile`. Blocks are appended to it until [`finish`](Self::finish).
     fn create(&mut self, pile: Pile) -> Result<(), SearchError>;
 
     fn append(&mut self, bucket: usize, block: &[u8]) -> Result<(), SearchError>;
 
     fn finish(&mut self) -> Result<(), SearchError>;
+
+    /// The bytes of all records in `pile`.
+    fn len(&mut self, pile: Pile) -> Result<u64, SearchError>;
 
     /// The length of each block in a bucket.
     fn blocks(&mut self, pile: Pile, bucket: usize) -> Result<Vec<usize>, SearchError>;
@@ -37,13 +43,30 @@ pub(super) trait Store {
         block: &mut [u8],
     ) -> Result<(), SearchError>;
 
+    /// Frees what was kept for reading a layer. The layer can still be read later.
+    fn release(&mut self, _: Pile) {}
+
     /// Removes `pile`, if it is there.
     fn remove(&mut self, pile: Pile) -> Result<(), SearchError>;
 
-    /// Notes that the layers with these `counts` are whole, for a later run.
-    fn save_counts(&mut self, counts: &[u64]) -> Result<(), SearchError>;
+    /// Removes the layers that a later run must not find, including those of earlier runs.
+    fn remove_layers_outside(&mut self, _: Range<usize>) -> Result<(), SearchError> {
+        Ok(())
+    }
 
-    /// The memory it holds.
+    /// Records for a later run that the layers with these `counts` are complete.
+    fn save_counts(&mut self, _: &[u64]) -> Result<(), SearchError> {
+        Ok(())
+    }
+
+    /// Replaces the bytes of the [`Index`](super::index::Index) with `len` zeros.
+    fn reset_index(&mut self, len: u64, check: Check<'_>) -> Result<(), SearchError>;
+
+    fn read_index(&mut self, offset: u64, bytes: &mut [u8]) -> Result<(), SearchError>;
+
+    fn write_index(&mut self, offset: u64, bytes: &[u8]) -> Result<(), SearchError>;
+
+    /// The memory that it holds.
     fn bytes(&self) -> usize;
 }
 
@@ -52,6 +75,7 @@ pub(super) struct Memory {
     piles: FxHashMap<Pile, FxHashMap<usize, Vec<Vec<u8>>>>,
     written: Option<Pile>,
     bytes: usize,
+    index: Vec<u8>,
 }
 
 impl Memory {
@@ -90,6 +114,10 @@ impl Store for Memory {
         Ok(())
     }
 
+    fn len(&mut self, pile: Pile) -> Result<u64, SearchError> {
+        Ok(self.piles[&pile].values().flatten().map(|block| block.len() as u64).sum())
+    }
+
     fn blocks(&mut self, pile: Pile, bucket: usize) -> Result<Vec<usize>, SearchError> {
         Ok(self.bucket(pile, bucket).iter().map(Vec::len).collect())
     }
@@ -111,11 +139,26 @@ impl Store for Memory {
         Ok(())
     }
 
-    fn save_counts(&mut self, _: &[u64]) -> Result<(), SearchError> {
+    fn reset_index(&mut self, len: u64, check: Check<'_>) -> Result<(), SearchError> {
+        let len = usize::try_from(len).map_err(|_| StopReason::Memory)?;
+        self.index = Vec::new();
+        check(self.bytes.saturating_add(len))?;
+        self.index.try_reserve_exact(len).map_err(|_| StopReason::Memory)?;
+        self.index.resize(len, 0);
+        Ok(())
+    }
+
+    fn read_index(&mut self, offset: u64, bytes: &mut [u8]) -> Result<(), SearchError> {
+        bytes.copy_from_slice(&self.index[offset as usize..][..bytes.len()]);
+        Ok(())
+    }
+
+    fn write_index(&mut self, offset: u64, bytes: &[u8]) -> Result<(), SearchError> {
+        self.index[offset as usize..][..bytes.len()].copy_from_slice(bytes);
         Ok(())
     }
 
     fn bytes(&self) -> usize {
-        self.bytes
+        self.bytes + self.index.len()
     }
 }

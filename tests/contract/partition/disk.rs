@@ -1,7 +1,9 @@
 use std::fs;
 use std::path::Path;
 
-use statewalk::SearchError::{InvalidCost, NoSolution, Stopped, Storage, Unsupported};
+use statewalk::SearchError::{
+    CostOverflow, InvalidCost, NoSolution, Stopped, Storage, Unsupported,
+};
 use statewalk::npuzzle::{Goal, NPuzzle, RandomBoards};
 use statewalk::{
     CancelToken, DiskBfs, Encode, Limits, Search, SearchError, SearchStrategy, StopReason,
@@ -9,7 +11,7 @@ use statewalk::{
 use tempfile::tempdir;
 
 use super::{large, layers};
-use crate::graph::Graph;
+use crate::graph::{Graph, noise};
 
 fn count(search: &DiskBfs, graph: &Graph, limits: Limits) -> Result<Vec<u64>, SearchError> {
     let mut told = Vec::new();
@@ -50,12 +52,11 @@ fn directed_graphs_are_counted_and_solved_in_any_memory() {
             (Ok(()), graph.fewest_steps())
         );
 
-        // The same layers serve another goal, and a bound.
         let bounded = search.clone().max_depth(graph.fewest_steps() - 1);
         assert_eq!(solve(&graph, bounded).result, Err(Stopped(StopReason::Depth)));
         let mut no_goal = graph.clone();
         no_goal.goals.clear();
-        assert_eq!(solve(&no_goal, search).result, Err(NoSolution));
+        assert_eq!(solve(&no_goal, search.resume()).result, Err(NoSolution));
     }
 }
 
@@ -68,20 +69,150 @@ fn an_undirected_count_keeps_two_layers_and_touches_no_other_file() {
     let own = ["counts", "layer-3", "layer-4", "lock"].map(|name| format!("statewalk-0.{name}"));
     assert_eq!(names(folder.path())[1..], own);
 
-    let (logged, asked) = graph.clone().logged();
-    assert_eq!(count(&search, &logged, large()), Ok(layers(&graph)));
+    // The limit is enough only for the states from depth 4 on.
+    let rest = large().expansions(81 - 10);
+    assert_eq!(count(&search.clone().resume(), &graph, rest.clone()), Ok(layers(&graph)));
     assert_eq!(names(folder.path()), ["layer-1", &own[0], &own[3]]);
-    let resumed = asked.lock().unwrap().split_off(0).len();
-    assert_eq!(count(&search, &logged, large()), Ok(layers(&graph)));
-    // Both runs look at the same sample, and only the first expands, from depth 4 on.
-    assert_eq!(resumed - asked.lock().unwrap().len(), 81 - 10);
+    assert_eq!(count(&search.resume(), &graph, rest), Err(Stopped(StopReason::Expansions)));
+}
+
+/// A corridor from 0 to 100 whose step out of 80 costs `cost`, if there is such a step.
+fn corridor(cost: Option<i64>) -> Graph {
+    let step = |at| Some((at, at + 1, if at == 80 { cost? } else { 1 }));
+    Graph::new((0..100).filter_map(step), 100)
+}
+
+/// Steps both ways between the neighbours of `0..=last`, and the `others` one way.
+fn line(last: usize, others: &[(usize, usize)]) -> Graph {
+    let both = (0..last).flat_map(|at| [(at, at + 1), (at + 1, at)]);
+    Graph::new(both.chain(others.iter().copied()).map(|(from, to)| (from, to, 1)), last)
+}
+
+#[test]
+fn a_finished_search_never_answers_from_its_folder() {
+    let (closed, open, folder) = (corridor(None), corridor(Some(1)), tempdir().unwrap());
+    let [path, counts] = ["path", "count"].map(|name| DiskBfs::new(folder.path().join(name)));
+    for (path, counts) in [(path.clone(), counts.clone()), (path.resume(), counts.clone().resume())]
+    {
+        assert_eq!(path.solve(&closed), Err(NoSolution));
+        assert_eq!(path.solve(&open).map(|solution| solution.cost()), Ok(100));
+        assert_eq!(count(&counts, &closed, large()), Ok(vec![1; 81]));
+        assert_eq!(count(&counts, &open, large()), Ok(vec![1; 101]));
+    }
+    assert_eq!(names(&folder.path().join("path")), ["statewalk-0.counts", "statewalk-0.lock"]);
+    let bounded = counts.max_depth(90);
+    assert_eq!(count(&bounded, &open, large()), Ok(vec![1; 91]));
+    assert_eq!(count(&bounded, &closed, large()), Ok(vec![1; 81]));
+}
+
+#[test]
+fn an_unfinished_search_is_resumed_only_on_request_and_for_the_same_steps() {
+    let extra =
+        |from, to| Graph::new((0..100).map(|at| (at, at + 1, 1)).chain([(from, to, 1)]), 100);
+    let rerouted = line(100, &[]).hooked(|state| state != 90);
+    let cases = [
+        (corridor(Some(1)), vec![corridor(None), extra(70, 85), extra(70, 99)], false),
+        (line(100, &[]), vec![rerouted], true),
+    ];
+    for (graph, changed, is_undirected) in cases {
+        let folder = tempdir().unwrap();
+        let search = DiskBfs::new(folder.path());
+        let search = if is_undirected { search.undirected() } else { search };
+        count(&search.clone().max_depth(90), &graph, large()).unwrap();
+        assert_says(count(&search, &graph, large()), "call `resume()`");
+        for changed in changed {
+            assert_says(count(&search.clone().resume(), &changed, large()), "have changed");
+        }
+        assert_eq!(count(&search.resume(), &graph, large().expansions(11)), Ok(vec![1; 101]));
+    }
+}
+
+#[test]
+fn a_one_way_step_is_named_wherever_it_is() {
+    let grid = Graph::grid(20);
+    let steps = (0..4 * 19 * 20).map(|edge| grid.edge(edge));
+    let cases = [
+        (line(100, &[(90, 70)]), "[90, 0], at depth 90, to the state encoded as [70, 0]"),
+        // The second step makes up for the first in the number of steps between two layers.
+        (line(100, &[(90, 70), (91, 90)]), "to the state encoded as [70, 0]"),
+        (line(100, &[(90, 70), (89, 101), (101, 89), (101, 102), (102, 101), (102, 90)]), "undone"),
+        // Every state has as many steps in as out.
+        (line(100, &[(90, 101), (101, 102), (102, 90)]), "[90, 0], at depth 90"),
+        (Graph::new(steps.chain([(250, 3, 1)]), 399), "[250, 0], at depth 22"),
+    ];
+    for (graph, step) in cases {
+        let folder = tempdir().unwrap();
+        let search = DiskBfs::new(folder.path()).undirected();
+        for search in [search.clone(), search.max_depth(91)] {
+            assert_says(count(&search, &graph, large().expansions(5000)), step);
+        }
+    }
+    let folder = tempdir().unwrap();
+    let search = DiskBfs::new(folder.path().join("path")).undirected();
+    assert_says(search.solve(&line(100, &[(90, 100)])), "[90, 0], at depth 90");
+    let parallel = line(100, &[(90, 91), (95, 95)]);
+    assert_eq!(
+        count(&DiskBfs::new(folder.path()).undirected(), &parallel, large()),
+        Ok(vec![1; 101])
+    );
+}
+
+#[test]
+fn looking_for_one_way_steps_takes_no_extra_expansions_if_there_are_none() {
+    let (graph, asked) = line(200, &[(150, 150)]).logged();
+    count(&DiskBfs::new(tempdir().unwrap().path()).undirected(), &graph, large()).unwrap();
+    assert_eq!(asked.lock().unwrap().iter().filter(|&&state| state > 100).count(), 100);
+}
+
+#[test]
+fn an_overflow_is_reported_by_every_run() {
+    let (graph, folder) = (corridor(Some(i64::MAX)), tempdir().unwrap());
+    let [path, counts] = ["path", "count"].map(|name| DiskBfs::new(folder.path().join(name)));
+    for _ in 0..2 {
+        assert_eq!(path.solve(&graph), Err(CostOverflow));
+        assert_eq!(count(&counts, &graph, large()), Err(CostOverflow));
+    }
+    // The search goes on after the overflow, and is stopped before it ends.
+    let steps = || (0..100).map(|at| (at, at + 1, 1)).chain([(70, 101, i64::MAX)]);
+    let (graph, search) = (Graph::new(steps(), 101), DiskBfs::new(folder.path()).resume());
+    assert_eq!(search.clone().max_depth(90).solve(&graph), Err(Stopped(StopReason::Depth)));
+    assert_eq!(search.solve(&graph), Err(CostOverflow));
+    assert_eq!(search.solve(&Graph::new(steps(), 100)).map(|solution| solution.cost()), Ok(100));
+}
+
+/// Three states at each depth, with steps to the next depth and back to random earlier states.
+pub fn deep(depth: usize) -> Graph {
+    let steps = |at| {
+        [(at, at / 3 * 3 + 3 + noise(at) % 3, 1), (at, at + 3, 1), (at, noise(at) % (at + 1), 1)]
+    };
+    Graph::new((0..3 * depth).flat_map(steps), 3 * depth)
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_deep_directed_count_reads_and_writes_in_proportion_to_its_depth() {
+    let traffic = || {
+        let io = fs::read_to_string("/proc/thread-self/io").unwrap();
+        let bytes = |line: &str| line.split_once(' ').unwrap().1.parse::<u64>().unwrap();
+        <[u64; 2]>::try_from(Vec::from_iter(io.lines().take(2).map(bytes))).unwrap()
+    };
+    let [short, long] = [1000, 4000].map(|depth| {
+        let (graph, folder, before) = (deep(depth), tempdir().unwrap(), traffic());
+        let search = DiskBfs::new(folder.path()).resume();
+        let limits = || Limits::new().memory(40_000);
+        count(&search.clone().max_depth(depth / 2), &graph, limits()).unwrap();
+        assert_eq!(count(&search, &graph, limits()), Ok(layers(&graph)));
+        [0, 1].map(|kind| traffic()[kind] - before[kind])
+    });
+    // Quadratic growth would give 16.
+    assert!(long[0] < 6 * short[0] && long[1] < 8 * short[1], "{short:?}, {long:?}");
 }
 
 #[test]
 fn a_count_that_is_stopped_anywhere_resumes_rightly() {
     for (graph, is_undirected) in [(Graph::grid(6), true), (Graph::random(60, 1), false)] {
         let (folder, widest) = (tempdir().unwrap(), *layers(&graph).iter().max().unwrap());
-        let search = DiskBfs::new(folder.path());
+        let search = DiskBfs::new(folder.path()).resume();
         let search = if is_undirected { search.undirected() } else { search };
         let mut runs =
             (0..).map(|most| count(&search, &graph, large().expansions(most.min(widest))));
@@ -93,7 +224,7 @@ fn a_count_that_is_stopped_anywhere_resumes_rightly() {
 #[test]
 fn a_layer_in_which_successors_failed_is_not_kept() {
     let (graph, folder, token) = (Graph::chain(80), tempdir().unwrap(), CancelToken::new());
-    let (search, limits) = (DiskBfs::new(folder.path()), large().cancel(token.clone()));
+    let (search, limits) = (DiskBfs::new(folder.path()).resume(), large().cancel(token.clone()));
     let failing = graph.clone().hooked(move |state| state != 70 || (token.cancel(), false).1);
     assert_eq!(count(&search, &failing, limits), Err(Stopped(StopReason::Cancelled)));
     assert_eq!(count(&search, &graph, large()), Ok(vec![1; 81]));
@@ -102,7 +233,7 @@ fn a_layer_in_which_successors_failed_is_not_kept() {
 #[test]
 fn any_damage_to_a_file_is_an_error_that_names_it() {
     let (graph, folder) = (Graph::grid(3), tempdir().unwrap());
-    let search = DiskBfs::new(folder.path()).undirected();
+    let search = DiskBfs::new(folder.path()).undirected().resume();
     count(&search.clone().max_depth(2), &graph, large()).unwrap();
     let other = fs::read(folder.path().join("statewalk-0.layer-1")).unwrap();
     for name in ["statewalk-0.counts", "statewalk-0.layer-2"] {
@@ -164,8 +295,11 @@ fn files_of_version_1_are_read() {
     let puzzle = NPuzzle::new(goal.clone(), goal).unwrap();
     // Enough for depths 3 and 4, and not for a fresh start.
     let limits = Limits::new().expansions(5 + 6);
-    let counts =
-        DiskBfs::new(folder.path()).undirected().max_depth(5).count(&puzzle, limits, |_, _| {});
+    let counts = DiskBfs::new(folder.path()).undirected().resume().max_depth(5).count(
+        &puzzle,
+        limits,
+        |_, _| {},
+    );
     assert_eq!(counts, Ok(vec![1, 2, 3, 5, 6, 7]));
 }
 

@@ -2,8 +2,9 @@ use std::fs;
 
 use statewalk::SearchError::{InvalidCost, NoSolution, Stopped, Unsupported};
 use statewalk::partition::{DistributedAStar, DistributedBfs, Transport};
-use statewalk::{Limits, Search, SearchStrategy, StopReason};
+use statewalk::{CancelToken, Limits, Search, SearchError, SearchStrategy, StopReason};
 
+use super::disk::deep;
 use super::ranks::{Rank, on_ranks};
 use super::{large, layers};
 use crate::graph::{Estimates, Graph, GraphReport, assert_same};
@@ -83,11 +84,54 @@ fn ranks_with_different_problems_refuse_to_search() {
 }
 
 #[test]
+fn a_failure_of_one_ranks_successors_near_the_start_cancels_all() {
+    let results = on_ranks(2, |rank| {
+        [true, false].map(|is_a_star| {
+            let (token, fails) = (CancelToken::new(), rank.rank() == 1);
+            let limits = large().cancel(token.clone());
+            let graph = Graph::chain(100).hooked(move |_| !fails || (token.cancel(), false).1);
+            let search = Search::new(&graph).limits(limits);
+            match is_a_star {
+                true => search.run(DistributedAStar::new(rank, Estimates)).result,
+                false => search.run(DistributedBfs::new(rank)).result,
+            }
+        })
+    });
+    assert_eq!(results.concat(), vec![Err(Stopped(StopReason::Cancelled)); 4]);
+}
+
+#[test]
+fn ranks_check_their_folder_and_their_steps_together() {
+    let folder = tempfile::tempdir().unwrap();
+    let cut = Graph::chain(100).hooked(|state| state != 80);
+    let one_way = Graph::new(
+        (0..100).flat_map(|at| [(at, at + 1, 1), (at + 1, at, 1)]).chain([(90, 70, 1)]),
+        0,
+    );
+    on_ranks(3, |rank| {
+        let count =
+            |search: &DistributedBfs<'_>, graph: &Graph| search.count(graph, large(), |_, _| {});
+        let says =
+            |result: Result<_, SearchError>, words| result.unwrap_err().to_string().contains(words);
+        let (whole, deep) = (Graph::chain(100), deep(400));
+        let search = DistributedBfs::new(rank).folder(folder.path());
+        assert_eq!(count(&search, &cut), Ok(vec![1; 81]));
+        assert_eq!(count(&search.clone().resume().max_depth(90), &whole), Ok(vec![1; 91]));
+        assert!(says(count(&search, &whole), "unfinished"));
+        assert!(says(count(&search.clone().resume(), &cut), "depth 80 have changed"));
+        assert_eq!(count(&search.resume(), &whole), Ok(vec![1; 101]));
+
+        assert!(says(count(&DistributedBfs::new(rank).undirected(), &one_way), "at depth 90"));
+        assert_eq!(count(&DistributedBfs::new(rank), &deep), Ok(layers(&deep)));
+    });
+}
+
+#[test]
 fn a_count_resumes_from_the_last_layer_that_all_ranks_have() {
     let (graph, folder) = (Graph::grid(6), tempfile::tempdir().unwrap());
     let count = |ranks, depth| {
         on_ranks(ranks, |rank| {
-            let search = DistributedBfs::new(rank).folder(folder.path()).max_depth(depth);
+            let search = DistributedBfs::new(rank).folder(folder.path()).resume().max_depth(depth);
             search.count(&graph, large(), |_, _| {})
         })
     };
