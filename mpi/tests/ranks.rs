@@ -9,12 +9,16 @@ use std::{env, fs};
 use serde_json::{Value, json};
 use statewalk::npuzzle::{Board, Goal, Manhattan, NPuzzle, Notation};
 use statewalk::{AStar, Limits, Search, SearchStrategy, StopReason, heuristic};
+use statewalk_mpi::mpi::topology::Color;
+use statewalk_mpi::mpi::traits::{Communicator, Destination, Source};
+use statewalk_mpi::mpi::{self, Threading, environment};
 use statewalk_mpi::{Cluster, DistributedAStar, DistributedBfs, Transport};
 
 const PROGRAM: &str = env!("CARGO_BIN_EXE_npuzzle-mpi");
 /// 31 moves from blank-last.
 const HARD_EIGHT: &str = "8,6,7/2,5,4/3,0,1";
 const HARD_FIFTEEN: &str = "0,12,9,13/15,11,10,14/3,7,2,5/4,8,6,1";
+const SHARED_MEMORY: [(&str, &str); 2] = [("OMPI_MCA_pml", "ob1"), ("OMPI_MCA_btl", "self,vader")];
 
 /// Ranks spin while they wait, so jobs take turns.
 fn turn() -> MutexGuard<'static, ()> {
@@ -27,8 +31,7 @@ fn mpirun(ranks: usize) -> Command {
     let mut command = Command::new("mpirun");
     command.args(["--oversubscribe", "--bind-to", "none", "--timeout", "120", "-n"]);
     command.arg(ranks.to_string()).stdin(Stdio::null());
-    let shared_memory = [("OMPI_MCA_pml", "ob1"), ("OMPI_MCA_btl", "self,vader")];
-    command.envs(shared_memory).env("OMPI_MCA_mpi_yield_when_idle", "1");
+    command.envs(SHARED_MEMORY).env("OMPI_MCA_mpi_yield_when_idle", "1");
     command
 }
 
@@ -89,7 +92,7 @@ fn failures_have_the_exit_codes_of_npuzzle() {
 fn a_killed_rank_fails_the_job_and_the_count_resumes() {
     let (_turn, folder) = (turn(), tempfile::tempdir().unwrap());
     let line = format!("count --size 4 --work-dir {}", folder.path().display());
-    // Each rank notes its process id.
+    // Each rank writes down its process id.
     let script = format!(
         "echo $$ > {}/pid$OMPI_COMM_WORLD_RANK; exec \"$0\" {line}",
         folder.path().display()
@@ -114,6 +117,51 @@ fn a_killed_rank_fails_the_job_and_the_count_resumes() {
     assert!(run(3, &line, 2).is_empty());
 }
 
+#[test]
+fn a_world_that_is_smaller_than_the_slurm_step_is_refused() {
+    let _turn = turn();
+    let count = ["count", "--size", "2"];
+    let mut alone = Command::new(PROGRAM);
+    alone.args(count).envs(SHARED_MEMORY).env("OMPI_MCA_ess_singleton_isolated", "1");
+    let (code, out, err) = finish(alone.env("SLURM_STEP_NUM_TASKS", "128"));
+    assert!(
+        code == 2 && out.is_empty() && err.contains("128 tasks, but MPI connected only 1"),
+        "{err}"
+    );
+    assert_eq!(finish(alone.env("SLURM_STEP_NUM_TASKS", "1")).0, 0);
+    // Here the step would be that of the daemons, one on each node.
+    assert_eq!(finish(mpirun(2).arg(PROGRAM).args(count).env("SLURM_STEP_NUM_TASKS", "4")).0, 0);
+}
+
+#[test]
+fn sigterm_to_one_rank_stops_all_in_order() {
+    let (_turn, folder) = (turn(), tempfile::tempdir().unwrap());
+    let script = "echo $$ > pid$OMPI_COMM_WORLD_RANK; exec \"$0\" count --size 4";
+    let mut job = mpirun(2);
+    job.args(["sh", "-c", script, PROGRAM]).current_dir(&folder);
+    let mut job = job.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut lines = BufReader::new(job.stdout.take().unwrap()).lines();
+    assert_eq!(lines.nth(12).unwrap().unwrap(), "depth 12: 7808");
+    let kill = Command::new("sh").args(["-c", "kill $(cat pid1)"]).current_dir(&folder).status();
+    assert!(kill.unwrap().success());
+    let output = job.wait_with_output().unwrap();
+    let err = String::from_utf8_lossy(&output.stderr);
+    assert!(output.status.code() == Some(3) && err.contains("stopped: cancelled"), "{err}");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn the_ranks_on_a_machine_share_half_of_its_memory_by_default() {
+    const KIB: u64 = 600 << 10;
+    let _turn = turn();
+    let script = format!("ulimit -v {KIB}; exec \"$0\" solve --board {HARD_FIFTEEN} --format json");
+    let (code, out, err) = finish(mpirun(2).args(["sh", "-c", &script, PROGRAM]));
+    assert_eq!(code, 3, "{err}");
+    let result: Value = serde_json::from_str(&out).unwrap();
+    let peak = result["peak_bytes"].as_u64().unwrap() >> 10;
+    assert!(result["reason"] == "memory" && (KIB / 4..=KIB / 2).contains(&peak), "{result}");
+}
+
 /// Runs `scenario` of the test below on two ranks.
 fn play(scenario: &str) -> (i32, String) {
     let mut job = mpirun(2);
@@ -122,18 +170,47 @@ fn play(scenario: &str) -> (i32, String) {
     (code, err)
 }
 
+/// Searches inside a program that has started MPI, and has a message of its own on the way.
+fn search_inside_an_mpi_program() {
+    let universe = mpi::initialize().unwrap();
+    let (world, easy) = (universe.world(), puzzle(HARD_EIGHT));
+    let other = world.process_at_rank(1 - world.rank());
+    let alone = world.split_by_color(Color::with_value(world.rank())).unwrap();
+    mpi::request::scope(|scope| {
+        let sent = other.immediate_send(scope, &7_u8);
+        for (communicator, ranks) in [(&world, 2), (&alone, 1)] {
+            let cluster = Cluster::from_communicator(communicator);
+            let cost = DistributedAStar::new(&cluster, Manhattan).solve(&easy).unwrap().cost();
+            assert_eq!((cost, cluster.ranks(), cluster.ranks_on_machine()), (31, ranks, ranks));
+        }
+        assert_eq!(other.receive::<u8>().0, 7);
+        sent.wait();
+    });
+    let late = Cluster::from_communicator(&world);
+    drop((alone, universe, late));
+}
+
 #[test]
-fn as_a_rank() {
+fn as_a_rank() -> Result<(), Box<dyn std::error::Error>> {
     let Ok(scenario) = env::var("SCENARIO") else {
         let _turn = turn();
-        for (scenario, code, words) in
-            [("limit", 0, ""), ("panic", 101, "a bad estimate"), ("leave", 2, "rank 1 has ended")]
-        {
+        let cases = [
+            ("limit", 0, ""),
+            ("inside", 0, ""),
+            ("panic", 101, "a bad estimate"),
+            ("leave", 101, "no such input"),
+            ("leave", 101, "rank 1 has ended"),
+        ];
+        for (scenario, code, words) in cases {
             let (found, err) = play(scenario);
             assert!(found == code && err.contains(words), "{scenario}: {found}, {err}");
         }
-        return;
+        return Ok(());
     };
+    if scenario == "inside" {
+        search_inside_an_mpi_program();
+        return Ok(());
+    }
     let (cluster, hard) = (Cluster::join().unwrap(), puzzle(HARD_FIFTEEN));
     let is_second = cluster.rank() == 1;
     match &*scenario {
@@ -149,8 +226,12 @@ fn as_a_rank() {
             let cost = DistributedAStar::new(&cluster, Manhattan).solve(&easy).unwrap().cost();
             assert_eq!(cost, AStar::new(Manhattan).solve(&easy).unwrap().cost());
             assert!(Cluster::join().is_err());
+            assert_eq!(environment::threading_support(), Threading::Funneled);
         }
-        "leave" if is_second => {}
+        "leave" if is_second => return Err("no such input".into()),
+        "leave" => {
+            eprintln!("{}", DistributedAStar::new(&cluster, Manhattan).solve(&hard).unwrap_err())
+        }
         _ => {
             let faulty = heuristic::from_fn(|_: &NPuzzle, _: &Board| {
                 assert!(!is_second, "a bad estimate");
@@ -160,4 +241,5 @@ fn as_a_rank() {
             unreachable!("the job has been ended, so there is no {result:?}");
         }
     }
+    Ok(())
 }

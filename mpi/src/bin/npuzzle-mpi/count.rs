@@ -2,11 +2,12 @@
 
 use anyhow::{Context, Result};
 use clap::ValueEnum;
+use statewalk::SearchError;
 use statewalk::npuzzle::NPuzzle;
-use statewalk::{CancelToken, SearchError};
 use statewalk_mpi::Cluster;
 
 use crate::options::Options;
+use crate::signals::cancel_on_signal;
 use crate::{Exit, print, tell};
 
 #[derive(clap::Args)]
@@ -38,8 +39,8 @@ fn parse_size(text: &str) -> Result<(usize, usize)> {
 pub fn run(Arguments { size, format, options }: &Arguments, cluster: &Cluster) -> Result<Exit> {
     let goal = options.goal(*size, cluster)?;
     let puzzle = NPuzzle::new(goal.clone(), goal)?;
-    let (cancel, mut written) = (CancelToken::new(), Ok(()));
-    let limits = options.limits().cancel(cancel.clone());
+    let (cancel, mut written) = (cancel_on_signal(), Ok(()));
+    let limits = options.limits(cluster, cancel.clone());
     let counts = options.bfs(cluster).count(&puzzle, limits, |depth, states| {
         let line = match format {
             Format::Text => format!("depth {depth}: {states}"),

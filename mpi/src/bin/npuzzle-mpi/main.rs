@@ -1,7 +1,11 @@
 //! `npuzzle-mpi`: counts and solves sliding puzzles on all the ranks of an MPI job.
 
 mod count;
+// This file and `signals.rs` are links to those of `npuzzle`, so both programs behave alike.
+#[allow(dead_code, reason = "this program starts no threads")]
+mod machine;
 mod options;
+mod signals;
 mod solve;
 
 use std::fmt::Display;
@@ -36,7 +40,7 @@ enum Exit {
     Stopped = 3,
 }
 
-/// All ranks come to the same results and errors, so only the first speaks.
+/// All ranks get the same results and errors, so only the first prints them.
 fn print(cluster: &Cluster, line: impl Display) -> Result<()> {
     if cluster.rank() == 0 {
         writeln!(io::stdout(), "{line}").context("cannot write to standard output")?;
@@ -51,7 +55,13 @@ fn tell(cluster: &Cluster, line: impl Display) {
 }
 
 fn main() -> ExitCode {
-    let cluster = Cluster::join().expect("MPI is started only here");
+    let cluster = match Cluster::join() {
+        Ok(cluster) => cluster,
+        Err(error) => {
+            let _ = writeln!(io::stderr(), "error: {error}");
+            return ExitCode::from(Exit::BadInput as u8);
+        }
+    };
     let result = match Command::try_parse() {
         Ok(Command::Count(arguments)) => count::run(&arguments, &cluster),
         Ok(Command::Solve(arguments)) => solve::run(&arguments, &cluster),

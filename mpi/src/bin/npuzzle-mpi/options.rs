@@ -7,14 +7,18 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use bytesize::ByteSize;
-use statewalk::Limits;
 use statewalk::npuzzle::{Board, Goal, Grouping, read_puzzles};
 use statewalk::partition::Wire;
+use statewalk::{CancelToken, Limits};
 use statewalk_mpi::{Cluster, DistributedBfs, Transport};
+
+use crate::machine;
 
 pub const GOALS: [(&str, Goal); 3] =
     [("blank-last", Goal::BlankLast), ("blank-first", Goal::BlankFirst), ("snail", Goal::Snail)];
 const MAX_FILE_BYTES: usize = 64 << 20;
+const MAX_DEFAULT_MEMORY: u64 = 8 << 30;
+const MAX_DEFAULT_MEMORY_ON_DISK: u64 = 256 << 20;
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -30,24 +34,35 @@ pub struct Options {
     /// Stop after this long, such as 500ms, 10s or 2m
     #[arg(long, value_name = "TIME", value_parser = parse_time)]
     time_limit: Option<Duration>,
-    /// The memory of each rank, such as 2GiB [default: no limit, or 256MiB with --work-dir]
+    /// The memory of each rank, such as 2GiB [default: its share of half of what there is, at most 8GiB, or 256MiB with --work-dir]
     #[arg(long, value_name = "SIZE", value_parser = parse_memory)]
     memory_limit: Option<usize>,
 }
 
 impl Options {
-    pub fn limits(&self) -> Limits {
-        let limits = self.memory_limit.into_iter().fold(Limits::new(), Limits::memory);
+    pub fn limits(&self, cluster: &Cluster, cancel: CancelToken) -> Limits {
+        let default = || {
+            let share =
+                machine::memory().unwrap_or(u64::MAX) / 2 / cluster.ranks_on_machine() as u64;
+            let most = if self.work_dir.is_some() {
+                MAX_DEFAULT_MEMORY_ON_DISK
+            } else {
+                MAX_DEFAULT_MEMORY
+            };
+            share.min(most).try_into().unwrap_or(usize::MAX)
+        };
+        let limits = Limits::new().memory(self.memory_limit.unwrap_or_else(default)).cancel(cancel);
         self.time_limit.into_iter().fold(limits, Limits::time)
     }
 
     pub fn bfs<'a>(&self, cluster: &'a Cluster) -> DistributedBfs<'a> {
-        let search = DistributedBfs::new(cluster).undirected();
+        // The options name the whole problem, so the layers of an earlier run cannot be stale.
+        let search = DistributedBfs::new(cluster).undirected().resume();
         let search = self.work_dir.iter().fold(search, DistributedBfs::folder);
         self.max_depth.into_iter().fold(search, DistributedBfs::max_depth)
     }
 
-    /// The goal for boards of `size`, which a goal that is written out does not need.
+    /// The goal for boards of `size`. A goal that is written out as a board needs no size.
     pub fn goal(&self, size: Option<(usize, usize)>, cluster: &Cluster) -> Result<Board> {
         let text = self.goal.as_deref().unwrap_or(GOALS[0].0);
         if let Some((_, goal)) = GOALS.iter().find(|(name, _)| name.eq_ignore_ascii_case(text)) {
@@ -75,15 +90,15 @@ impl Options {
 
 /// The text of a file, or of standard input, on the first rank. The others may have neither.
 pub fn read(path: Option<&Path>, cluster: &Cluster) -> Result<String> {
-    let mut parcel = Vec::new();
+    let mut message = Vec::new();
     if cluster.rank() == 0 {
         let text = path.map_or_else(|| decode(io::stdin()), |path| decode(File::open(path)?));
-        (text.is_ok(), text.unwrap_or_else(|error| error.to_string())).write(&mut parcel);
+        (text.is_ok(), text.unwrap_or_else(|error| error.to_string())).write(&mut message);
     }
-    let mut parcels = vec![parcel; cluster.ranks()];
-    cluster.exchange(&mut parcels)?;
+    let mut messages = vec![message; cluster.ranks()];
+    cluster.exchange(&mut messages)?;
     let name = path.map_or("standard input".into(), Path::to_string_lossy);
-    match Wire::read(&mut &parcels[0][..]).context("the ranks run different commands")? {
+    match Wire::read(&mut &messages[0][..]).context("the ranks run different commands")? {
         (true, text) => Ok(text),
         (false, error) => Err(anyhow!("cannot read {name}: {error}")),
     }
@@ -105,7 +120,7 @@ fn parse_time(text: &str) -> Result<Duration> {
     time.context("write a time such as 500ms, 10s or 2m")
 }
 
-/// A bare number is bytes, so a small one is a unit left out.
+/// A bare number is bytes, so a small one probably lacks its unit.
 fn parse_memory(text: &str) -> Result<usize> {
     let size = text.parse::<ByteSize>().ok().context("write a size such as 500MB or 2GiB")?;
     ensure!(text.parse::<f64>().is_err() || size.0 >= 1 << 16, "add a unit, as in {text}MiB");

@@ -13,6 +13,7 @@ use statewalk::{Heuristic, Report, Search, SearchError, StopReason};
 use statewalk_mpi::{Cluster, DistributedAStar};
 
 use crate::options::{GOALS, Options, read};
+use crate::signals::cancel_on_signal;
 use crate::{Exit, print, tell};
 
 #[derive(clap::Args)]
@@ -82,7 +83,7 @@ pub fn run(arguments: &Arguments, cluster: &Cluster) -> Result<Exit> {
         HeuristicName::Manhattan => &Manhattan,
         HeuristicName::LinearConflict => &LinearConflict,
     };
-    let search = Search::new(&puzzle).limits(options.limits());
+    let search = Search::new(&puzzle).limits(options.limits(cluster, cancel_on_signal()));
     let report = match strategy {
         Strategy::Astar => search.run(DistributedAStar::new(cluster, heuristic)),
         Strategy::Bfs => search.run(options.bfs(cluster)),
@@ -140,6 +141,7 @@ fn describe(
                 StopReason::Time => "time",
                 StopReason::Memory => "memory",
                 StopReason::Depth => "depth",
+                StopReason::Cancelled => "cancelled",
                 _ => "limit",
             };
             (Exit::Stopped, "stopped", vec![("reason", reason.into())])

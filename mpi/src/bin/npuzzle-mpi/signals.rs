@@ -1,0 +1,1 @@
+../../../../src/bin/npuzzle/signals.rs
