@@ -6,17 +6,29 @@ use serde_json::json;
 use crate::{Folder, HARD_EIGHT, data, run};
 
 #[test]
-fn every_depth_is_printed_and_a_temporary_folder_is_removed() {
-    let folder = Folder::new();
-    let counted = crate::Run::from(
-        folder.command("count --size 2").env("TMPDIR", folder.path("")).output().unwrap(),
-    );
-    counted.exits(0).prints("depth 0: 1\ndepth 1: 2\n").prints("depth 6: 1\ntotal: 12\n");
-    assert_eq!(fs::read_dir(folder.path("")).unwrap().count(), 0);
-
+fn every_depth_is_printed() {
+    run("count --size 2")
+        .exits(0)
+        .prints("depth 0: 1\ndepth 1: 2\n")
+        .prints("depth 6: 1\ntotal: 12\n");
     let from_centre = run("count --size 3 --goal snail --max-depth 3 --format json").exits(0);
     assert_eq!(from_centre.column("depth"), json!([0, 1, 2, 3]));
     assert_eq!(from_centre.column("states"), json!([1, 4, 8, 8]));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn the_default_folder_is_in_the_cache_and_is_removed_even_after_a_kill() {
+    let folder = Folder::new();
+    let folders = || fs::read_dir(folder.path(".cache")).unwrap().count();
+    let mut first = folder.command("count --size 4").spawn().unwrap();
+    let mut lines = BufReader::new(first.stdout.take().unwrap()).lines();
+    assert_eq!(lines.nth(12).unwrap().unwrap(), "depth 12: 7808");
+    let while_running = (folder.run("count --size 2").code, folders());
+    first.kill().and_then(|()| first.wait()).unwrap();
+    assert_eq!(while_running, (Some(0), 1));
+    folder.run("count --size 2").exits(0);
+    assert_eq!(folders(), 0);
 }
 
 #[test]

@@ -1,12 +1,14 @@
 //! `npuzzle count`.
 
-use std::path::PathBuf;
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
 use clap::ValueEnum;
 use statewalk::npuzzle::NPuzzle;
 use statewalk::{DiskBfs, Limits, SearchError, StopReason};
+use tempfile::TempDir;
 
 use crate::Exit;
 use crate::goal::{GoalOption, Size};
@@ -28,7 +30,7 @@ pub struct Arguments {
     /// How to write each depth
     #[arg(long, default_value = "text")]
     format: Format,
-    /// Keep the files here, and resume from them [default: a temporary folder]
+    /// Keep the files here, and resume from them [default: in the user's cache folder, until the count ends]
     #[arg(long, value_name = "DIR")]
     work_dir: Option<PathBuf>,
     /// Use at most this much memory; less takes more passes over the files
@@ -57,15 +59,15 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     let folder = match &arguments.work_dir {
         Some(folder) => folder,
         None => {
-            temporary = tempfile::TempDir::with_prefix("npuzzle-count-")
-                .context("cannot make a temporary folder; give --work-dir")?;
+            temporary = temporary_folder()?;
             temporary.path()
         }
     };
     let search = arguments.max_depth.into_iter().fold(DiskBfs::new(folder), DiskBfs::max_depth);
 
     let (display, mut output, mut written) = (Display::search(), Output::standard(), Ok(()));
-    let counts = search.undirected().count(&puzzle, limits, |depth, states| {
+    // The options name the whole problem, so the layers of an earlier run cannot be stale.
+    let counts = search.undirected().resume().count(&puzzle, limits, |depth, states| {
         display.news().depth(depth + 1);
         let line = match arguments.format {
             Format::Text => format!("depth {depth}: {states}"),
@@ -95,10 +97,30 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     Ok(Exit::Success)
 }
 
+/// Makes a folder in the user's cache folder. The system's temporary folder is often in memory.
+fn temporary_folder() -> Result<TempDir> {
+    const PREFIX: &str = "npuzzle-count-";
+    let caches = dirs::cache_dir().context("this user has no cache folder; give --work-dir")?;
+    for entry in fs::read_dir(&caches).into_iter().flatten().flatten() {
+        if entry.file_name().to_string_lossy().starts_with(PREFIX) && is_abandoned(&entry.path()) {
+            let _ = fs::remove_dir_all(entry.path());
+        }
+    }
+    fs::create_dir_all(&caches)
+        .and_then(|()| TempDir::with_prefix_in(PREFIX, &caches))
+        .with_context(|| format!("cannot make a folder in {}; give --work-dir", caches.display()))
+}
+
+/// Whether the count that used `folder` was killed. A count takes its lock before it saves counts.
+fn is_abandoned(folder: &Path) -> bool {
+    let lock = || File::options().write(true).open(folder.join("statewalk-0.lock"));
+    folder.join("statewalk-0.counts").exists() && lock().is_ok_and(|lock| lock.try_lock().is_ok())
+}
+
 fn advice(reason: StopReason, arguments: &Arguments) -> &'static str {
     match (reason, &arguments.work_dir) {
         (StopReason::Memory, _) => "raise --memory-limit",
-        (_, Some(_)) => "the same command goes on from the last depth",
+        (_, Some(_)) => "the same command continues from the last depth",
         (_, None) => "with --work-dir, a count can be resumed",
     }
 }
