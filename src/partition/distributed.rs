@@ -153,8 +153,8 @@ impl<P: Encode<Cost: Wire>, H: Heuristic<P>> SearchStrategy<P> for DistributedAS
         meet(transport, identity)?;
 
         let partition = Partition::new(problem, heuristic, owner, rank, ranks);
-        let post = Remote::new(problem, transport);
-        let ending = nodes::search(LowestF::new(), partition, seeds, &post, monitor);
+        let remote = Remote::new(problem, transport);
+        let ending = nodes::search(LowestF::new(), partition, seeds, &remote, monitor);
         add_other_ranks::<P>(transport, &before, monitor);
         ending.conclude(monitor, |states| replay(problem, states))
     }

@@ -1,6 +1,7 @@
 //! Recognising a problem, so that a folder and all ranks of a search are known to have the same one.
 
 use rustc_hash::FxHashSet;
+use smallvec::SmallVec;
 
 use super::encode::{Encode, encode, encoded, lossy, stable_hash};
 use super::wire::Wire;
@@ -66,10 +67,12 @@ impl Identity {
     }
 }
 
-pub(super) fn children<P: Encode>(problem: &P, state: &P::State) -> Vec<P::State> {
-    let mut children = Vec::new();
+pub(super) fn children<P: Encode>(problem: &P, state: &P::State) -> SmallVec<[P::State; 4]> {
+    let mut children = SmallVec::new();
     problem.successors(state, |_, child, cost| {
-        children.extend((!cost.is_impassable()).then_some(child));
+        if !cost.is_impassable() {
+            children.push(child);
+        }
     });
     children
 }
@@ -96,8 +99,9 @@ pub(super) fn one_way_step<P: Encode>(
             .successors(child, |_, back, cost| is_found |= back == *state && !cost.is_impassable());
         is_found
     };
-    let child = children(problem, state).into_iter().take(most).find(|it| !leads_back(it))?;
-    let [from, to] = [state, &child].map(|state| encoded(problem, state));
+    let children = children(problem, state);
+    let child = children.iter().take(most).find(|child| !leads_back(child))?;
+    let [from, to] = [state, child].map(|state| encoded(problem, state));
     Some(SearchError::Unsupported(format!(
         "the search is `undirected`, but the step from the state encoded as {from:?}, \
          at depth {depth}, to the state encoded as {to:?} cannot be undone"

@@ -47,7 +47,7 @@ impl Plan {
 /// The most layers that the checkpoint after one with `layers` can have. A checkpoint rewrites all
 /// counts, so making one for each narrow layer of a very deep search would take quadratic time.
 pub(super) fn checkpoint_after(layers: usize) -> usize {
-    layers + 1 + layers / 1024
+    layers + 1 + layers / 256
 }
 
 impl Settings {

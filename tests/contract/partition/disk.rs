@@ -196,10 +196,10 @@ fn a_deep_directed_count_reads_and_writes_in_proportion_to_its_depth() {
         let bytes = |line: &str| line.split_once(' ').unwrap().1.parse::<u64>().unwrap();
         <[u64; 2]>::try_from(Vec::from_iter(io.lines().take(2).map(bytes))).unwrap()
     };
-    let [short, long] = [1000, 4000].map(|depth| {
+    let [short, long] = [400, 1600].map(|depth| {
         let (graph, folder, before) = (deep(depth), tempdir().unwrap(), traffic());
         let search = DiskBfs::new(folder.path()).resume();
-        let limits = || Limits::new().memory(40_000);
+        let limits = || Limits::new().memory(30_000);
         count(&search.clone().max_depth(depth / 2), &graph, limits()).unwrap();
         assert_eq!(count(&search, &graph, limits()), Ok(layers(&graph)));
         [0, 1].map(|kind| traffic()[kind] - before[kind])
