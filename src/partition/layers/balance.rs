@@ -19,10 +19,8 @@ pub(super) struct Steps {
 impl Steps {
     #[inline(always)]
     pub(super) fn add(&mut self, record: &[u8], count: u64) {
-        if count > 0 {
-            self.count += count;
-            self.hashes += stable_hash(record).wrapping_mul(count);
-        }
+        self.count += count;
+        self.hashes += stable_hash(record).wrapping_mul(count);
     }
 }
 

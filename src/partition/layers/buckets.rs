@@ -158,7 +158,9 @@ impl Buckets {
             let mut reader = Reader::new(Pile::Layer(depth), vec![bucket], width);
             while let Some(records) = reader.next(&mut *self.store, TOGETHER)? {
                 for record in records.chunks_exact(width) {
-                    steps.add(record, self.set.remove(record));
+                    if let Some(copies) = self.set.remove(record) {
+                        steps.add(record, copies);
+                    }
                 }
                 check(self.bytes())?;
             }

@@ -54,11 +54,11 @@ impl RecordSet {
         true
     }
 
-    /// Removes `record`, and returns how often it had been inserted.
+    /// Removes `record`, and returns how often it had been inserted, if it ever was.
     #[inline(always)]
-    pub(super) fn remove(&mut self, record: &[u8]) -> u64 {
+    pub(super) fn remove(&mut self, record: &[u8]) -> Option<u64> {
         let (_, found) = self.find(Self::hash(record), record);
-        found.map_or(0, |id| mem::take(&mut self.copies[id as usize]).into())
+        found.map(|id| mem::take(&mut self.copies[id as usize]).into())
     }
 
     /// The records that were not removed, and how often each was inserted.
