@@ -7,16 +7,14 @@ use super::encode::{Encode, encode, stable_hash};
 use super::exchange::owner;
 use super::identity::Identity;
 use super::layers::Settings;
-use super::nodes::{self, Address, LowestF, Partition, Seeds};
-use super::path::replay;
-use super::remote::Remote;
+use super::nodes::{AStarPartition, Address, Sender, message};
+use super::remote;
 use super::transport::{Transport, agree, meet};
 use super::wire::Wire;
 use crate::cost::Cost;
 use crate::error::SearchError;
 use crate::heuristic::Heuristic;
 use crate::search::{Limits, Monitor, SearchResult, SearchStrategy, Stats};
-use crate::space::Foreign;
 
 /// The search of [`DiskBfs`](crate::DiskBfs), with each layer shared out among the ranks of a
 /// [`Transport`]. It keeps the layers in memory, unless it is given a [`folder`](Self::folder).
@@ -132,19 +130,20 @@ impl<P: Encode<Cost: Wire>, H: Heuristic<P>> SearchStrategy<P> for DistributedAS
         let (transport, heuristic, before) = (self.transport, &self.heuristic, monitor.stats());
         let (rank, ranks, mut record) =
             (transport.rank(), transport.ranks(), vec![0; problem.encoded_len()]);
-        let mut owner = |state: &P::State| {
+        let mut owner = |state: &P::State, _| {
             encode(problem, state, &mut record);
             owner(stable_hash(&record), ranks)
         };
 
-        let mut seeds = Seeds::<P> { closed: Vec::new(), open: Vec::new() };
+        let mut own = Vec::new();
         let identity = Identity::of(problem, "A*", false);
         // A successor function that failed has cancelled the search, and its sample is wrong.
         let identity = monitor.check().and(identity).and_then(|identity| {
-            monitor.admit_starts(problem, heuristic, monitor.starts(problem)?, |_, state, h| {
-                if owner(&state) == rank {
-                    let (g, origin) = (P::Cost::ZERO, Address::NONE);
-                    seeds.open.push(Foreign { state, action: None, g, h, origin });
+            let starts = monitor.starts(problem)?;
+            monitor.admit_starts(problem, Some(heuristic), starts, |_, state, h| {
+                let start = message(state, (P::Cost::ZERO, h), Address::NONE);
+                if owner(&start.state, start.key) == rank {
+                    own.push(start);
                 }
                 Ok(())
             })?;
@@ -152,11 +151,10 @@ impl<P: Encode<Cost: Wire>, H: Heuristic<P>> SearchStrategy<P> for DistributedAS
         });
         meet(transport, identity)?;
 
-        let partition = Partition::new(problem, heuristic, owner, rank, ranks);
-        let remote = Remote::new(problem, transport);
-        let ending = nodes::search(LowestF::new(), partition, seeds, &remote, monitor);
+        let partition = AStarPartition::new(Sender::new(problem, rank, owner), heuristic);
+        let result = remote::search(problem, (partition, own), transport, monitor);
         add_other_ranks::<P>(transport, &before, monitor);
-        ending.conclude(monitor, |states| replay(problem, states))
+        result
     }
 }
 

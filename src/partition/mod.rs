@@ -17,7 +17,6 @@ mod identity;
 mod layers;
 #[cfg(any(feature = "parallel", feature = "distributed"))]
 pub(crate) mod nodes;
-mod path;
 #[cfg(feature = "distributed")]
 mod remote;
 #[cfg(feature = "disk")]
@@ -25,6 +24,8 @@ mod transport;
 #[cfg(feature = "disk")]
 mod wire;
 
+#[cfg(feature = "parallel")]
+pub(crate) use exchange::{combine, owner};
 #[cfg(feature = "disk")]
 pub use {disk::DiskBfs, encode::Encode};
 #[cfg(feature = "distributed")]
@@ -32,9 +33,4 @@ pub use {
     distributed::{DistributedAStar, DistributedBfs},
     transport::Transport,
     wire::Wire,
-};
-#[cfg(feature = "parallel")]
-pub(crate) use {
-    exchange::{Note, Post, owner},
-    path::replay,
 };

@@ -1,6 +1,6 @@
-//! The post between processes, which carries only bytes.
+//! The connection between processes, which carries only bytes.
 
-use super::exchange::{Note, Post};
+use super::exchange::combine;
 use super::identity::Identity;
 use super::wire::Wire;
 use crate::error::SearchError;
@@ -13,7 +13,7 @@ use crate::error::SearchError;
 /// use statewalk::partition::{DistributedAStar, Transport};
 /// use statewalk::{SearchError, SearchStrategy};
 ///
-/// /// A single rank, whose only parcel is for itself.
+/// /// A single rank, whose only message is for itself.
 /// struct Alone;
 ///
 /// impl Transport for Alone {
@@ -40,13 +40,13 @@ pub trait Transport {
     /// How many ranks there are. A search refuses more than 65,535.
     fn ranks(&self) -> usize;
 
-    /// Sends `parcels[i]` to each rank `i`, and replaces it with the parcel that rank `i` has for
+    /// Sends `messages[i]` to each rank `i`, and replaces it with the message that rank `i` has for
     /// this one. All ranks call it the same number of times.
     ///
     /// # Errors
     ///
     /// If a rank is lost. Every later call must then fail too.
-    fn exchange(&self, parcels: &mut [Vec<u8>]) -> Result<(), SearchError>;
+    fn exchange(&self, messages: &mut [Vec<u8>]) -> Result<(), SearchError>;
 }
 
 /// The only rank.
@@ -64,42 +64,66 @@ impl Transport for Alone {
     }
 }
 
-/// A parcel is the mail, then the note, then the note's length in four bytes.
-impl<N: Wire> Post<u8, N> for dyn Transport + '_ {
-    fn exchange(&self, mail: &mut [Vec<u8>], note: Note<N>) -> Result<Vec<Note<N>>, SearchError> {
-        let mut tail = Vec::new();
-        note.is_ok().write(&mut tail);
-        match note {
-            Ok(note) => note.write(&mut tail),
-            Err(error) => error.write(&mut tail),
+/// Sends `messages[i]` and `own` to each rank `i`, and replaces the messages with those received.
+/// Every rank gets the same answer: the statuses merged, or the most severe error.
+pub(super) fn exchange<T: Wire>(
+    ranks: &dyn Transport,
+    messages: &mut [Vec<u8>],
+    own: Result<T, SearchError>,
+    merge: fn(T, T) -> T,
+) -> Result<T, SearchError> {
+    // The status follows the message, and its length comes last, in four bytes.
+    let mut tail = Vec::new();
+    own.is_ok().write(&mut tail);
+    match own {
+        Ok(status) => status.write(&mut tail),
+        Err(error) => error.write(&mut tail),
+    }
+    (tail.len() as u32).write(&mut tail);
+    messages.iter_mut().for_each(|message| message.extend_from_slice(&tail));
+    ranks.exchange(messages)?;
+    let statuses = messages.iter_mut().map(|it| take_status(it).unwrap_or_else(|| Err(garbled())));
+    statuses.reduce(|left, right| combine(left, right, merge)).expect("there is a rank")
+}
+
+fn take_status<T: Wire>(message: &mut Vec<u8>) -> Option<Result<T, SearchError>> {
+    let (rest, &len) = message.split_last_chunk()?;
+    let message_len = rest.len().checked_sub(u32::from_le_bytes(len) as usize)?;
+    let bytes = &mut &rest[message_len..];
+    let status = if bool::read(bytes)? { Ok(T::read(bytes)?) } else { Err(Wire::read(bytes)?) };
+    message.truncate(message_len);
+    Some(status)
+}
+
+/// An [`exchange`] with no messages.
+pub(super) fn agree<T: Wire>(
+    ranks: &dyn Transport,
+    own: Result<T, SearchError>,
+    merge: fn(T, T) -> T,
+) -> Result<T, SearchError> {
+    exchange(ranks, &mut vec![Vec::new(); ranks.ranks()], own, merge)
+}
+
+/// Runs rounds until no rank's `round` returns `true`. It is given the messages that were received,
+/// and leaves in their place those to send.
+pub(super) fn run_rounds(
+    ranks: &dyn Transport,
+    messages: &mut [Vec<u8>],
+    mut round: impl FnMut(&mut [Vec<u8>]) -> Result<bool, SearchError>,
+) -> Result<(), SearchError> {
+    loop {
+        let is_active = round(messages);
+        if !exchange(ranks, messages, is_active, |left, right| left || right)? {
+            return Ok(());
         }
-        (tail.len() as u32).write(&mut tail);
-        mail.iter_mut().for_each(|parcel| parcel.extend_from_slice(&tail));
-        Transport::exchange(self, mail)?;
-        mail.iter_mut().map(|parcel| take_note(parcel).ok_or_else(garbled)).collect()
     }
 }
 
-fn take_note<N: Wire>(parcel: &mut Vec<u8>) -> Option<Note<N>> {
-    let (rest, &len) = parcel.split_last_chunk()?;
-    let mail_len = rest.len().checked_sub(u32::from_le_bytes(len) as usize)?;
-    let bytes = &mut &rest[mail_len..];
-    let note = if bool::read(bytes)? { Ok(N::read(bytes)?) } else { Err(Wire::read(bytes)?) };
-    parcel.truncate(mail_len);
-    Some(note)
-}
-
-/// Agrees on a note with no mail beside it.
-pub(super) fn agree<N: Wire>(
-    ranks: &dyn Transport,
-    note: Note<N>,
-    merge: fn(N, N) -> N,
-) -> Note<N> {
-    ranks.agree(&mut vec![Vec::new(); ranks.ranks()], note, merge)
-}
-
 /// Checks that all ranks have begun the same search, which is `own` here.
-pub(super) fn meet(ranks: &dyn Transport, own: Note<Identity>) -> Note<Identity> {
+pub(super) fn meet(
+    ranks: &dyn Transport,
+    own: Result<Identity, SearchError>,
+) -> Result<Identity, SearchError> {
     if ranks.ranks() > usize::from(u16::MAX) {
         return Err(SearchError::Unsupported("a search can have at most 65,535 ranks".into()));
     }

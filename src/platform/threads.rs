@@ -1,8 +1,14 @@
-//! Runs one piece of work on several threads, or on as many as the system has room for.
+//! The one place where threads are started.
 
-use std::{panic, thread};
+use std::panic;
+use std::thread::{self, Thread};
 
 use super::block::Block;
+
+#[cfg(feature = "parallel")]
+mod team;
+#[cfg(feature = "parallel")]
+pub(crate) use team::{Team, with_team};
 
 /// The address space that a thread may take before it does any work: its stack, and the 128 MiB
 /// that glibc maps to carve out its arena.
@@ -14,6 +20,14 @@ pub(crate) fn count(threads: usize) -> usize {
         0 => thread::available_parallelism().map_or(1, usize::from),
         threads => threads,
     }
+}
+
+/// How many threads a search gets when a user asks for `threads`. It is at least one.
+#[cfg(feature = "parallel")]
+pub(crate) fn usable(threads: usize) -> usize {
+    /// Every pair of partitions has a buffer, so more would spend their time on empty ones.
+    const MOST: usize = 256;
+    with_room(count(threads).min(MOST), 0).max(1)
 }
 
 /// Runs `own()` on this thread and `other(index)` on up to `threads - 1` more, numbered from 1, and
@@ -30,13 +44,23 @@ pub(crate) fn run<T: Send>(
     if threads <= 1 {
         return vec![own()];
     }
+    let (own, others) = scoped(with_room(threads, bytes_each), |_| own(), other);
+    [own].into_iter().chain(others).collect()
+}
+
+/// As [`run`], but `own` is given the other threads. A panic is passed on once all have ended.
+fn scoped<R, T: Send>(
+    threads: usize,
+    own: impl FnOnce(Vec<Thread>) -> R,
+    other: impl Fn(usize) -> T + Sync,
+) -> (R, Vec<T>) {
     thread::scope(|scope| {
         let other = &other;
         let spawn = |index| thread::Builder::new().spawn_scoped(scope, move || other(index)).ok();
-        let others: Vec<_> = (1..with_room(threads, bytes_each)).map_while(spawn).collect();
+        let others: Vec<_> = (1..threads).map_while(spawn).collect();
+        let own = own(others.iter().map(|other| other.thread().clone()).collect());
         let joined = others.into_iter().map(|thread| thread.join());
-        let joined = joined.map(|result| result.unwrap_or_else(|why| panic::resume_unwind(why)));
-        [own()].into_iter().chain(joined).collect()
+        (own, joined.map(|result| result.unwrap_or_else(|why| panic::resume_unwind(why))).collect())
     })
 }
 

@@ -395,6 +395,31 @@ impl<'a, S, A, C: Cost> SearchMonitor<'a, S, A, C> {
     }
 }
 
+/// What searches over partitions need.
+#[cfg(any(feature = "parallel", feature = "distributed"))]
+impl<S, A, C: Cost> SearchMonitor<'_, S, A, C> {
+    /// Runs `part` with this monitor as one with no observer, for actions of type `B`.
+    #[inline]
+    pub(crate) fn unobserved<B, T>(
+        &mut self,
+        part: impl FnOnce(&mut SearchMonitor<'_, S, B, C>) -> T,
+    ) -> T {
+        part(&mut SearchMonitor::new(self.record, None))
+    }
+
+    /// States that a path from another partition may have this many rounded sums.
+    #[inline]
+    pub(crate) fn raise_rounded_sums(&mut self, sums: u32) {
+        self.record.meter.rounded_sums = self.record.meter.rounded_sums.max(sums);
+    }
+
+    /// No path that overflowed costs less than this.
+    #[cfg(feature = "distributed")]
+    pub(crate) fn least_overflow(&self) -> C {
+        self.record.least_overflow
+    }
+}
+
 impl<S, A, C: Cost> fmt::Debug for SearchMonitor<'_, S, A, C> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter

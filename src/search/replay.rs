@@ -4,7 +4,7 @@ use super::run::SearchResult;
 use crate::cost::Cost;
 use crate::error::SearchError;
 use crate::problem::Problem;
-use crate::solution::SolutionOf;
+use crate::solution::{Solution, SolutionOf};
 
 /// Extends `path` by the cheapest step to each of `rest` in turn. It is `None` if a step is missing.
 ///
@@ -32,6 +32,12 @@ pub(crate) fn replay<'a, P: Problem<State: 'a>>(
         path.push(action, child, g);
     }
     Some(Ok(path))
+}
+
+/// The solution through `states`, of which there is at least one.
+pub(crate) fn replay_states<P: Problem>(problem: &P, states: &[P::State]) -> SearchResult<P> {
+    let start = Solution::new(states[0].clone(), []);
+    replay(problem, start, &states[1..]).unwrap_or_else(|| Err(lost_step()))
 }
 
 /// The error for a path that cannot be replayed.

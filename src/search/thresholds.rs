@@ -22,6 +22,9 @@ pub(crate) struct Thresholds {
     /// The open nodes from which a graph search is shared out among threads.
     #[cfg_attr(not(feature = "parallel"), allow(dead_code))]
     pub(crate) share_from: usize,
+    /// With less work than this for each partition, one thread runs the round for all.
+    #[cfg_attr(not(feature = "parallel"), allow(dead_code))]
+    pub(crate) narrow_below: usize,
     /// The most nodes that a partition expands between two exchanges.
     #[cfg_attr(not(any(feature = "parallel", feature = "distributed")), allow(dead_code))]
     pub(crate) round: usize,
@@ -49,6 +52,7 @@ impl Thresholds {
         samples_checking_paths: 16,
         too_deep: 512,
         share_from: 1 << 14,
+        narrow_below: 128,
         round: 1 << 13,
         buckets: 256,
         beam_from: 1 << 25,
@@ -67,6 +71,7 @@ impl Thresholds {
         samples_checking_paths: 2,
         too_deep: 6,
         share_from: 3,
+        narrow_below: 1,
         round: 3,
         buckets: 2,
         beam_from: 0,

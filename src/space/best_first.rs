@@ -13,8 +13,8 @@ use crate::heuristic::Heuristic;
 use crate::open::{DefaultOpenList, NodeId, OpenList, Queued};
 use crate::outcome::Outcome;
 use crate::problem::Problem;
-use crate::search::{Monitor, SearchResult, lost_step, replay};
-use crate::solution::{Solution, SolutionOf};
+use crate::search::{Monitor, SearchResult, replay_states};
+use crate::solution::SolutionOf;
 
 type CostOf<R> = <<R as Deref>::Target as Problem>::Cost;
 type PriorityOf<R, O> = <O as Order<<R as Deref>::Target>>::Priority;
@@ -378,6 +378,34 @@ where
         space.relax(&**problem, mode, monitor, |child| queue.push(child, is_repairing))
     }
 
+    /// As [`relax`](Self::relax), between batches, for children that come with their estimates and
+    /// whose parents lie in other spaces. The caller traces and replays their paths.
+    #[cfg(any(feature = "parallel", feature = "distributed"))]
+    #[inline]
+    pub(crate) fn relax_given(&mut self, monitor: &mut Monitor<'_, P>) -> Result<(), SearchError> {
+        let Self { problem, space, queue, .. } = self;
+        let is_repairing = 2 * space.reopened > space.len();
+        space.relax(&**problem, (Estimates::GIVEN, O::SUCCESSORS), monitor, |child| {
+            child.reopen_in_place();
+            queue.push(child, is_repairing)
+        })?;
+        space.has_stale_paths = false;
+        Ok(())
+    }
+
+    /// The priority and the estimate of the node that would begin the next batch.
+    #[cfg(any(feature = "parallel", feature = "distributed"))]
+    #[inline]
+    pub(crate) fn peek(&mut self) -> Result<Option<(O::Priority, P::Cost)>, SearchError> {
+        while let Some((priority, queued)) = self.queue.open.pop()? {
+            if !self.space.is_closed(queued.node) {
+                self.queue.open.push(priority, queued)?;
+                return Ok(Some((priority, queued.h)));
+            }
+        }
+        Ok(None)
+    }
+
     /// Keeps the lower bound from passing `cost`, that of a solution whose nodes may be discarded.
     pub(crate) fn cap_lower_bound(&mut self, cost: P::Cost) {
         self.queue.least_rejected = lower(self.queue.least_rejected, cost);
@@ -412,8 +440,7 @@ where
         if !self.space.has_stale_paths {
             return Ok(path);
         }
-        let start = Solution::new(path.states()[0].clone(), []);
-        replay(&*self.problem, start, &path.states()[1..]).unwrap_or_else(|| Err(lost_step()))
+        replay_states(&*self.problem, path.states())
     }
 
     /// A cost that no solution is below, if the heuristic is admissible. A cheapest solution passes

@@ -24,6 +24,8 @@ pub(crate) use index::hash;
 pub(crate) use nodes::bad_index;
 pub use order::{ByF, ByG, ByH, Order};
 pub(crate) use relaxing::Estimates;
+#[cfg(any(feature = "parallel", feature = "distributed"))]
+pub(crate) use relaxing::Pending;
 pub use relaxing::Successors;
 pub use search_space::SearchSpace;
 pub(crate) use search_space::Space;

@@ -1,7 +1,7 @@
 //! The time, memory, threads and disk that a command may use.
 
 use std::num::NonZero;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::{LazyLock, Once};
 use std::thread;
 use std::time::Duration;

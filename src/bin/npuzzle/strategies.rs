@@ -11,7 +11,7 @@ use statewalk::npuzzle::{
 use statewalk::{
     AStar, AStarIdaStar, AnytimeAStar, Beam, Bfs, BidirectionalAStar, BidirectionalBfs, Dfs, Focal,
     Greedy, Heuristic, IdaStar, IterativeDeepening, Monitor, ParallelAStar, ParallelBfs,
-    ParallelIdaStar, Reversible, SearchResult, SearchStrategy, UniformCost,
+    ParallelIdaStar, Reversible, SearchResult, SearchStrategy, Tuned, UniformCost,
 };
 
 use crate::format::name;
@@ -266,8 +266,13 @@ impl Recipe {
         depth.and_then(|depth| depth.try_into().ok()).unwrap_or(u32::MAX)
     }
 
-    pub fn a_star<H>(&self, heuristic: H) -> AStar<H> {
-        let a_star = self.weight.into_iter().fold(AStar::new(heuristic), AStar::weight);
+    /// Whether A* has a weight or a depth bound.
+    pub fn is_tuned(&self) -> bool {
+        self.weight.is_some() || self.max_depth.is_some()
+    }
+
+    pub fn tuned_a_star<H>(&self, heuristic: H) -> AStar<H, Tuned> {
+        let a_star = AStar::new(heuristic).weight(self.weight.unwrap_or(1.0));
         self.max_depth.into_iter().fold(a_star, AStar::max_depth)
     }
 
@@ -295,7 +300,8 @@ impl Recipe {
                 Box::new(depth.fold(BidirectionalBfs::new(), BidirectionalBfs::max_depth))
             }
             StrategyName::Greedy => Box::new(Greedy::new(heuristic)),
-            StrategyName::Astar => Box::new(self.a_star(heuristic)),
+            StrategyName::Astar if self.is_tuned() => Box::new(self.tuned_a_star(heuristic)),
+            StrategyName::Astar => Box::new(AStar::new(heuristic)),
             StrategyName::Idastar => Box::new(IdaStar::new(heuristic)),
             StrategyName::AstarIdastar => Box::new(AStarIdaStar::new(heuristic)),
             StrategyName::Focal => {

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::io::{self, Write};
 
 use statewalk::npuzzle::{Board, Move, Notation, OrderedPuzzle};
-use statewalk::{Bfs, Budget, Dfs, Greedy, Heuristic, NodeView, Resumable, UniformCost};
+use statewalk::{AStar, Bfs, Budget, Dfs, Greedy, Heuristic, NodeView, Resumable, UniformCost};
 
 use crate::format::Record;
 use crate::strategies::{Recipe, StrategyName};
@@ -28,7 +28,10 @@ pub fn write(record: &Record, recipe: &Recipe, steps: u32, out: &mut dyn Write) 
         StrategyName::Dfs => trace.follow(depth.fold(Dfs::new(), Dfs::max_depth).start(puzzle)),
         StrategyName::UniformCost => trace.follow(UniformCost::new().start(puzzle)),
         StrategyName::Greedy => trace.follow(Greedy::new(heuristic).start(puzzle)),
-        _ => trace.follow(recipe.a_star(heuristic).start(puzzle).max_cost(recipe.max_cost())),
+        _ if recipe.is_tuned() => {
+            trace.follow(recipe.tuned_a_star(heuristic).start(puzzle).max_cost(recipe.max_cost()))
+        }
+        _ => trace.follow(AStar::new(heuristic).start(puzzle)),
     }
 }
 

@@ -11,11 +11,10 @@ use super::store::Pile;
 use crate::cost::Cost;
 use crate::error::SearchError;
 use crate::partition::encode::{Encode, encode, lossy, push, stable_hash};
-use crate::partition::exchange::{owner, run_rounds};
+use crate::partition::exchange::owner;
 use crate::partition::identity::{children, has_step, one_way_step};
-use crate::partition::path::lost_step;
-use crate::partition::transport::{Transport, agree};
-use crate::search::Monitor;
+use crate::partition::transport::{Transport, agree, run_rounds};
+use crate::search::{Monitor, lost_step};
 
 /// The ranks agree on the outcome of everything that can fail here, so all fail or none does.
 pub(super) struct LayerSearch<'a, P> {
@@ -208,7 +207,7 @@ impl<'a, P: Encode> LayerSearch<'a, P> {
         }
         let begun = buckets.store.create(Pile::Children);
         let mut parents = buckets.reader(depth.saturating_sub(1));
-        run_rounds(ranks, &mut messages, |messages, _| {
+        run_rounds(ranks, &mut messages, |messages| {
             begun.clone()?;
             messages.iter_mut().try_for_each(|records| buckets.add_children(records))?;
             let mut is_active = false;
@@ -225,7 +224,6 @@ impl<'a, P: Encode> LayerSearch<'a, P> {
             monitor.report_memory(buckets.bytes() + held)?;
             Ok(is_active)
         })
-        .map(drop)
     }
 
     /// The states from a start to a goal at `depth`, if there is one there.

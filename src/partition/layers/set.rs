@@ -4,7 +4,7 @@ use std::mem;
 
 use crate::error::StopReason;
 use crate::partition::encode::push;
-use crate::store::{HashIndex, NodeId, hash};
+use crate::space::{HashIndex, NodeId, hash};
 
 #[derive(Default)]
 pub(super) struct RecordSet {

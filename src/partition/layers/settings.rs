@@ -11,8 +11,8 @@ use crate::cost::Cost;
 use crate::error::{SearchError, StopReason};
 use crate::partition::encode::Encode;
 use crate::partition::identity::Identity;
-use crate::partition::path::replay;
 use crate::partition::transport::{Transport, agree, meet};
+use crate::search::replay_states;
 use crate::search::{Limits, Monitor, Progress, SearchResult};
 
 /// The memory that a search on disk may use if it has no limit.
@@ -87,7 +87,7 @@ impl Settings {
                 }
                 if let Some(path) = layers.path_to_goal(depth, monitor)? {
                     // If `successors` fails on one rank now, every rank must stop.
-                    let solution = replay(problem, path);
+                    let solution = replay_states(problem, &path);
                     let outcome = solution.as_ref().map(|_| true);
                     let own = outcome.or_else(|error| monitor.check().and(Err(error.clone())));
                     agree(ranks, own, |_, _| true)?;

@@ -3,25 +3,36 @@
 //! Each partition expands its own best nodes, which need not be the best of all. So a node may be
 //! reopened, and a goal counts only once no partition has a node that could lead to a cheaper one.
 
-use super::message::{Message, Standing, least};
-use super::partition::Partition;
-use super::search::Rounds;
-use crate::cost::{Cost, saturating_add};
-use crate::heuristic::Heuristic;
-use crate::open::{DefaultOpenList, OpenList, Queued};
-use crate::partition::exchange::Note;
+use super::partition::{Address, Message, Nodes, Partition, Partitioned, message};
+use super::sender::Sender;
+use super::status::{Overview, Status};
+use crate::cost::{Cost, Incumbent, higher};
+use crate::error::SearchError;
+use crate::heuristic::{Heuristic, Zero};
 use crate::problem::Problem;
 use crate::search::Monitor;
+use crate::space::{BestFirst, ByF, Popped};
 
-pub(crate) struct LowestF<C> {
-    open: DefaultOpenList<C>,
-    batch: Vec<Queued<C>>,
+/// After the first estimate has fallen in this many rounds in a row, the search is taken to be on
+/// its way to a goal, and expands nothing beside that way.
+const LONG_DIVE: usize = 64;
+
+pub(crate) struct AStarPartition<'a, P: Problem, H, O> {
+    sender: Sender<'a, P, O>,
+    heuristic: &'a H,
+    search: BestFirst<Box<Partitioned<'a, P>>, Zero, ByF>,
+    /// What `successors` emitted. The heuristic may need what that holds, so it runs afterwards.
+    children: Vec<(P::Action, P::State, P::Cost)>,
+    speculation: Speculation<P::Cost>,
 }
 
-impl<C: Cost> LowestF<C> {
-    pub(crate) fn new() -> Self {
-        Self { open: DefaultOpenList::new(), batch: Vec::new() }
-    }
+/// Limits the expansions above the lowest `g + h` of all partitions, which may prove needless.
+struct Speculation<C> {
+    left: usize,
+    /// The highest `g + h` expanded so far.
+    highest: C,
+    /// More are allowed once the lowest `g + h` reaches this, which shows that earlier ones were needed.
+    renewal: C,
 }
 
 /// How many nodes a partition expands in a round, if each has about `open` waiting.
@@ -32,49 +43,139 @@ fn quota(open: usize, most: usize) -> usize {
     (open / 512).max((open / 8).min(256)).clamp(1, most)
 }
 
-impl<P: Problem> Rounds<P> for LowestF<P::Cost> {
+impl<'a, P: Problem, H: Heuristic<P>, O: FnMut(&P::State, u64) -> usize>
+    AStarPartition<'a, P, H, O>
+{
+    pub(crate) fn new(sender: Sender<'a, P, O>, heuristic: &'a H) -> Self {
+        let search = BestFirst::empty(Box::new(Partitioned { ..sender.partitioned }), Zero, ByF);
+        let speculation = Speculation { left: 0, highest: Cost::ZERO, renewal: Cost::ZERO };
+        Self { sender, heuristic, search, children: Vec::new(), speculation }
+    }
+
+    /// Tests or expands the next node, and notes a goal or the best child in `own`.
+    #[inline]
+    fn visit_next(
+        &mut self,
+        buffers: &mut [Vec<Message<P>>],
+        own: &mut Status<P::Cost>,
+        monitor: &mut Monitor<'_, P>,
+    ) -> Result<(), SearchError> {
+        let Self { sender, heuristic, search, children, .. } = self;
+        let next = monitor.unobserved(|monitor| search.next_node(monitor))?;
+        let Popped { node, h: parent_h, .. } = next.expect("a node is open");
+        let Partitioned { problem, index: partition } = sender.partitioned;
+        let (parent, g) = (search.space.state(node), search.space.g(node));
+        let address = Address { partition, node };
+        if problem.is_goal(parent) {
+            own.goal = Address::cheaper(own.goal, Some((g, address)));
+            return Ok(());
+        }
+        monitor.expand(
+            problem,
+            parent,
+            g,
+            Some(parent_h),
+            #[inline(always)]
+            |action, state, g| children.push((action, state, g)),
+        )?;
+        for (action, state, g) in children.drain(..) {
+            monitor.check()?;
+            let h = heuristic.estimate_child(problem, parent, parent_h, &action, &state);
+            if (g.add_or_bound(h), h) < own.first {
+                own.first = (g.add_or_bound(h), h);
+            }
+            sender.send(message(state, (g, h), address), buffers);
+        }
+        if sender.is_full() { self.report_memory(monitor) } else { Ok(()) }
+    }
+
+    #[inline]
+    fn report_memory(&mut self, monitor: &mut Monitor<'_, P>) -> Result<(), SearchError> {
+        self.search.space.set_other_bytes(self.sender.bytes());
+        monitor.update_memory(self.search.bytes() + self.sender.bytes())
+    }
+}
+
+impl<P: Problem, H: Heuristic<P>, O: FnMut(&P::State, u64) -> usize> Partition<P>
+    for AStarPartition<'_, P, H, O>
+{
+    #[cfg(feature = "parallel")]
     const IS_INFORMED: bool = true;
 
-    fn round<H: Heuristic<P>, O: FnMut(&P::State) -> usize>(
-        &mut self,
-        partition: &mut Partition<'_, P, H, O>,
-        mail: &mut [Vec<Message<P>>],
-        all: &Standing<P::Cost>,
-        monitor: &mut Monitor<'_, P>,
-    ) -> Note<Standing<P::Cost>> {
-        let Self { open, batch } = self;
-        partition.receive(
-            mail,
-            monitor,
-            #[inline(always)]
-            |child| open.push(child.f(), child.queued()),
-        )?;
+    fn nodes(&self) -> &Nodes<P> {
+        &self.search.space
+    }
 
-        let mut own = Standing { best: all.best, ..Standing::default() };
-        let mut left = quota(all.waiting as usize / partition.count, monitor.thresholds().round);
-        while left > 0 && partition.space.open_len() > 0 {
-            batch.clear();
-            partition.space.extend_batch(open, batch, left.min(32), monitor)?;
-            left -= batch.len();
-            for &next in batch.iter() {
-                let g = partition.space.g(next.node);
-                let f = saturating_add(g, next.h);
-                own.least_f.get_or_insert(f);
-                if own.best.is_some_and(|(cost, _)| !f.improves_on(cost)) {
-                    left = 0;
-                } else if partition.problem.is_goal(partition.space.state(next.node)) {
-                    own.best = least(own.best, Some((g, partition.address(next.node))), |it| it.0);
-                } else if partition.is_mail_full() {
-                    partition.space.put_back(next.node);
-                    open.push(f, next)?;
-                    left = 0;
-                } else {
-                    partition.expand(next, mail, monitor)?;
-                    own.is_active = true;
-                }
+    #[cfg(feature = "parallel")]
+    fn add_closed(
+        &mut self,
+        messages: &mut Vec<Message<P>>,
+        monitor: &mut Monitor<'_, P>,
+    ) -> Result<(), SearchError> {
+        self.sender.partitioned.add_closed(messages, &mut self.search.space, monitor)
+    }
+
+    #[inline]
+    fn receive(
+        &mut self,
+        messages: &mut Vec<Message<P>>,
+        all: &Overview<P::Cost>,
+        monitor: &mut Monitor<'_, P>,
+    ) -> Result<(), SearchError> {
+        let (Self { sender, search, .. }, mut messages) = (self, messages.drain(..));
+        monitor.raise_rounded_sums(all.last.rounded_sums);
+        monitor.unobserved(|monitor| {
+            while sender.partitioned.load(&mut messages, &mut search.space, monitor)? {
+                search.relax_given(monitor)?;
+            }
+            monitor.report_size(search.space.open_len(), search.space.len());
+            Ok(())
+        })
+    }
+
+    #[inline]
+    fn expand(
+        &mut self,
+        buffers: &mut [Vec<Message<P>>],
+        all: &Overview<P::Cost>,
+        monitor: &mut Monitor<'_, P>,
+    ) -> Result<Status<P::Cost>, SearchError> {
+        let ((least_f, least_h), space) = (all.last.first, &self.search.space);
+        let mut left = quota(all.last.waiting as usize / buffers.len(), monitor.thresholds().round);
+        if least_f >= self.speculation.renewal {
+            self.speculation.left = (space.len() - space.open_len()) / 8 + 4 * left;
+            self.speculation.renewal = self.speculation.highest;
+        }
+
+        let mut own = Status { goal: all.last.goal, ..Status::IDLE };
+        while let Some((f, h)) = self.search.peek()? {
+            let cost = own.goal.map(|(cost, _)| cost);
+            if !(Incumbent { cost, rounded_sums: monitor.rounded_sums() }).is_beaten_by(f) {
+                break;
+            }
+            let is_wanted = match all.falls >= LONG_DIVE {
+                true => (f, h) <= (least_f, least_h),
+                false => f <= least_f || self.speculation.left > 0,
+            };
+            if !is_wanted || left == 0 || self.sender.is_full() {
+                own = own.merge(Status { work: 1, first: (f, h), ..Status::IDLE });
+                break;
+            }
+            // The nodes of a batch are closed already, so a round cannot end within one.
+            let mut visited = 0;
+            while visited == 0 || !self.search.rest_of_batch().is_empty() {
+                self.visit_next(buffers, &mut own, monitor)?;
+                visited += 1;
+            }
+            left = left.saturating_sub(visited);
+            if f > least_f {
+                self.speculation.left = self.speculation.left.saturating_sub(visited);
+                self.speculation.highest = higher(self.speculation.highest, f);
             }
         }
-        partition.report_memory(mail, open.bytes(), monitor)?;
-        Ok(Standing { waiting: partition.space.open_len() as u64, ..own })
+        self.report_memory(monitor)?;
+        own.work += self.sender.finish();
+        let waiting = self.search.space.open_len() as u64;
+        Ok(Status { waiting, rounded_sums: monitor.rounded_sums(), ..own })
     }
 }

@@ -1,77 +1,116 @@
 //! Breadth-first search over partitions. None begins a layer until all have finished the last.
 
-use super::message::{Message, Standing};
-use super::partition::Partition;
-use super::search::Rounds;
+use super::partition::{Address, Message, Nodes, Partition, message};
+use super::sender::Sender;
+use super::status::{Overview, Status};
 use crate::cost::Cost;
-use crate::error::StopReason;
-use crate::heuristic::Heuristic;
-use crate::open::Queued;
+use crate::error::{SearchError, StopReason};
 use crate::outcome::Outcome;
-use crate::partition::exchange::Note;
 use crate::problem::Problem;
 use crate::search::Monitor;
-use crate::space::NodeId;
+use crate::space::{Estimates, NodeId, Successors};
 
 /// Expands nodes in the order they came, so the space is its own queue.
-pub(crate) struct Layered {
+pub(crate) struct BfsPartition<'a, P: Problem, O> {
+    sender: Sender<'a, P, O>,
+    nodes: Nodes<P>,
     /// Where the layer that is being expanded ends.
     layer_end: usize,
-    /// How many more layers may be expanded. The last is, only to learn whether anything is beyond.
-    layers_left: usize,
+    /// The layer at this depth is expanded only to learn whether anything lies beyond it.
+    max_depth: usize,
+    goal: Option<(P::Cost, Address)>,
 }
 
-impl Layered {
-    /// Looks for goals up to `steps` beyond the open seeds, which must be one whole layer.
-    pub(crate) fn new(steps: usize) -> Self {
-        Self { layer_end: 0, layers_left: steps.saturating_add(1) }
+impl<'a, P: Problem, O> BfsPartition<'a, P, O> {
+    /// Looks for goals up to `max_depth` steps beyond the first open nodes, which must be one layer.
+    pub(crate) fn new(sender: Sender<'a, P, O>, max_depth: usize) -> Self {
+        Self { sender, nodes: Nodes::<P>::default(), layer_end: 0, max_depth, goal: None }
     }
 }
 
-impl<P: Problem> Rounds<P> for Layered {
+impl<P: Problem, O: FnMut(&P::State, u64) -> usize> Partition<P> for BfsPartition<'_, P, O> {
     const IS_INFORMED: bool = false;
 
-    fn round<H: Heuristic<P>, O: FnMut(&P::State) -> usize>(
-        &mut self,
-        partition: &mut Partition<'_, P, H, O>,
-        mail: &mut [Vec<Message<P>>],
-        all: &Standing<P::Cost>,
-        monitor: &mut Monitor<'_, P>,
-    ) -> Note<Standing<P::Cost>> {
-        let (problem, is_at_bound, mut goal) = (partition.problem, self.layers_left == 0, None);
-        partition.receive(
-            mail,
-            monitor,
-            #[inline(always)]
-            |child| {
-                if child.outcome() != Outcome::New {
-                    child.skip();
-                } else if is_at_bound {
-                    return Err(StopReason::Depth.into());
-                } else if goal.is_none() && problem.is_goal(child.state()) {
-                    goal = Some((child.g(), child.node()));
-                }
-                Ok(())
-            },
-        )?;
-        if let Some((g, node)) = goal {
-            let best = Some((g, partition.address(node)));
-            return Ok(Standing { is_settled: true, best, ..Standing::default() });
-        }
-        if all.waiting == 0 {
-            self.layer_end = partition.space.len();
-            self.layers_left = self.layers_left.saturating_sub(1);
-        }
+    fn nodes(&self) -> &Nodes<P> {
+        &self.nodes
+    }
 
-        let first = partition.space.len() - partition.space.open_len();
-        let (mut next, end) = (first, self.layer_end.min(first + monitor.thresholds().round));
-        while next < end && !partition.is_mail_full() {
-            partition.space.close(next as NodeId);
-            partition.expand(Queued { node: next as NodeId, h: Cost::ZERO }, mail, monitor)?;
+    fn add_closed(
+        &mut self,
+        messages: &mut Vec<Message<P>>,
+        monitor: &mut Monitor<'_, P>,
+    ) -> Result<(), SearchError> {
+        self.sender.partitioned.add_closed(messages, &mut self.nodes, monitor)
+    }
+
+    #[inline]
+    fn receive(
+        &mut self,
+        messages: &mut Vec<Message<P>>,
+        all: &Overview<P::Cost>,
+        monitor: &mut Monitor<'_, P>,
+    ) -> Result<(), SearchError> {
+        let Self { sender: Sender { partitioned, .. }, nodes, goal, .. } = self;
+        let (is_too_deep, mut messages) = (all.layers > self.max_depth, messages.drain(..));
+        monitor.unobserved(|monitor| {
+            while goal.is_none() && partitioned.load(&mut messages, nodes, monitor)? {
+                let mode = (Estimates::NONE, Successors::Cheaper);
+                nodes.relax(partitioned, mode, monitor, |child| {
+                    if child.outcome() != Outcome::New {
+                        child.skip();
+                    } else if is_too_deep {
+                        return Err(StopReason::Depth.into());
+                    } else if partitioned.is_goal(child.state()) {
+                        let address = Address { partition: partitioned.index, node: child.node() };
+                        *goal = Some((child.g(), address));
+                        child.discard_rest();
+                    }
+                    Ok(())
+                })?;
+            }
+            monitor.report_size(nodes.open_len(), nodes.len());
+            Ok(())
+        })
+    }
+
+    #[inline]
+    fn expand(
+        &mut self,
+        buffers: &mut [Vec<Message<P>>],
+        all: &Overview<P::Cost>,
+        monitor: &mut Monitor<'_, P>,
+    ) -> Result<Status<P::Cost>, SearchError> {
+        let Self { sender, nodes, layer_end, goal, .. } = self;
+        if goal.is_some() {
+            return Ok(Status { goal: *goal, is_solved: true, ..Status::IDLE });
+        }
+        monitor.raise_rounded_sums(all.last.rounded_sums);
+        if all.last.waiting == 0 {
+            *layer_end = nodes.len();
+        }
+        let mut next = nodes.len() - nodes.open_len();
+        let end = (next + monitor.thresholds().round).min(*layer_end);
+        while next < end && !sender.is_full() {
+            let (problem, node) = (sender.partitioned.problem, next as NodeId);
+            let parent = Address { partition: sender.partitioned.index, node };
+            monitor.allow_expansion()?;
+            monitor.generate(
+                problem,
+                (nodes.state(node), nodes.g(node)),
+                None,
+                #[inline(always)]
+                |_, state, g| sender.send(message(state, (g, Cost::ZERO), parent), buffers),
+            )?;
+            nodes.close(node);
             next += 1;
         }
-        partition.report_memory(mail, 0, monitor)?;
-        let waiting = (self.layer_end - next) as u64;
-        Ok(Standing { is_active: next > first, waiting, ..Standing::default() })
+        nodes.set_other_bytes(sender.bytes());
+        monitor.unobserved(|monitor| nodes.report_memory(monitor))?;
+        Ok(Status {
+            work: sender.finish() + nodes.open_len() as u64,
+            waiting: layer_end.saturating_sub(next) as u64,
+            rounded_sums: monitor.rounded_sums(),
+            ..Status::IDLE
+        })
     }
 }

@@ -1,19 +1,17 @@
 //! Searches whose partitions keep nodes in memory: hash-distributed A* and breadth-first search.
+//!
+//! A partition is only data. Threads or ranks run its rounds and deliver its messages.
 
 mod a_star;
 #[cfg(feature = "parallel")]
 mod breadth_first;
-mod message;
 mod partition;
-mod search;
+mod sender;
+mod status;
 
-pub(crate) use a_star::LowestF;
+pub(crate) use a_star::AStarPartition;
 #[cfg(feature = "parallel")]
-pub(crate) use breadth_first::Layered;
-pub(crate) use message::Address;
-#[cfg(feature = "distributed")]
-pub(crate) use message::{Message, Standing};
-pub(crate) use partition::{Partition, Seeds};
-#[cfg(feature = "parallel")]
-pub(crate) use search::Rounds;
-pub(crate) use search::search;
+pub(crate) use breadth_first::BfsPartition;
+pub(crate) use partition::{Address, Message, Partition, message};
+pub(crate) use sender::Sender;
+pub(crate) use status::{Overview, Status};

@@ -1,175 +1,167 @@
 //! The nodes of the states that one partition owns.
 
-use super::message::{Address, Message};
+use std::vec::Drain;
+
+use super::status::{Overview, Status};
 use crate::cost::Cost;
 use crate::error::SearchError;
-use crate::heuristic::{Heuristic, Zero};
-use crate::open::Queued;
-use crate::outcome::Outcome;
-use crate::platform::Block;
+use crate::open::{NodeId, Queued};
 use crate::problem::Problem;
 use crate::search::Monitor;
-use crate::space::{Child, Foreign, NodeId, SearchSpace};
+use crate::space::{Estimates, Pending, SearchSpace, hash};
 
-/// The nodes that a partition begins with. Their origin is [`Address::NONE`].
-pub(crate) struct Seeds<P: Problem> {
-    pub(crate) closed: Vec<Message<P>>,
-    pub(crate) open: Vec<Message<P>>,
+/// Where a node is, among all partitions.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Address {
+    pub(crate) partition: u16,
+    pub(crate) node: NodeId,
 }
 
-pub(crate) struct Partition<'a, P: Problem, H, O> {
-    pub(super) problem: &'a P,
-    heuristic: &'a H,
-    /// Gives the partition that owns a state.
-    owner: O,
-    pub(super) index: usize,
-    pub(super) count: usize,
-    pub(super) space: SearchSpace<P::State, P::Action, P::Cost>,
-    /// By node.
-    pub(super) parents: Block<Address>,
-    /// What `successors` emitted. The heuristic may need what that holds, so it runs afterwards.
-    children: Vec<(P::Action, P::State, P::Cost)>,
-    /// The children that this round has made, and the memory that they own.
-    sent: usize,
-    sent_bytes: usize,
-}
+impl Address {
+    /// The parent of a node that the partitions began with.
+    pub(crate) const NONE: Self = Self { partition: u16::MAX, node: 0 };
 
-impl<'a, P: Problem, H: Heuristic<P>, O: FnMut(&P::State) -> usize> Partition<'a, P, H, O> {
-    /// A round ends at this many children, however few nodes they came from.
-    const MOST_SENT: usize = 1 << 16;
-
-    /// Partition number `index` of `count`.
-    pub(crate) fn new(
-        problem: &'a P,
-        heuristic: &'a H,
-        owner: O,
-        index: usize,
-        count: usize,
-    ) -> Self {
-        let (space, parents, children, sent, sent_bytes) = Default::default();
-        Self { problem, heuristic, owner, index, count, space, parents, children, sent, sent_bytes }
-    }
-
-    pub(super) fn address(&self, node: NodeId) -> Address {
-        Address { partition: self.index as u16, node }
-    }
-
-    /// Fills the space with nodes that have been expanded elsewhere.
-    pub(super) fn begin(
-        &mut self,
-        closed: Vec<Message<P>>,
-        monitor: &mut Monitor<'_, P>,
-    ) -> Result<(), SearchError> {
-        self.space.start_from(Vec::new(), &Hashed(self.problem), &Zero, monitor, |_| Ok(()))?;
-        self.receive(&mut [closed], monitor, |_| Ok(()))?;
-        (0..self.space.len() as NodeId).for_each(|node| _ = self.space.close(node));
-        Ok(())
-    }
-
-    /// Relaxes the children in `mail`, and calls `each` for those that are new or cheaper.
+    /// The node with the lower cost, or the left one if they tie.
     #[inline]
-    pub(super) fn receive(
-        &mut self,
-        mail: &mut [Vec<Message<P>>],
-        monitor: &mut Monitor<'_, P>,
-        mut each: impl FnMut(&mut Child<'_, P::State, P::Action, P::Cost>) -> Result<(), SearchError>,
-    ) -> Result<(), SearchError> {
-        let parents = &mut self.parents;
-        for children in mail {
-            self.space.adopt(
-                &Hashed(self.problem),
-                children,
-                monitor,
-                #[inline(always)]
-                |child, &parent| {
-                    each(child)?;
-                    match child.outcome() {
-                        Outcome::New | Outcome::Reopened => parents.push(parent)?,
-                        Outcome::Improved => parents[child.node() as usize] = parent,
-                        _ => {}
-                    }
-                    Ok(())
-                },
-            )?;
-        }
-        (self.sent, self.sent_bytes) = (0, 0);
-        monitor.report_size(self.space.open_len(), self.space.len());
-        Ok(())
-    }
-
-    /// Expands a node, and puts each child in the mail for its owner.
-    #[inline(always)]
-    pub(super) fn expand(
-        &mut self,
-        Queued { node, h: parent_h }: Queued<P::Cost>,
-        mail: &mut [Vec<Message<P>>],
-        monitor: &mut Monitor<'_, P>,
-    ) -> Result<(), SearchError> {
-        let (problem, origin) = (self.problem, self.address(node));
-        let (parent, g) = (self.space.state(node), self.space.g(node));
-        let children = &mut self.children;
-        monitor.expand(
-            problem,
-            parent,
-            g,
-            None,
-            #[inline(always)]
-            |action, state, g| children.push((action, state, g)),
-        )?;
-        let mut estimates = 0;
-        for (action, state, g) in children.drain(..) {
-            monitor.check_sometimes(&mut estimates)?;
-            let h = self.heuristic.estimate_child(problem, parent, parent_h, &action, &state);
-            self.sent += 1;
-            self.sent_bytes += problem.heap_bytes(&state);
-            mail[(self.owner)(&state)].push(Foreign { state, action: Some(action), g, h, origin });
-        }
-        Ok(())
-    }
-
-    #[inline(always)]
-    pub(super) fn is_mail_full(&self) -> bool {
-        self.sent >= Self::MOST_SENT || self.sent_bytes >= Self::MOST_SENT * 64
-    }
-
-    /// Reports this partition's memory with that of its mail, and `more`.
-    pub(super) fn report_memory(
-        &mut self,
-        mail: &[Vec<Message<P>>],
-        more: usize,
-        monitor: &mut Monitor<'_, P>,
-    ) -> Result<(), SearchError> {
-        let mail = mail.iter().map(Vec::capacity).sum::<usize>() * size_of::<Message<P>>();
-        self.space.set_other_bytes(self.parents.bytes() + mail + self.sent_bytes + more);
-        self.space.report_memory(monitor)
-    }
-
-    /// A message that tells the state of `node`, and where its parent is.
-    pub(super) fn describe(&self, node: NodeId) -> Message<P> {
-        let (state, origin) = (self.space.state(node).clone(), self.parents[node as usize]);
-        Foreign { state, action: None, g: P::Cost::ZERO, h: P::Cost::ZERO, origin }
+    pub(crate) fn cheaper<C: Cost>(
+        left: Option<(C, Self)>,
+        right: Option<(C, Self)>,
+    ) -> Option<(C, Self)> {
+        right.filter(|right| left.is_none_or(|left| right.0 < left.0)).or(left)
     }
 }
 
-/// A problem without its dense index, whose whole array every partition would have to hold.
-struct Hashed<'a, P>(&'a P);
+/// A child on its way to its owner. In place of an action it has its parent's partition, since the
+/// actions are found again by replaying the path.
+pub(crate) type Message<P> = Pending<<P as Problem>::State, u16, <P as Problem>::Cost>;
 
-impl<P: Problem> Problem for Hashed<'_, P> {
+pub(super) type Nodes<P> = SearchSpace<<P as Problem>::State, u16, <P as Problem>::Cost>;
+
+#[inline]
+pub(crate) fn message<S: std::hash::Hash, C>(
+    state: S,
+    (g, h): (C, C),
+    parent: Address,
+) -> Pending<S, u16, C> {
+    let (key, action) = (hash(&state), parent.partition);
+    Pending { state, action, g, parent: Queued { node: parent.node, h }, key }
+}
+
+/// One partition of a search. In each round it receives its messages, and then expands some nodes.
+pub(crate) trait Partition<P: Problem> {
+    /// Whether it has estimates, and so a lower bound and a closest node.
+    #[cfg(feature = "parallel")]
+    const IS_INFORMED: bool;
+
+    fn nodes(&self) -> &Nodes<P>;
+
+    /// Adds nodes that have been expanded elsewhere. They must come before all others.
+    #[cfg(feature = "parallel")]
+    fn add_closed(
+        &mut self,
+        messages: &mut Vec<Message<P>>,
+        monitor: &mut Monitor<'_, P>,
+    ) -> Result<(), SearchError>;
+
+    /// Relaxes and removes `messages`.
+    fn receive(
+        &mut self,
+        messages: &mut Vec<Message<P>>,
+        all: &Overview<P::Cost>,
+        monitor: &mut Monitor<'_, P>,
+    ) -> Result<(), SearchError>;
+
+    /// Expands this round's nodes, and adds each child to the buffer of its owner.
+    fn expand(
+        &mut self,
+        buffers: &mut [Vec<Message<P>>],
+        all: &Overview<P::Cost>,
+        monitor: &mut Monitor<'_, P>,
+    ) -> Result<Status<P::Cost>, SearchError>;
+
+    /// The state of `node`, and where its parent is.
+    #[inline]
+    fn step<'a>(&'a self, node: NodeId) -> (&'a P::State, Address)
+    where
+        P: 'a,
+    {
+        let (parent, &partition) = self.nodes().arrival(node).expect("all nodes come in messages");
+        (self.nodes().state(node), Address { partition, node: parent })
+    }
+
+    /// The node with the lowest estimate, if this is partition number `index`.
+    fn closest(&self, index: usize) -> Option<(P::Cost, Address)> {
+        let Queued { node, h } = self.nodes().closest()?;
+        Some((h, Address { partition: index as u16, node }))
+    }
+}
+
+/// The problem as one partition stores it. An action is the number of the partition that took the
+/// step. There is no dense index, since every partition would have to hold its whole array.
+pub(super) struct Partitioned<'a, P> {
+    pub(super) problem: &'a P,
+    pub(super) index: u16,
+}
+
+impl<P: Problem> Partitioned<'_, P> {
+    /// Moves the next few `messages` to the buffer of `nodes`, and returns whether there were any.
+    #[inline]
+    pub(super) fn load(
+        &self,
+        messages: &mut Drain<'_, Message<P>>,
+        nodes: &mut Nodes<P>,
+        monitor: &mut Monitor<'_, Self>,
+    ) -> Result<bool, SearchError> {
+        /// The slots of this many are loaded together.
+        const AT_ONCE: usize = 128;
+        if messages.len() == 0 {
+            return Ok(false);
+        }
+        if nodes.is_empty() {
+            nodes.add_starts(Vec::new(), self, Estimates::NONE, monitor, |_| Ok(()))?;
+        }
+        let next = &messages.as_slice()[..AT_ONCE.min(messages.len())];
+        next.iter().for_each(|message| nodes.prefetch(self, message.key));
+        nodes.pending.extend(messages.take(AT_ONCE));
+        Ok(true)
+    }
+
+    /// See [`Partition::add_closed`].
+    #[cfg(feature = "parallel")]
+    pub(super) fn add_closed(
+        &self,
+        messages: &mut Vec<Message<P>>,
+        nodes: &mut Nodes<P>,
+        monitor: &mut Monitor<'_, P>,
+    ) -> Result<(), SearchError> {
+        let (first, mut messages) = (nodes.len() as NodeId, messages.drain(..));
+        let mode = (Estimates::NONE, crate::space::Successors::Cheaper);
+        monitor.unobserved(|monitor| {
+            while self.load(&mut messages, nodes, monitor)? {
+                nodes.relax(self, mode, monitor, |_| Ok(()))?;
+            }
+            (first..nodes.len() as NodeId).for_each(|node| _ = nodes.close(node));
+            nodes.report_memory(monitor)
+        })
+    }
+}
+
+impl<P: Problem> Problem for Partitioned<'_, P> {
     type State = P::State;
-    type Action = P::Action;
+    type Action = u16;
     type Cost = P::Cost;
 
     fn starts(&self) -> Vec<P::State> {
-        self.0.starts()
+        self.problem.starts()
     }
     fn is_goal(&self, state: &P::State) -> bool {
-        self.0.is_goal(state)
+        self.problem.is_goal(state)
     }
-    fn successors(&self, state: &P::State, emit: impl FnMut(P::Action, P::State, P::Cost)) {
-        self.0.successors(state, emit);
+    fn successors(&self, state: &P::State, mut emit: impl FnMut(u16, P::State, P::Cost)) {
+        self.problem.successors(state, |_, child, cost| emit(self.index, child, cost));
     }
-    #[inline(always)]
+    #[inline]
     fn heap_bytes(&self, state: &P::State) -> usize {
-        self.0.heap_bytes(state)
+        self.problem.heap_bytes(state)
     }
 }

@@ -1,8 +1,8 @@
 //! IDA* on several threads (after Reinefeld and Schnecke 1994).
 
-use std::sync::OnceLock;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Mutex, OnceLock};
 
 use super::frontier::Frontier;
 use super::ida_star::ByCost;
@@ -10,10 +10,10 @@ use super::search::{Deepening, Found, deepen_with};
 use super::stack::join;
 use crate::cost::lower;
 use crate::heuristic::Heuristic;
+use crate::platform::threads;
 use crate::problem::Problem;
 use crate::search::{Monitor, SearchResult, SearchStrategy};
 use crate::solution::SolutionOf;
-use crate::strategy::parallel::pool::Pool;
 
 /// [`IdaStar`](crate::IdaStar) on several threads, which take an iteration's subtrees in turn.
 ///
@@ -59,7 +59,7 @@ where
     P: Problem<State: Send + Sync, Action: Send + Sync, Cost: Send + Sync> + Sync,
 {
     fn run(&self, problem: &P, monitor: &mut Monitor<'_, P>) -> SearchResult<P> {
-        let (mut pool, mut may_share) = (None, !monitor.is_observed());
+        let (mut count, mut may_share) = (None, !monitor.is_observed());
         let mut before = monitor.stats().expanded;
         deepen_with(ByCost, problem, &self.heuristic, monitor, |ida| {
             let expanded = ida.monitor.stats().expanded;
@@ -67,21 +67,20 @@ where
             before = expanded;
             // Each thread would have a table of its own, and so all would search the same states.
             may_share &= !ida.has_table();
-            if may_share && was_large && pool.is_none() {
-                pool = Pool::new(self.threads);
-                may_share = pool.is_some();
+            if may_share && was_large && count.is_none() {
+                count = Some(threads::usable(self.threads));
             }
-            match pool.as_ref().filter(|_| may_share) {
-                Some(pool) => share(pool, problem, &self.heuristic, ida, &mut may_share),
+            match count.filter(|&count| may_share && count > 1) {
+                Some(count) => share(count, problem, &self.heuristic, ida, &mut may_share),
                 None => ida.search_from_starts(),
             }
         })
     }
 }
 
-/// Makes one iteration of `ida` on all the threads.
+/// Makes one iteration of `ida` on `count` threads.
 fn share<P, H: Heuristic<P> + Sync>(
-    pool: &Pool,
+    count: usize,
     problem: &P,
     heuristic: &H,
     ida: &mut Deepening<'_, '_, P, H, ByCost>,
@@ -90,7 +89,7 @@ fn share<P, H: Heuristic<P> + Sync>(
 where
     P: Problem<State: Send + Sync, Action: Send + Sync, Cost: Send + Sync> + Sync,
 {
-    let wanted = pool.len() * (ida.monitor.thresholds().share_from / 32).max(2);
+    let wanted = count * (ida.monitor.thresholds().share_from / 32).max(2);
     let frontier =
         Frontier::new(ida.starts(), ida.bound(), wanted, problem, heuristic, ida.monitor)?;
     if let Some((node, h)) = frontier.closest() {
@@ -99,8 +98,10 @@ where
     ida.monitor.report_memory(ida.bytes() + frontier.bytes(problem))?;
 
     let tasks = Tasks { frontier, next: AtomicUsize::new(0), closest_h: ida.closest.h };
-    let (first_error, mut forks) = (OnceLock::new(), ida.monitor.fork(pool.len()));
-    let shares = pool.run(forks.iter_mut(), |_, fork| {
+    let (first_error, mut forks) = (OnceLock::new(), ida.monitor.fork(count));
+    let unused = Mutex::new(forks.iter_mut());
+    let work = || {
+        let fork = unused.lock().ok().and_then(|mut it| it.next()).expect("each has a fork");
         let (found, share) = fork.run(|monitor| tasks.work(problem, heuristic, monitor));
         if !matches!(found, Ok(None)) {
             // The errors that follow are only those of being stopped.
@@ -108,7 +109,8 @@ where
             fork.stop_all();
         }
         (found.ok().flatten(), share)
-    });
+    };
+    let shares = threads::run(count, 0, work, |_| work());
     ida.monitor.join(forks);
 
     let (mut goal, mut next_bounds) = (None, Vec::from_iter(tasks.frontier.next_bound));

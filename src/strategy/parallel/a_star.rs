@@ -1,19 +1,18 @@
 //! A* on several threads.
 
-use super::graph::search;
+use super::handover::{Handover, run_alone, sender, share};
 use crate::heuristic::Heuristic;
-use crate::open::DefaultOpenList;
-use crate::partition::nodes::LowestF;
+use crate::partition::nodes::AStarPartition;
 use crate::problem::Problem;
 use crate::search::{Monitor, SearchResult, SearchStrategy};
-use crate::strategy::best_first::{BestFirst, Order};
+use crate::space::{BestFirst, ByF};
 
 /// [`AStar`](crate::AStar) on several threads, each of which owns the states that hash to it.
 ///
 /// - **Optimal** if the heuristic is admissible, consistent or not. Even a consistent one may see a
 ///   few states reopened, since each thread takes its own best nodes.
 /// - **Complete**, and ends on every finite space.
-/// - **Memory** for every state it has seen, with six bytes more than `AStar` takes for each.
+/// - **Memory** for every state it has seen, with two bytes in place of each action.
 ///
 /// It is `AStar` until 16,384 nodes are open, and throughout if it has an observer.
 ///
@@ -51,7 +50,13 @@ where
     P: Problem<State: Send + Sync, Action: Send + Sync, Cost: Send + Sync> + Sync,
 {
     fn run(&self, problem: &P, monitor: &mut Monitor<'_, P>) -> SearchResult<P> {
-        let alone = BestFirst::new(Order::Sum, DefaultOpenList::new());
-        search(alone, |_| LowestF::new(), self.threads, problem, &self.heuristic, monitor)
+        let mut search = BestFirst::empty(problem, &self.heuristic, ByF);
+        let count = match run_alone(&mut search, self.threads, monitor)? {
+            Handover::Solved(solution) => return Ok(solution),
+            Handover::Wide(count) => count,
+        };
+        search.report_lower_bound(monitor);
+        let partition = |index| AStarPartition::new(sender(problem, index, count), &self.heuristic);
+        share(problem, &search, (0..count).map(partition).collect(), monitor)
     }
 }

@@ -1,8 +1,7 @@
 //! Breadth-first search on several threads.
 
-use super::graph::search;
-use crate::heuristic::Zero;
-use crate::partition::nodes::Layered;
+use super::handover::{Handover, run_alone, sender, share};
+use crate::partition::nodes::BfsPartition;
 use crate::problem::Problem;
 use crate::search::{Monitor, SearchResult, SearchStrategy};
 use crate::strategy::breadth_first::BreadthFirst;
@@ -11,7 +10,7 @@ use crate::strategy::breadth_first::BreadthFirst;
 ///
 /// - Finds the **fewest steps**, so it is optimal when all steps cost the same.
 /// - **Complete**, and ends on every finite space.
-/// - **Memory** for every state it has seen, with six bytes more than `Bfs` takes for each.
+/// - **Memory** for every state it has seen, with two bytes in place of each action.
 ///
 /// It is `Bfs` until a layer has 16,384 states, and throughout if it has an observer.
 ///
@@ -55,7 +54,13 @@ where
     P: Problem<State: Send + Sync, Action: Send + Sync, Cost: Send + Sync> + Sync,
 {
     fn run(&self, problem: &P, monitor: &mut Monitor<'_, P>) -> SearchResult<P> {
-        let order = |depth| Layered::new(self.max_depth.unwrap_or(usize::MAX) - depth);
-        search(BreadthFirst::new(self.max_depth), order, self.threads, problem, &Zero, monitor)
+        let mut search = BreadthFirst::new(problem, self.max_depth);
+        let count = match run_alone(&mut search, self.threads, monitor)? {
+            Handover::Solved(solution) => return Ok(solution),
+            Handover::Wide(count) => count,
+        };
+        let steps = self.max_depth.unwrap_or(usize::MAX) - search.depth;
+        let partition = |index| BfsPartition::new(sender(problem, index, count), steps);
+        share(problem, &search, (0..count).map(partition).collect(), monitor)
     }
 }

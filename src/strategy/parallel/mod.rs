@@ -1,10 +1,9 @@
-//! The graph searches that use several threads, and the pool that the threaded IDA* uses too.
+//! The graph searches that use several threads.
 
 mod a_star;
 mod bfs;
-mod channels;
-mod graph;
-pub(super) mod pool;
+mod handover;
+mod rounds;
 
 pub use a_star::ParallelAStar;
 pub use bfs::ParallelBfs;

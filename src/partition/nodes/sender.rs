@@ -1,0 +1,53 @@
+//! Turning a partition's children into messages.
+
+use super::partition::{Message, Partitioned};
+use crate::problem::Problem;
+
+/// Puts messages in their owners' buffers, and counts them.
+pub(crate) struct Sender<'a, P, O> {
+    pub(super) partitioned: Partitioned<'a, P>,
+    /// Gives the partition that owns a state, from the state and its hash.
+    owner: O,
+    /// The messages of this round, and the memory that their states own.
+    sent: usize,
+    owned_bytes: usize,
+    /// The most messages of any round, which the buffers still have room for.
+    most_sent: usize,
+}
+
+impl<'a, P: Problem, O: FnMut(&P::State, u64) -> usize> Sender<'a, P, O> {
+    /// A round ends at this many messages, however few nodes they came from.
+    const MOST: usize = 1 << 16;
+
+    /// The sender of partition number `index`.
+    pub(crate) fn new(problem: &'a P, index: usize, owner: O) -> Self {
+        let partitioned = Partitioned { problem, index: index as u16 };
+        Self { partitioned, owner, sent: 0, owned_bytes: 0, most_sent: 0 }
+    }
+
+    #[inline]
+    pub(super) fn send(&mut self, message: Message<P>, buffers: &mut [Vec<Message<P>>]) {
+        self.sent += 1;
+        self.owned_bytes += self.partitioned.heap_bytes(&message.state);
+        buffers[(self.owner)(&message.state, message.key)].push(message);
+    }
+
+    #[inline]
+    pub(super) fn is_full(&self) -> bool {
+        self.sent >= Self::MOST || self.owned_bytes >= Self::MOST * 64
+    }
+
+    /// The memory of the buffers, which grow by doubling.
+    #[inline]
+    pub(super) fn bytes(&self) -> usize {
+        2 * self.most_sent.max(self.sent) * size_of::<Message<P>>() + self.owned_bytes
+    }
+
+    /// Ends a round, and returns how many messages it had.
+    #[inline]
+    pub(super) fn finish(&mut self) -> u64 {
+        let sent = self.sent;
+        (self.most_sent, self.sent, self.owned_bytes) = (self.most_sent.max(sent), 0, 0);
+        sent as u64
+    }
+}

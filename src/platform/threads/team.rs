@@ -1,0 +1,115 @@
+//! Threads that work on the same items in many short rounds.
+//!
+//! Each item has a thread of its own, whose cache holds it. But the calling thread takes over any
+//! item whose thread has not begun yet, so a round never waits for the system to schedule a thread.
+
+use std::hint;
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::{Acquire, Release};
+use std::sync::{Mutex, MutexGuard};
+use std::thread::{self, Thread};
+
+/// The round number that ends the threads.
+const END: u64 = u64::MAX;
+
+struct Task<'i, T> {
+    item: &'i mut T,
+    /// What came of this round's work, once it is done.
+    outcome: Option<thread::Result<()>>,
+}
+
+impl<T> Task<'_, T> {
+    fn run(&mut self, work: &dyn Fn(&mut T)) {
+        if self.outcome.is_none() {
+            self.outcome = Some(panic::catch_unwind(AssertUnwindSafe(|| work(self.item))));
+        }
+    }
+}
+
+/// The calling thread's hold on the items, which it has to itself between rounds.
+pub(crate) struct Team<'a, 'i, T> {
+    tasks: &'a [Mutex<Task<'i, T>>],
+    guards: Vec<MutexGuard<'a, Task<'i, T>>>,
+    work: &'a dyn Fn(&mut T),
+    round: &'a AtomicU64,
+    threads: Vec<Thread>,
+}
+
+/// Calls `lead` with a team whose rounds call `work` once for each of `items`.
+pub(crate) fn with_team<'i, T: Send, R>(
+    items: &'i mut [T],
+    work: &(dyn Fn(&mut T) + Sync),
+    lead: impl FnOnce(&mut Team<'_, 'i, T>) -> R,
+) -> R {
+    let task = |item| Mutex::new(Task { item, outcome: None });
+    let (tasks, round) = (Vec::from_iter(items.iter_mut().map(task)), AtomicU64::new(0));
+    let guards = tasks.iter().map(lock).collect();
+    let help = |index: usize| {
+        let mut seen = 0;
+        while seen != END {
+            match spin(|| Some(round.load(Acquire)).filter(|&now| now != seen)) {
+                Some(now) => seen = now,
+                None => thread::park(),
+            }
+            if let Ok(mut task) = tasks[index].try_lock() {
+                task.run(work);
+            }
+        }
+    };
+    let own = |threads| lead(&mut Team { tasks: &tasks, guards, work, round: &round, threads });
+    super::scoped(tasks.len(), own, help).0
+}
+
+impl<T> Team<'_, '_, T> {
+    pub(crate) fn items(&mut self) -> Vec<&mut T> {
+        self.guards.iter_mut().map(|task| &mut *task.item).collect()
+    }
+
+    /// Does the work once for each item. A panic in it is passed on once all are done.
+    pub(crate) fn run_round(&mut self) {
+        self.guards.iter_mut().for_each(|task| task.outcome = None);
+        self.guards.truncate(1);
+        self.announce(self.round.load(Acquire) + 1);
+        self.guards[0].run(self.work);
+        for task in &self.tasks[1..] {
+            if let Ok(mut task) = task.try_lock() {
+                task.run(self.work);
+            }
+        }
+        self.guards.extend(self.tasks[1..].iter().map(lock));
+        self.guards.iter_mut().for_each(|task| task.run(self.work));
+        let panic = self.guards.iter_mut().find_map(|task| task.outcome.replace(Ok(()))?.err());
+        if let Some(why) = panic {
+            panic::resume_unwind(why);
+        }
+    }
+
+    fn announce(&self, round: u64) {
+        self.round.store(round, Release);
+        self.threads.iter().for_each(Thread::unpark);
+    }
+}
+
+impl<T> Drop for Team<'_, '_, T> {
+    fn drop(&mut self) {
+        self.guards.iter_mut().for_each(|task| task.outcome = Some(Ok(())));
+        self.announce(END);
+    }
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    spin(|| mutex.try_lock().ok()).unwrap_or_else(|| mutex.lock().expect("panics are caught"))
+}
+
+/// Asks for about a tenth of a millisecond, since most waits are shorter than waking a thread.
+/// Yielding instead would give away a whole time slice on a busy machine.
+fn spin<T>(mut ask: impl FnMut() -> Option<T>) -> Option<T> {
+    (0..256).find_map(|_| {
+        let answer = ask();
+        if answer.is_none() {
+            (0..16).for_each(|_| hint::spin_loop());
+        }
+        answer
+    })
+}

@@ -1,0 +1,160 @@
+//! A graph search that runs on one thread until it is wide, and is then handed over to partitions.
+
+use std::iter;
+
+use super::rounds::{Slot, run_rounds};
+use crate::cost::Cost;
+use crate::error::SearchError;
+use crate::partition::nodes::{Address, Overview, Partition, Sender, message};
+use crate::partition::owner;
+use crate::platform::threads;
+use crate::problem::Problem;
+use crate::search::{Monitor, SearchResult, lost_step, replay};
+use crate::solution::SolutionOf;
+use crate::space::NodeId;
+use crate::strategy::pausable::Pausable;
+
+pub(super) enum Handover<P: Problem> {
+    Solved(SolutionOf<P>),
+    /// The search is wide enough for this many threads, and has paused at the end of a layer.
+    Wide(usize),
+}
+
+/// Runs `search` on this thread until it ends or is wide. A layer is as many nodes as were open.
+pub(super) fn run_alone<P: Problem>(
+    search: &mut impl Pausable<P>,
+    threads: usize,
+    monitor: &mut Monitor<'_, P>,
+) -> Result<Handover<P>, SearchError> {
+    search.begin(monitor)?;
+    let (mut is_alone, wide) = (monitor.is_observed(), monitor.thresholds().share_from);
+    loop {
+        let mut layer = 0..search.space().open_len().max(1);
+        if let Some(solution) = search.advance(monitor, || !is_alone && layer.next().is_none())? {
+            return Ok(Handover::Solved(solution));
+        }
+        if search.space().open_len() >= wide {
+            match threads::usable(threads) {
+                1 => is_alone = true,
+                count => return Ok(Handover::Wide(count)),
+            }
+        }
+    }
+}
+
+/// The sender of partition number `index` of `count`.
+pub(super) fn sender<P: Problem>(
+    problem: &P,
+    index: usize,
+    count: usize,
+) -> Sender<'_, P, impl FnMut(&P::State, u64) -> usize + use<P>> {
+    Sender::new(problem, index, move |_: &P::State, hash| owner_of(hash, count))
+}
+
+/// The hash is mixed once more, or each partition's index would see only a part of the hashes.
+#[inline]
+fn owner_of(hash: u64, count: usize) -> usize {
+    owner(hash.wrapping_mul(0xbf58_476d_1ce4_e5b9), count)
+}
+
+/// Continues `paused` in `partitions`, which are empty, with a thread for each.
+pub(super) fn share<P, T: Partition<P> + Send>(
+    problem: &P,
+    paused: &impl Pausable<P>,
+    partitions: Vec<T>,
+    monitor: &mut Monitor<'_, P>,
+) -> SearchResult<P>
+where
+    P: Problem<State: Send, Cost: Send>,
+{
+    let (count, open) = (partitions.len(), paused.open());
+    let forks = monitor.fork(count);
+    let mut slots = Vec::from_iter(iter::zip(partitions, forks).map(|it| Slot::new(it, count)));
+    let mut all = Overview::new(open.len());
+    let ending = copy_nodes(paused, open, &mut slots, &all, monitor)
+        .and_then(|()| run_rounds(&mut slots, &mut all, monitor.thresholds()));
+    let (partitions, forks): (Vec<T>, _) = slots.into_iter().map(Slot::into_parts).unzip();
+    monitor.join(forks);
+    if T::IS_INFORMED {
+        all.report_lower_bound::<P>(
+            monitor.least_dropped_cost().unwrap_or(Cost::INFINITY),
+            monitor,
+        );
+    }
+
+    let ancestry = |mut next: Address| {
+        let partitions = &partitions;
+        iter::from_fn(move || {
+            let state;
+            (state, next) = partitions.get(usize::from(next.partition))?.step(next.node);
+            Some(state)
+        })
+    };
+    let path_to = |end| {
+        let mut states = Vec::from_iter(ancestry(end));
+        let copied = states.pop().and_then(|state| paused.space().find(problem, state));
+        let path = copied.and_then(|node| paused.path_to(node));
+        let path = path.and_then(|path| replay(problem, path, states.into_iter().rev()));
+        path.unwrap_or_else(|| Err(lost_step()))
+    };
+    let error = match (ending, all.last.goal) {
+        // A successor function that fails while the path is replayed has cancelled the search.
+        (Ok(()), Some((_, goal))) => {
+            return path_to(goal).map_err(|error| monitor.check().err().unwrap_or(error));
+        }
+        (Ok(()), None) => monitor.exhausted(),
+        (Err(error), _) => error,
+    };
+
+    let earlier = paused.space().note_failure(problem, &error, monitor);
+    let closest = partitions.iter().enumerate().map(|(index, partition)| partition.closest(index));
+    let closest = closest.fold(None, Address::cheaper);
+    let path = match closest.filter(|it| paused.space().closest().is_none_or(|old| it.0 < old.h)) {
+        Some((_, closest)) => {
+            let step = size_of::<(P::State, P::Action, P::Cost)>();
+            let bytes: usize = ancestry(closest).map(|it| step + problem.heap_bytes(it)).sum();
+            let room = |limit| partitions[0].nodes().room_for_path(limit / count) * count;
+            let fits = monitor.memory_limit().is_none_or(|limit| bytes <= room(limit));
+            fits.then(|| path_to(closest).ok()).flatten()
+        }
+        None => earlier.and_then(|node| paused.path_to(node)),
+    };
+    path.into_iter().for_each(|path| monitor.report_closest(path));
+    Err(error)
+}
+
+/// Gives each node of `paused` to its owner: first the closed ones, and then those in `open`.
+fn copy_nodes<P: Problem>(
+    paused: &impl Pausable<P>,
+    open: Vec<NodeId>,
+    slots: &mut [Slot<P, impl Partition<P>>],
+    all: &Overview<P::Cost>,
+    monitor: &mut Monitor<'_, P>,
+) -> Result<(), SearchError> {
+    const AT_ONCE: usize = 4096;
+    let (space, count) = (paused.space(), slots.len());
+    let mut is_open = vec![false; space.len()];
+    open.into_iter().for_each(|node| is_open[node as usize] = true);
+    let mut buffers = Vec::from_iter((0..count).map(|_| Vec::new()));
+    for wants_open in [false, true] {
+        for first in (0..space.len()).step_by(AT_ONCE) {
+            for node in (first..space.len().min(first + AT_ONCE)).map(|node| node as NodeId) {
+                if is_open[node as usize] == wants_open && !space.is_superseded(node) {
+                    monitor.check()?;
+                    let state = space.state(node).clone();
+                    let h = wants_open.then(|| paused.estimate(&state)).flatten();
+                    let costs = (space.g(node), h.unwrap_or(Cost::ZERO));
+                    let message = message(state, costs, Address::NONE);
+                    buffers[owner_of(message.key, count)].push(message);
+                }
+            }
+            for (Slot { partition, fork, .. }, messages) in slots.iter_mut().zip(&mut buffers) {
+                fork.run(|monitor| match wants_open {
+                    true => partition.receive(messages, all, monitor),
+                    false => partition.add_closed(messages, monitor),
+                })?;
+            }
+        }
+    }
+    Ok(())
+}
