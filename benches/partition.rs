@@ -1,15 +1,17 @@
 //! Threads against one thread, and what a search over many partitions would meet.
 //!
-//! `cargo bench --all-features --bench partition -- [ida] [astar] [bfs] [small] [ranks] [deep]`
+//! `cargo bench --all-features --bench partition -- [ida] [astar] [bfs] [small] [narrow] [busy] [ranks] [deep]`
 
 #[path = "../tests/support/ranks.rs"]
 mod ranks;
 mod support;
 
-use std::env;
+use std::sync::Arc;
 use std::time::Instant;
+use std::{env, thread};
 
 use ranks::{Rank, on_ranks};
+use statewalk::heuristic::Zero;
 use statewalk::npuzzle::{Board, Goal, Manhattan, Move, NPuzzle, RandomBoards};
 use statewalk::partition::{DistributedAStar, DistributedBfs};
 use statewalk::{
@@ -52,6 +54,62 @@ impl Problem for Hanoi {
             }
         }
     }
+}
+
+/// A binary tree whose leaves all lead into a corridor with `lanes` states at each depth.
+struct Funnel {
+    lanes: u64,
+}
+
+impl Funnel {
+    const TREE: u64 = 1 << 16;
+    const CORRIDOR: u64 = 1 << 21;
+}
+
+impl Problem for Funnel {
+    type State = u64;
+    type Action = ();
+    type Cost = u32;
+
+    fn starts(&self) -> Vec<u64> {
+        vec![1]
+    }
+
+    fn is_goal(&self, &state: &u64) -> bool {
+        state == Self::TREE + Self::CORRIDOR
+    }
+
+    fn successors(&self, &state: &u64, mut emit: impl FnMut((), u64, u32)) {
+        if state < Self::TREE / 2 {
+            emit((), 2 * state, 1);
+            emit((), 2 * state + 1, 1);
+        } else if state < Self::TREE {
+            emit((), Self::TREE + state % self.lanes, 1);
+        } else {
+            emit((), state + self.lanes, 1);
+        }
+    }
+}
+
+/// Races the graph searches on problems that are wide at first and then narrow.
+fn narrow(machine: &str) {
+    for lanes in [1, 16, 1024] {
+        let (name, funnel) = (format!("{lanes} wide{machine}"), [Funnel { lanes }]);
+        race(&format!("BFS, {name}"), &funnel, [&Bfs::new(), &ParallelBfs::new().threads(2)]);
+        let a_star = ParallelAStar::new(Zero).threads(2);
+        race(&format!("A*, {name}"), &funnel, [&AStar::new(Zero), &a_star]);
+    }
+}
+
+/// Runs `work` while another thread spins for each core.
+fn on_a_busy_machine(work: impl FnOnce() + Send) {
+    thread::scope(|scope| {
+        let work = Arc::new(scope.spawn(work));
+        for _ in 0..thread::available_parallelism().map_or(1, usize::from) {
+            let work = Arc::clone(&work);
+            scope.spawn(move || while !work.is_finished() {});
+        }
+    });
 }
 
 /// A directed graph with 16 states at each depth. Each has a step onward and a step far back.
@@ -205,6 +263,12 @@ fn main() {
         race("IDA*, 1,000 8-puzzles", &scrambles(3, 100, 1000), ida_stars);
         race("A*, 1,000 8-puzzles", &scrambles(3, 100, 1000), a_stars);
         race("BFS, 1 to 8 discs", &Vec::from_iter((1..=8).map(|discs| Hanoi { discs })), bfs);
+    }
+    if wants("narrow") {
+        narrow("");
+    }
+    if wants("busy") {
+        on_a_busy_machine(|| narrow(", busy"));
     }
     if wants("deep") {
         deepen();

@@ -43,15 +43,15 @@ impl Transport for Rank {
         self.to.len()
     }
 
-    fn exchange(&self, parcels: &mut [Vec<u8>]) -> Result<(), SearchError> {
-        let bytes = parcels.iter().map(Vec::len).sum::<usize>() - parcels[self.rank].len();
+    fn exchange(&self, messages: &mut [Vec<u8>]) -> Result<(), SearchError> {
+        let bytes = messages.iter().map(Vec::len).sum::<usize>() - messages[self.rank].len();
         self.sent.set(self.sent.get() + bytes as u64);
         self.exchanges.set(self.exchanges.get() + 1);
-        for (sender, parcel) in self.to.iter().zip(&mut *parcels) {
-            let _ = sender.send(mem::take(parcel));
+        for (sender, message) in self.to.iter().zip(&mut *messages) {
+            let _ = sender.send(mem::take(message));
         }
-        for (receiver, parcel) in self.from.iter().zip(parcels) {
-            *parcel =
+        for (receiver, message) in self.from.iter().zip(messages) {
+            *message =
                 receiver.recv().map_err(|_| SearchError::Unsupported("a rank is lost".into()))?;
         }
         Ok(())

@@ -84,7 +84,7 @@ impl<C: Cost> Overview<C> {
     ) {
         // Nodes that are below the goal only by a rounding error are not expanded.
         let solved = self.last.goal.filter(|_| self.last.work == 0).map(|(cost, _)| cost);
-        let bound = solved.or(self.lower_bound.map(|bound| lower(bound, dropped)));
+        let bound = solved.or(self.lower_bound).map(|bound| lower(bound, dropped));
         if let Some(bound) = bound.filter(|&bound| bound < C::INFINITY) {
             monitor.report_lower_bound(bound);
         }

@@ -36,7 +36,7 @@ fn every_rank_gets_the_best_solution_or_the_proof_that_there_is_none() {
         let [a_star, bfs] = run(count, &graph.unsolvable(), |_| large());
         assert_eq!((a_star.result, bfs.result), (Err(NoSolution), Err(NoSolution)));
         assert_eq!((bfs.stats.expanded, bfs.stats.peak_stored), (states, states));
-        assert_eq!(a_star.stats.peak_stored, states + a_star.stats.reopened);
+        assert_eq!(a_star.stats.peak_stored, states);
         assert!(a_star.closest.is_some());
     }
 }

@@ -4,15 +4,16 @@ mod disk;
 mod distributed;
 #[path = "../../support/ranks.rs"]
 mod ranks;
+mod results;
 mod threads;
 
 use statewalk::testing::as_if_large;
-use statewalk::{Encode, Limits};
+use statewalk::{Cost, Encode, Limits};
 
 use crate::graph::Graph;
 
 /// Two bytes, so larger graphs do not come back whole.
-impl Encode for Graph {
+impl<C: Cost> Encode for Graph<C> {
     fn name(&self) -> String {
         format!("a graph of {} states", self.len())
     }

@@ -1,7 +1,9 @@
-use std::collections::HashSet;
 use std::panic::{self, AssertUnwindSafe};
-use std::sync::{Arc, Mutex};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::mpsc;
 use std::thread;
+use std::time::Duration;
 
 use statewalk::SearchError::{InvalidCost, NoSolution, Stopped};
 use statewalk::{CancelToken, Limits, ParallelAStar, ParallelBfs, ParallelIdaStar};
@@ -29,31 +31,97 @@ fn tree() -> Graph {
     Graph::new(edges, 9330)
 }
 
-fn is_on_a_pool(caller: thread::ThreadId) -> bool {
-    thread::current().id() != caller
+/// The tree, with `hook` called on other threads than this one. From the second level on, this
+/// thread is slow until that has happened, or it could finish before another is scheduled.
+fn shared_tree(hook: impl Fn() + Send + Sync + 'static) -> Graph {
+    let (caller, is_shared) = (thread::current().id(), AtomicBool::new(false));
+    tree().hooked(move |state| {
+        if thread::current().id() != caller {
+            is_shared.store(true, Relaxed);
+            hook();
+        } else if state > 6 && !is_shared.load(Relaxed) {
+            thread::sleep(Duration::from_millis(5));
+        }
+        true
+    })
+}
+
+/// The states that `strategy` expands on other threads than this one.
+fn expanded_elsewhere(
+    graph: Graph,
+    limits: Limits,
+    strategy: &dyn SearchStrategy<Graph>,
+) -> Vec<usize> {
+    let (caller, (sender, receiver)) = (thread::current().id(), mpsc::channel());
+    let graph =
+        graph.hooked(move |state| thread::current().id() == caller || sender.send(state).is_ok());
+    assert_eq!(run(&graph, limits, strategy).result.unwrap().verify(&graph), Ok(()));
+    receiver.try_iter().collect()
+}
+
+/// A fan of `width` states, of which the last leads on through `length` more to the goal.
+fn funnel(width: usize, length: usize) -> impl Iterator<Item = (usize, usize, i64)> {
+    let corridor = (width..width + length).map(|state| (state, state + 1, 1));
+    (1..=width).map(|state| (0, state, 1)).chain(corridor)
 }
 
 #[test]
 fn only_a_large_search_leaves_the_calling_thread() {
     for strategy in strategies(3) {
-        for (limits, is_shared) in [(Limits::new(), false), (large(), true)] {
-            let threads = Arc::new(Mutex::new(HashSet::new()));
-            let seen = Arc::clone(&threads);
-            let graph = tree()
-                .hooked(move |_| (seen.lock().unwrap().insert(thread::current().id()), true).1);
-            let solution = run(&graph, limits, &strategy).result.unwrap();
-            assert_eq!((solution.cost(), solution.verify(&graph)), (5, Ok(())));
-            assert_eq!(threads.lock().unwrap().len() > 1, is_shared);
-        }
+        assert_eq!(expanded_elsewhere(tree(), Limits::new(), &strategy), []);
+        let (sender, receiver) = mpsc::channel();
+        let graph = shared_tree(move || sender.send(()).unwrap());
+        let solution = run(&graph, large(), &strategy).result.unwrap();
+        assert_eq!((solution.cost(), solution.verify(&graph)), (5, Ok(())));
+        assert_eq!(receiver.try_recv(), Ok(()));
+    }
+}
+
+#[test]
+fn a_search_that_turns_narrow_returns_to_the_calling_thread() {
+    let graph = Graph::new(funnel(20_000, 20_000), 40_000);
+    for strategy in &strategies(3)[..2] {
+        let elsewhere = expanded_elsewhere(graph.clone(), Limits::new(), strategy);
+        assert_eq!(elsewhere.iter().find(|&&state| state > 20_200), None);
+    }
+}
+
+#[test]
+fn a_narrow_search_expands_few_of_the_nodes_that_wait_beside_it() {
+    const WIDTH: usize = 20_000;
+    const GOAL: usize = WIDTH + 5_000;
+    // The other states of the fan begin long paths that lead nowhere.
+    let beside = (1..WIDTH).flat_map(|state| {
+        let at = move |step| if step == 0 { state } else { GOAL + 10 * state + step };
+        (0..9).map(move |step| (at(step), at(step + 1), 0))
+    });
+    let way =
+        funnel(WIDTH, 5_000).map(|(from, to, _)| (from, to, if to == WIDTH { 15_001 } else { 1 }));
+    let graph = Graph::new(way.chain(beside), GOAL);
+    let estimates = |on_the_way: fn(usize) -> usize, beside| {
+        let estimate = |state| match state {
+            0 => 0,
+            WIDTH..=GOAL => on_the_way(state) as i64,
+            _ => beside,
+        };
+        graph.clone().estimating((0..graph.len()).map(|state| (state, estimate(state))))
+    };
+    // They wait with a higher `g + h`, or with the same and a higher estimate.
+    for graph in [estimates(|_| 0, 30_000), estimates(|state| GOAL - state, 20_000)] {
+        let report = run(&graph, Limits::new(), &strategies(2)[1]);
+        assert_eq!(report.result.unwrap().cost(), 20_001);
+        assert!(report.stats.expanded < 45_000, "{}", report.stats.expanded);
     }
 }
 
 #[test]
 fn a_panic_on_any_thread_reaches_the_caller() {
-    let caller = thread::current().id();
-    let graph =
-        tree().hooked(move |state| state != 200 || !is_on_a_pool(caller) || panic!("at 200"));
     for strategy in strategies(3) {
+        let graph = shared_tree(|| panic!("elsewhere"));
+        let panic = panic::catch_unwind(AssertUnwindSafe(|| run(&graph, large(), &strategy)));
+        assert_eq!(panic.unwrap_err().downcast_ref(), Some(&"elsewhere"));
+
+        let graph = tree().hooked(|state| state != 200 || panic!("at 200"));
         let panic = panic::catch_unwind(AssertUnwindSafe(|| run(&graph, large(), &strategy)));
         assert_eq!(panic.unwrap_err().downcast_ref(), Some(&"at 200"));
     }
