@@ -124,7 +124,11 @@ impl<'a, P: Problem, H: Heuristic<P>> ExploredGraph<'a, P, H> {
                 self.least_overflow = lower(self.least_overflow, g.add_or_bound(cost));
             }
             search.queue.order.step = (!has_edges).then_some(cost);
-            search.space.offer(problem, next, (action, child, total.unwrap_or(P::Cost::INFINITY)));
+            search.space.offer(
+                problem,
+                next,
+                (action, child, total.unwrap_or(P::Cost::INFINITY)),
+            )?;
             search.relax(monitor)?;
         }
         Ok(())

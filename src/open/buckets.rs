@@ -11,59 +11,47 @@ use crate::cost::Cost;
 use crate::error::StopReason;
 use crate::platform::Block;
 
-/// The number of priorities in the ring, and of stacks in a row. A word has a bit for each.
-const WIDTH: usize = u64::BITS as usize;
-/// A stack is the number of its top chunk times this, plus the number of entries in that chunk.
-const STRIDE: usize = 16;
+/// The most rows. A pop may have to look at each.
+const MOST_ROWS: usize = 64;
+const COLUMNS: usize = u32::BITS as usize;
+/// The entries of a chunk. The first is a header, whose `node` is the rest of the stack or, if the
+/// chunk is unused, the next unused one. A stack is the index past its top entry.
+const CHUNK: usize = 16;
 const EMPTY: u32 = 0;
 
 #[derive(Clone, Copy)]
 struct Row<K> {
     priority: K,
     /// A bit for each stack that has entries.
-    occupied: u64,
-    stacks: [u32; WIDTH],
-}
-
-#[derive(Clone, Copy)]
-struct Chunk<C> {
-    entries: [Queued<C>; STRIDE - 1],
-    /// The rest of its stack or, if the chunk is unused, the next unused one.
-    below: u32,
+    occupied: u32,
+    stacks: [u32; COLUMNS],
 }
 
 pub(super) struct Buckets<K, C> {
-    /// All priorities lie between these two, which differ by less than `WIDTH`.
-    lowest: usize,
-    highest: usize,
-    /// By priority modulo `WIDTH`: whether it has entries, and if so its place in `rows`.
-    occupied: u64,
-    ring: [u8; WIDTH],
-    /// Rows are made only as needed, which keeps tiny searches quick.
+    /// By priority, modulo their number, which is a power of two.
     rows: Block<Row<K>>,
-    used_rows: u64,
-    chunks: Block<Chunk<C>>,
-    unused_chunks: u32,
+    /// No priority is below this, or above it by as much as the number of rows.
+    lowest: usize,
+    chunks: Block<[Queued<C>; CHUNK]>,
+    used_chunks: usize,
+    next_unused: u32,
 }
 
 impl<K: Cost, C: Cost> Buckets<K, C> {
     #[inline]
     pub(super) fn new() -> Self {
         Self {
-            lowest: 0,
-            highest: 0,
-            occupied: 0,
-            ring: [0; WIDTH],
             rows: Block::new(),
-            used_rows: 0,
+            lowest: 0,
             chunks: Block::new(),
-            unused_chunks: EMPTY,
+            used_chunks: 0,
+            next_unused: EMPTY,
         }
     }
 
     #[inline]
     pub(super) fn is_empty(&self) -> bool {
-        self.occupied == 0
+        self.used_chunks == 0
     }
 
     #[inline]
@@ -71,119 +59,134 @@ impl<K: Cost, C: Cost> Buckets<K, C> {
         self.rows.bytes() + self.chunks.bytes()
     }
 
-    /// Whether the ring has a place for the priority `key`.
+    /// Whether the ring has a row for the priority `key`.
     #[inline]
     pub(super) fn covers(&self, key: usize) -> bool {
-        self.highest.max(key) - self.lowest.min(key) < WIDTH
+        key.wrapping_sub(self.lowest) < self.rows.len() && key >= self.lowest
     }
 
-    /// Makes an empty ring cover `key`.
-    pub(super) fn move_to(&mut self, key: usize) {
-        (self.lowest, self.highest) = (key, key);
+    /// Moves or widens the ring so that it covers `key`, and returns whether it could.
+    pub(super) fn try_to_cover(&mut self, key: usize) -> Result<bool, StopReason> {
+        if !self.is_empty() && key.abs_diff(self.lowest) >= MOST_ROWS {
+            return Ok(false);
+        }
+        let (old, first) = (self.rows.len(), self.lowest);
+        let mut keys = (0..old).map(|ahead| first.wrapping_add(ahead));
+        let highest =
+            keys.rfind(|key| self.rows[key % old].occupied != 0).map_or(key, |it| it.max(key));
+        let lowest = if self.is_empty() { key } else { first.min(key) };
+        if highest - lowest >= MOST_ROWS {
+            return Ok(false);
+        }
+        // Rows are made only as needed, which keeps tiny searches quick.
+        let new = (highest - lowest + 1).next_power_of_two().max(old).max(4);
+        while self.rows.len() < new {
+            self.rows.push(Row { priority: K::ZERO, occupied: 0, stacks: [EMPTY; COLUMNS] })?;
+        }
+        for key in (0..old).map(|ahead| first.wrapping_add(ahead)).filter(|_| new > old) {
+            self.rows.swap(key & (old - 1), key & (new - 1));
+        }
+        self.lowest = lowest;
+        Ok(true)
     }
 
     /// Adds an entry whose priority is `key`, which the ring [covers](Self::covers).
-    #[inline]
+    #[inline(always)]
     pub(super) fn push(&mut self, key: usize, entry: Entry<K, C>) -> Result<(), StopReason> {
-        if self.occupied & 1 << (key % WIDTH) == 0 {
-            self.add_row(key, entry.priority)?;
-        }
-        let (row, column) = (usize::from(self.ring[key % WIDTH]), column(entry.queued.h));
-        let mut stack = self.rows[row].stacks[column] as usize;
+        let (index, column) = (key & (self.rows.len() - 1), column(entry.queued.h));
+        let stack = &mut self.rows[index].stacks[column];
         // An empty stack and a full chunk both need a new chunk.
-        if (stack + 1) % STRIDE <= 1 {
-            stack = self.add_chunk(stack as u32, entry.queued)?;
+        if (*stack as usize).is_multiple_of(CHUNK) {
+            return self.push_in_new_chunk(index, entry.priority, entry.queued);
         }
-        self.chunks[stack / STRIDE].entries[stack % STRIDE] = entry.queued;
-        let row = &mut self.rows[row];
-        row.stacks[column] = stack as u32 + 1;
-        row.occupied |= 1 << column;
+        self.chunks.as_flattened_mut()[*stack as usize] = entry.queued;
+        *stack += 1;
         Ok(())
     }
 
-    /// The key of the next entry, its row and its column.
+    #[inline(never)]
+    fn push_in_new_chunk(
+        &mut self,
+        index: usize,
+        priority: K,
+        queued: Queued<C>,
+    ) -> Result<(), StopReason> {
+        if self.next_unused == EMPTY {
+            let end =
+                u32::try_from((self.chunks.len() + 1) * CHUNK).map_err(|_| StopReason::Memory)?;
+            self.chunks.push([Queued { node: EMPTY, h: C::ZERO }; CHUNK])?;
+            self.next_unused = end - CHUNK as u32 + 1;
+        }
+        let (row, column, first) = (&mut self.rows[index], column(queued.h), self.next_unused);
+        let chunk = &mut self.chunks[first as usize / CHUNK];
+        self.next_unused = mem::replace(&mut chunk[0].node, row.stacks[column]);
+        (chunk[1], row.stacks[column], row.priority) = (queued, first + 1, priority);
+        row.occupied |= 1 << column;
+        self.used_chunks += 1;
+        Ok(())
+    }
+
+    /// The lowest priority of a queue that is not empty, and the index of its row.
     #[inline]
-    fn next_place(&self) -> (usize, usize, usize) {
-        let ahead = self.occupied.rotate_right(self.lowest as u32).trailing_zeros();
-        let key = self.lowest + ahead as usize;
-        let row = usize::from(self.ring[key % WIDTH]);
-        (key, row, self.rows[row].occupied.trailing_zeros() as usize % WIDTH)
+    fn lowest_row(&self) -> (usize, usize) {
+        let (mut key, mask) = (self.lowest, self.rows.len().wrapping_sub(1));
+        while self.rows[key & mask].occupied == 0 {
+            key += 1;
+        }
+        (key, key & mask)
     }
 
     /// The next entry of a queue that is not empty.
     #[inline]
     pub(super) fn peek(&self) -> Entry<K, C> {
-        let (_, row, column) = self.next_place();
-        let (priority, top) = (self.rows[row].priority, self.rows[row].stacks[column] as usize - 1);
-        Entry { priority, queued: self.chunks[top / STRIDE].entries[top % STRIDE] }
+        let row = &self.rows[self.lowest_row().1];
+        let top = row.stacks[row.occupied.trailing_zeros() as usize % COLUMNS] as usize - 1;
+        Entry { priority: row.priority, queued: self.chunks.as_flattened()[top] }
     }
 
     /// Takes the next entry of a queue that is not empty.
-    #[inline]
+    #[inline(always)]
     pub(super) fn pop(&mut self) -> Entry<K, C> {
-        let (key, index, column) = self.next_place();
-        let row = &mut self.rows[index];
+        let (key, index) = self.lowest_row();
+        let (row, entries) = (&mut self.rows[index], self.chunks.as_flattened_mut());
+        let column = row.occupied.trailing_zeros() as usize % COLUMNS;
         let top = row.stacks[column] as usize - 1;
-        let chunk = &mut self.chunks[top / STRIDE];
-        let entry = Entry { priority: row.priority, queued: chunk.entries[top % STRIDE] };
+        let entry = Entry { priority: row.priority, queued: entries[top] };
         (self.lowest, row.stacks[column]) = (key, top as u32);
-        if top.is_multiple_of(STRIDE) {
-            let below = mem::replace(&mut chunk.below, self.unused_chunks);
-            (row.stacks[column], self.unused_chunks) = (below, top as u32 + 1);
-            self.chunks.prefetch(below as usize / STRIDE);
-            row.occupied ^= u64::from(below == EMPTY) << column;
-            self.occupied ^= u64::from(row.occupied == 0) << (key % WIDTH);
-            self.used_rows ^= u64::from(row.occupied == 0) << index;
+        if top % CHUNK == 1 {
+            let below = mem::replace(&mut entries[top - 1].node, self.next_unused);
+            (row.stacks[column], self.next_unused) = (below, top as u32);
+            row.occupied ^= u32::from(below == EMPTY) << column;
+            self.used_chunks -= 1;
+            self.chunks.prefetch((below as usize).saturating_sub(1) / CHUNK);
         }
         entry
     }
 
+    /// Takes the next entry if its priority is `key`, which the last one had.
+    #[inline]
+    pub(super) fn pop_tie(&mut self, key: usize) -> Option<Queued<C>> {
+        let row = self.rows.get(key & self.rows.len().wrapping_sub(1))?;
+        (key == self.lowest && row.occupied != 0).then(|| self.pop().queued)
+    }
+
+    /// Visits the entries of each priority in the order they would be taken.
     pub(super) fn for_each(&self, each: &mut dyn FnMut(Entry<K, C>)) {
+        let entries = self.chunks.as_flattened();
         for row in self.rows.iter() {
-            for mut stack in row.stacks {
-                while stack != EMPTY {
-                    let chunk = &self.chunks[stack as usize / STRIDE];
-                    for &queued in chunk.entries[..stack as usize % STRIDE].iter().rev() {
-                        each(Entry { priority: row.priority, queued });
-                    }
-                    stack = chunk.below;
+            for mut end in row.stacks {
+                while let Some(top) = (end as usize).checked_sub(1) {
+                    each(Entry { priority: row.priority, queued: entries[top] });
+                    end = if top % CHUNK == 1 { entries[top - 1].node } else { top as u32 };
                 }
             }
         }
     }
-
-    fn add_row(&mut self, key: usize, priority: K) -> Result<(), StopReason> {
-        let row = self.used_rows.trailing_ones() as usize;
-        match self.rows.get_mut(row) {
-            Some(row) => row.priority = priority,
-            None => self.rows.push(Row { priority, occupied: 0, stacks: [EMPTY; WIDTH] })?,
-        }
-        (self.lowest, self.highest) = (self.lowest.min(key), self.highest.max(key));
-        self.ring[key % WIDTH] = row as u8;
-        self.occupied |= 1 << (key % WIDTH);
-        self.used_rows |= 1 << row;
-        Ok(())
-    }
-
-    /// Puts an empty chunk on top of the stack `below`, and returns the new stack.
-    #[inline]
-    fn add_chunk(&mut self, below: u32, filler: Queued<C>) -> Result<usize, StopReason> {
-        if self.unused_chunks == EMPTY {
-            let stack = self.chunks.len() * STRIDE;
-            u32::try_from(stack + STRIDE).map_err(|_| StopReason::Memory)?;
-            self.chunks.push(Chunk { entries: [filler; STRIDE - 1], below })?;
-            return Ok(stack);
-        }
-        let chunk = self.unused_chunks as usize / STRIDE;
-        self.unused_chunks = mem::replace(&mut self.chunks[chunk].below, below);
-        Ok(chunk * STRIDE)
-    }
 }
 
-/// Each small estimate has a stack of its own. Larger ones share a stack with those of their size.
+/// Each estimate up to 16 has a stack of its own. Four share one up to 76, and the rest share the last.
 #[inline]
 fn column<C: Cost>(h: C) -> usize {
-    const EXACT: usize = 48;
     let h = h.bucket().unwrap_or_else(|| h.approx_f64() as usize);
-    h.min(EXACT + (h / 32).max(1).ilog2() as usize).min(WIDTH - 1)
+    h.min(12 + h / 4).min(COLUMNS - 1)
 }

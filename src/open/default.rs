@@ -7,12 +7,12 @@ use super::entry::Entry;
 use super::list::{NodeId, OpenList, Queued};
 use super::radix::RadixHeap;
 use crate::cost::Cost;
-use crate::error::SearchError;
+use crate::error::{SearchError, StopReason};
 
 /// The open list of the built-in strategies, for priorities of type `K` and estimates of type `C`.
 ///
 /// It gives the lowest priority first. Ties go to the lowest estimate and then to the newest entry,
-/// but estimates of 48 and more may count as equal if they are within a factor of two.
+/// but among whole priorities, estimates above 16 are told apart only roughly.
 ///
 /// [Whole priorities](Cost::bucket) that lie within 64 of each other take constant time. Others
 /// wait in a radix heap if they have a [`sort_key`](Cost::sort_key), and otherwise in a binary heap.
@@ -29,13 +29,14 @@ use crate::error::SearchError;
 pub struct DefaultOpenList<K, C = K> {
     buckets: Buckets<K, C>,
     heap: RadixHeap<K, C>,
+    has_used_heap: bool,
 }
 
 impl<K: Cost, C: Cost> DefaultOpenList<K, C> {
     /// An empty list.
     #[inline]
     pub fn new() -> Self {
-        Self { buckets: Buckets::new(), heap: RadixHeap::new() }
+        Self { buckets: Buckets::new(), heap: RadixHeap::new(), has_used_heap: false }
     }
 
     /// Calls `each` with every entry, in any order, until it fails.
@@ -69,6 +70,43 @@ impl<K: Cost, C: Cost> DefaultOpenList<K, C> {
         sorted
     }
 
+    #[inline]
+    fn is_heap_unused(&self) -> bool {
+        K::ZERO.bucket().is_some() && !self.has_used_heap
+    }
+
+    /// It is not inlined, so that all the searches with one type of cost share its code.
+    #[inline(never)]
+    fn insert(&mut self, priority: K, queued: Queued<C>) -> Result<(), StopReason> {
+        match priority.bucket() {
+            Some(key) if self.buckets.covers(key) => {
+                self.buckets.push(key, Entry { priority, queued })
+            }
+            _ => self.insert_elsewhere(priority, queued),
+        }
+    }
+
+    #[inline(never)]
+    fn insert_elsewhere(&mut self, priority: K, queued: Queued<C>) -> Result<(), StopReason> {
+        // Where steps are too large for the ring, it soon runs empty, and is then left alone.
+        if let Some(key) = priority.bucket()
+            && !(self.has_used_heap && self.buckets.is_empty())
+            && self.buckets.try_to_cover(key)?
+        {
+            return self.insert(priority, queued);
+        }
+        self.has_used_heap = true;
+        self.heap.push(Entry { priority, queued })
+    }
+
+    #[inline(never)]
+    fn pop_either(&mut self) -> Result<Option<Entry<K, C>>, StopReason> {
+        while self.heap.needs_refill() {
+            self.heap.refill()?;
+        }
+        Ok(if self.are_buckets_next() { Some(self.buckets.pop()) } else { self.heap.pop() })
+    }
+
     /// Whether the next entry is in the buckets. For floats, the compiler knows that it is not.
     #[inline]
     fn are_buckets_next(&self) -> bool {
@@ -82,25 +120,15 @@ impl<K: Cost, C: Cost> OpenList<C> for DefaultOpenList<K, C> {
 
     #[inline]
     fn push(&mut self, priority: K, queued: Queued<C>) -> Result<(), SearchError> {
-        let entry = Entry { priority, queued };
-        if let Some(key) = priority.bucket() {
-            if !self.buckets.covers(key) {
-                if !self.buckets.is_empty() || !self.heap.is_empty() {
-                    return Ok(self.heap.push(entry)?);
-                }
-                self.buckets.move_to(key);
-            }
-            return Ok(self.buckets.push(key, entry)?);
-        }
-        Ok(self.heap.push(entry)?)
+        Ok(self.insert(priority, queued)?)
     }
 
     #[inline]
     fn pop(&mut self) -> Result<Option<(K, Queued<C>)>, SearchError> {
-        while self.heap.needs_refill() {
-            self.heap.refill()?;
-        }
-        let next = if self.are_buckets_next() { Some(self.buckets.pop()) } else { self.heap.pop() };
+        let next = match self.is_heap_unused() {
+            true => (!self.buckets.is_empty()).then(|| self.buckets.pop()),
+            false => self.pop_either()?,
+        };
         Ok(next.map(|entry| (entry.priority, entry.queued)))
     }
 
@@ -109,7 +137,11 @@ impl<K: Cost, C: Cost> OpenList<C> for DefaultOpenList<K, C> {
         self.buckets.bytes() + self.heap.bytes()
     }
 
+    #[inline]
     fn pop_tie(&mut self, priority: K) -> Option<Queued<C>> {
+        if self.is_heap_unused() {
+            return self.buckets.pop_tie(priority.bucket()?);
+        }
         if self.are_buckets_next() {
             return (self.buckets.peek().priority == priority).then(|| self.buckets.pop().queued);
         }
@@ -119,7 +151,7 @@ impl<K: Cost, C: Cost> OpenList<C> for DefaultOpenList<K, C> {
 
     #[inline]
     fn prepare(&mut self, _: impl Fn(NodeId) -> bool) -> Result<bool, SearchError> {
-        if !self.heap.needs_refill() {
+        if self.is_heap_unused() || !self.heap.needs_refill() {
             return Ok(false);
         }
         self.heap.refill()?;

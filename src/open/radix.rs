@@ -69,11 +69,6 @@ impl<K: Cost, C: Cost> RadixHeap<K, C> {
     }
 
     #[inline]
-    pub(super) fn is_empty(&self) -> bool {
-        self.front.is_empty() && self.deep.is_empty() && self.occupied == 0 && self.opened == END
-    }
-
-    #[inline]
     pub(super) fn bytes(&self) -> usize {
         let deep = self.deep.capacity() * size_of::<Entry<K, C>>();
         self.front.bytes() + deep + self.links.bytes()

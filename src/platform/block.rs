@@ -2,9 +2,10 @@
 
 use std::alloc::Layout;
 use std::marker::PhantomData;
+use std::mem::{self, MaybeUninit};
 use std::ops::{Deref, DerefMut};
 use std::ptr::{self, NonNull};
-use std::{mem, slice};
+use std::slice;
 
 use super::pages;
 use crate::error::StopReason;
@@ -106,7 +107,13 @@ impl<T> Block<T> {
             return Ok(Self::new());
         }
         let layout = Layout::array::<T>(len).map_err(|_| StopReason::Memory)?;
-        let start = pages::allocate(layout, true).ok_or(StopReason::Memory)?;
+        // Allocators keep small blocks at hand, but not zeroed ones.
+        let is_small = layout.size() <= Allocation::FIRST_BYTES;
+        let start = pages::allocate(layout, !is_small).ok_or(StopReason::Memory)?;
+        if is_small {
+            // SAFETY: `start` has just been allocated with this size.
+            unsafe { start.write_bytes(0, layout.size()) };
+        }
         Ok(Self { memory: Allocation { start, layout }, len, capacity: len, owns: PhantomData })
     }
 
@@ -235,6 +242,69 @@ impl<T> Drop for Block<T> {
     }
 }
 
+/// A first-in, first-out queue that is emptied before it is filled again. Unlike `Vec::drain`, taking
+/// an item leaves nothing borrowed, and unlike `VecDeque`, it needs no arithmetic to wrap around.
+pub(crate) struct Buffer<T> {
+    /// The items before `first` have been taken.
+    block: Block<MaybeUninit<T>>,
+    first: usize,
+    owns: PhantomData<T>,
+}
+
+impl<T> Buffer<T> {
+    #[inline]
+    pub(crate) fn push(&mut self, item: T) -> Result<(), StopReason> {
+        self.block.push(MaybeUninit::new(item))
+    }
+
+    /// Takes the oldest item. Once it has returned `None`, its memory is used again.
+    #[inline]
+    pub(crate) fn take(&mut self) -> Option<T> {
+        let Some(item) = self.block.get(self.first) else {
+            (self.block.len, self.first) = (0, 0);
+            return None;
+        };
+        self.first += 1;
+        // SAFETY: the item is initialised, and now lies before `first`, so it is not read again.
+        Some(unsafe { item.assume_init_read() })
+    }
+
+    #[inline]
+    pub(crate) fn clear(&mut self) {
+        while self.take().is_some() {}
+    }
+
+    #[inline]
+    pub(crate) fn bytes(&self) -> usize {
+        self.block.bytes()
+    }
+}
+
+impl<T> Default for Buffer<T> {
+    #[inline]
+    fn default() -> Self {
+        Self { block: Block::new(), first: 0, owns: PhantomData }
+    }
+}
+
+impl<T> Deref for Buffer<T> {
+    type Target = [T];
+
+    #[inline]
+    fn deref(&self) -> &[T] {
+        let len = self.block.len - self.first;
+        // SAFETY: the items from `first` on are initialised.
+        unsafe { slice::from_raw_parts(self.block.start().add(self.first).cast(), len) }
+    }
+}
+
+impl<T> Drop for Buffer<T> {
+    #[inline]
+    fn drop(&mut self) {
+        self.clear();
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use std::rc::Rc;
@@ -262,6 +332,16 @@ mod tests {
         block.pop();
         assert_eq!(Rc::strong_count(&counted), 1000);
         drop(block);
+        assert_eq!(Rc::strong_count(&counted), 1);
+    }
+
+    #[test]
+    fn a_buffer_gives_its_items_in_order_and_drops_the_rest() {
+        let (counted, mut buffer) = (Rc::new(()), Buffer::default());
+        (0..100).for_each(|item| buffer.push((item, Rc::clone(&counted))).unwrap());
+        assert!((0..40).all(|item| buffer.take().unwrap().0 == item));
+        assert_eq!((buffer[0].0, buffer.len(), Rc::strong_count(&counted)), (40, 60, 61));
+        drop(buffer);
         assert_eq!(Rc::strong_count(&counted), 1);
     }
 

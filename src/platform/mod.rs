@@ -6,15 +6,13 @@ mod block;
 mod clock;
 #[cfg(feature = "tables")]
 mod dispatch;
-mod lanes;
 mod pages;
 pub(crate) mod threads;
 
-pub(crate) use block::{Allocation, Block};
+pub(crate) use block::{Allocation, Block, Buffer};
 pub(crate) use clock::{HAS_CLOCK, Instant, coarse_tick};
 #[cfg(feature = "tables")]
 pub(crate) use dispatch::with_best_instructions;
-pub(crate) use lanes::matching;
 
 /// Starts loading `item` into the cache without waiting for it.
 #[inline]

@@ -4,7 +4,6 @@
 use std::cell::RefCell;
 use std::fmt;
 use std::hash::Hash;
-use std::iter::Map;
 use std::marker::PhantomData;
 use std::ops::Deref;
 use std::sync::Arc;
@@ -55,7 +54,7 @@ pub fn from_edges<S, C, Edges: IntoIterator<Item = (S, C)>, IsGoal: Fn(&S) -> bo
     start: S,
     successors: impl Fn(&S) -> Edges,
     is_goal: IsGoal,
-) -> FromFn<S, impl Fn(&S) -> WithoutActions<Edges, S, C>, IsGoal> {
+) -> FromFn<S, impl Fn(&S) -> WithoutActions<Edges::IntoIter>, IsGoal> {
     from_fn(start, without_actions(successors), is_goal)
 }
 
@@ -99,16 +98,28 @@ pub fn from_edges_mut<S, C, Edges: IntoIterator<Item = (S, C)>>(
     start: S,
     successors: impl FnMut(&S) -> Edges,
     is_goal: impl FnMut(&S) -> bool,
-) -> FromFn<S, impl Fn(&S) -> WithoutActions<Edges, S, C>, impl Fn(&S) -> bool> {
+) -> FromFn<S, impl Fn(&S) -> WithoutActions<Edges::IntoIter>, impl Fn(&S) -> bool> {
     from_edges(start, shared(successors), shared(is_goal))
 }
 
-type WithoutActions<Edges, S, C> = Map<<Edges as IntoIterator>::IntoIter, fn((S, C)) -> ((), S, C)>;
+/// Gives each edge the action `()`. `Iterator::map` would need a function pointer to have a type that
+/// can be named, and the compiler does not always inline those.
+#[derive(Clone, Debug)]
+pub struct WithoutActions<I>(I);
+
+impl<S, C, I: Iterator<Item = (S, C)>> Iterator for WithoutActions<I> {
+    type Item = ((), S, C);
+
+    #[inline]
+    fn next(&mut self) -> Option<Self::Item> {
+        self.0.next().map(|(next, cost)| ((), next, cost))
+    }
+}
 
 fn without_actions<S, C, Edges: IntoIterator<Item = (S, C)>>(
     edges: impl Fn(&S) -> Edges,
-) -> impl Fn(&S) -> WithoutActions<Edges, S, C> {
-    move |state| edges(state).into_iter().map((|(next, cost)| ((), next, cost)) as fn(_) -> _)
+) -> impl Fn(&S) -> WithoutActions<Edges::IntoIter> {
+    move |state| WithoutActions(edges(state).into_iter())
 }
 
 /// The borrow ends before any other closure runs, so it cannot fail.

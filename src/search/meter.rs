@@ -22,8 +22,8 @@ pub(super) struct Meter {
     allowed: u64,
     allowance: Allowance,
     pub(super) alarm: Alarm,
-    /// `None` if nobody will read the elapsed time.
-    began: Option<Instant>,
+    /// `None` if there are no limits and nobody will read the statistics.
+    pub(super) began: Option<Instant>,
     pub(super) max_bytes: usize,
     /// The memory that was last reported.
     pub(super) bytes: usize,

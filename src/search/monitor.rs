@@ -367,6 +367,12 @@ impl<'a, S, A, C: Cost> SearchMonitor<'a, S, A, C> {
         }
     }
 
+    /// Whether anyone can ask for the peak sizes, or has set a memory limit.
+    #[inline]
+    pub(crate) fn is_measured(&self) -> bool {
+        self.record.meter.began.is_some()
+    }
+
     /// No path has more rounded sums than this. It is what [`Cost::is_below`] takes.
     #[inline]
     pub(crate) fn rounded_sums(&self) -> u32 {

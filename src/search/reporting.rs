@@ -57,9 +57,13 @@ impl<S, A, C: Cost> SearchMonitor<'_, S, A, C> {
         outcome: Outcome,
     ) {
         if outcome == Outcome::Reopened {
-            self.record.meter.stats.reopened += 1;
+            self.count_reopening();
         }
         self.notify(|| Event::Placed { parent, action, state, g, h, outcome });
+    }
+
+    pub(crate) fn count_reopening(&mut self) {
+        self.record.meter.stats.reopened += 1;
     }
 
     /// Counts the beginning of an iteration, with its limit on `g + h` if it has one.

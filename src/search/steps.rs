@@ -33,7 +33,7 @@ pub(super) fn generate<P: Problem>(
         |action, child, step| {
             generated += 1;
             let total = match g.try_add(step) {
-                Some(total) if step.is_valid() && total <= max_cost => Some(total),
+                Some(total) if step.is_valid() && total < max_cost => Some(total),
                 _ => check_unusual_step(g, step, accounts),
             };
             if let Some(total) = total {

@@ -40,7 +40,7 @@ pub(crate) struct Thresholds {
 
 impl Thresholds {
     pub(crate) const MEASURED: &Self = &Self {
-        first_slots: 128,
+        first_slots: 256,
         dense_ratio: 32,
         batch_from: 1 << 15,
         least_batch: 1,

@@ -11,7 +11,6 @@ use crate::cost::{Cost, higher, lower};
 use crate::error::SearchError;
 use crate::heuristic::Heuristic;
 use crate::open::{DefaultOpenList, NodeId, OpenList, Queued};
-use crate::outcome::Outcome;
 use crate::problem::Problem;
 use crate::search::{Monitor, SearchResult, lost_step, replay};
 use crate::solution::{Solution, SolutionOf};
@@ -99,13 +98,13 @@ impl<O, L: OpenList<C>, C: Cost> Queue<O, L, C> {
     fn push<P: Problem<Cost = C>>(
         &mut self,
         child: &mut Child<'_, P::State, P::Action, C>,
-        is_repairing: bool,
     ) -> Result<(), SearchError>
     where
         O: Order<P, Priority = L::Priority>,
     {
         let (was_kept, mut priority) = (child.is_kept(), None);
-        if is_repairing && child.outcome() == Outcome::Reopened {
+        if child.is_repair {
+            // From now on, reopening takes no more memory.
             child.reopen_in_place();
             priority = self.order.repair_priority(child);
         }
@@ -178,7 +177,7 @@ impl<P: Problem, R: Deref<Target = P>, H: Heuristic<P>, O: Order<P>> BestFirst<R
         old.try_for_each(|Queued { node, h }| {
             let mut child = Child::new(space.state(node), space.g(node), h, node);
             if !space.is_closed(node) {
-                queue.push(&mut child, false)?;
+                queue.push(&mut child)?;
             }
             if !child.is_kept() {
                 space.close(node);
@@ -324,7 +323,7 @@ where
         let Self { problem, heuristic, space, queue, .. } = self;
         space.use_workspace(monitor);
         let estimates = Self::estimates(heuristic);
-        space.add_starts(starts, &**problem, estimates, monitor, |start| queue.push(start, false))
+        space.add_starts(starts, &**problem, estimates, monitor, |start| queue.push(start))
     }
 
     #[inline]
@@ -360,7 +359,7 @@ where
             let bound = lower_bound(priority);
             self.highest_lowest = Some(self.highest_lowest.map_or(bound, |it| higher(it, bound)));
         }
-        if space.is_large(monitor) && queue.order.allows_batches() && !space.has_stale_paths {
+        if space.is_large() && queue.order.allows_batches() && !space.has_stale_paths {
             space.take_ties(&mut queue.open, (priority, h), ties, monitor);
         }
         self.first = Some(Popped { node, priority, h });
@@ -373,9 +372,7 @@ where
     pub(crate) fn relax(&mut self, monitor: &mut Monitor<'_, P>) -> Result<(), SearchError> {
         let Self { problem, heuristic, space, queue, .. } = self;
         let mode = (Self::estimates(heuristic), O::SUCCESSORS);
-        // From then on, reopening takes no more memory.
-        let is_repairing = 2 * space.reopened > space.len();
-        space.relax(&**problem, mode, monitor, |child| queue.push(child, is_repairing))
+        space.relax(&**problem, mode, monitor, |child| queue.push(child))
     }
 
     /// Keeps the lower bound from passing `cost`, that of a solution whose nodes may be discarded.

@@ -35,10 +35,11 @@ pub struct Child<'a, S, A, C> {
     pub(super) f: C,
     pub(super) known: Option<(NodeId, C)>,
     pub(super) outcome: Outcome,
-    /// The id of the next node to be added.
+    /// The node that it will have: the known one, or `fresh`, which is the next to be added.
+    pub(super) node: NodeId,
     pub(super) fresh: NodeId,
-    /// Whether it replaces the path of the known node, instead of getting a new node.
-    pub(super) is_in_place: bool,
+    /// Whether the search has reopened more nodes than it has states. It is set for reopenings only.
+    pub(super) is_repair: bool,
     pub(super) is_last: bool,
     pub(super) rounded_sums: u32,
 }
@@ -48,7 +49,7 @@ impl<'a, S, A, C: Cost> Child<'a, S, A, C> {
     #[inline]
     pub(super) fn new(state: &'a S, g: C, h: C, fresh: NodeId) -> Self {
         let (f, outcome) = (g.add_or_bound(h), Outcome::New);
-        let (arrival, known, is_in_place, is_last) = (None, None, false, false);
+        let (arrival, known, is_repair, is_last, node) = (None, None, false, false, fresh);
         Self {
             state,
             arrival,
@@ -58,7 +59,8 @@ impl<'a, S, A, C: Cost> Child<'a, S, A, C> {
             known,
             outcome,
             fresh,
-            is_in_place,
+            node,
+            is_repair,
             is_last,
             rounded_sums: 0,
         }
@@ -111,10 +113,7 @@ impl<'a, S, A, C: Cost> Child<'a, S, A, C> {
     /// the old one stay as they are.
     #[inline]
     pub fn node(&self) -> NodeId {
-        match self.known {
-            Some((node, _)) if self.is_in_place => node,
-            _ => self.fresh,
-        }
+        self.node
     }
 
     /// Its entry for an open list.
@@ -141,7 +140,7 @@ impl<'a, S, A, C: Cost> Child<'a, S, A, C> {
     #[inline]
     pub fn keep_beside(&mut self) {
         self.outcome = if self.known.is_some() { Outcome::Reopened } else { Outcome::New };
-        self.is_in_place = false;
+        self.node = self.fresh;
     }
 
     /// How many sums the search has rounded so far.
@@ -154,7 +153,7 @@ impl<'a, S, A, C: Cost> Child<'a, S, A, C> {
     /// are then out of date, so a path has to be replayed.
     #[inline]
     pub(crate) fn reopen_in_place(&mut self) {
-        self.is_in_place |= self.outcome == Outcome::Reopened;
+        self.node = self.known.map_or(self.node, |(node, _)| node);
     }
 
     /// Discards the children that wait after this one, as at a goal.

@@ -7,7 +7,7 @@ use rustc_hash::FxHasher;
 use crate::bits::GOLDEN_RATIO;
 use crate::error::StopReason;
 use crate::open::NodeId;
-use crate::platform::{Block, matching};
+use crate::platform::Block;
 
 /// Fx is quick but leaves structure in its bits, which linear probing would turn into clusters.
 /// One wide multiplication, folded, spreads it out.
@@ -27,86 +27,82 @@ pub(super) fn spread(bits: u64) -> u64 {
 /// An open-addressed table of four bytes a slot: a node's id plus one in the low bits and, in the
 /// bits that a table of this size leaves over, part of the hash, so that a miss rarely reads a node.
 ///
-/// Slots come in groups that are compared at once, which leaves a lookup few branches to guess. The
-/// table grows by being built anew from the nodes, so the old and the new one never coexist.
+/// It probes linearly, and grows by being built anew from the nodes, so the old table and the new one
+/// never coexist.
 #[derive(Default)]
 pub(crate) struct HashIndex {
-    /// Each fills from its first slot, and spills into the next.
-    groups: Block<[u32; GROUP]>,
-    /// One less than the number of slots.
-    mask: u32,
-    /// How many nodes fit.
-    room: usize,
+    /// Their number is a power of two.
+    slots: Block<u32>,
 }
 
-const GROUP: usize = 8;
-
 impl HashIndex {
-    /// Up to here a table is in the cache, where wiping is cheap and growing is what costs.
+    /// Up to here a table fits in the cache. Its memory then matters less than its probes, whose
+    /// number the processor cannot predict, so it is kept emptier.
     const CACHED_SLOTS: usize = 1 << 16;
 
     /// Empties the table and gives it `slots` slots, a power of two.
     pub(crate) fn reset(&mut self, slots: usize) -> Result<(), StopReason> {
-        if slots <= Self::CACHED_SLOTS.min(self.groups.len() * GROUP) {
-            self.groups[..slots / GROUP].fill([0; GROUP]);
+        u32::try_from(slots - 1).map_err(|_| StopReason::Memory)?;
+        if slots == self.slots.len() {
+            self.slots.fill(0);
         } else {
-            self.groups = Block::new();
-            self.groups = Block::zeroed(slots / GROUP)?;
+            self.slots = Block::new();
+            self.slots = Block::zeroed(slots)?;
         }
-        self.mask = u32::try_from(slots - 1).map_err(|_| StopReason::Memory)?;
-        self.room = slots / 8 * if slots <= Self::CACHED_SLOTS { 5 } else { 6 };
         Ok(())
     }
 
+    /// How many nodes fit.
     #[inline]
     pub(super) fn room(&self) -> usize {
-        self.room
+        let slots = self.slots.len();
+        slots / 8 * if slots <= Self::CACHED_SLOTS { 2 } else { 5 }
     }
 
     pub(super) fn next_size(&self) -> usize {
-        let slots = self.mask as usize + 1;
-        slots.saturating_mul(if slots < Self::CACHED_SLOTS { 4 } else { 2 })
+        let slots = self.slots.len();
+        slots.saturating_mul(if slots <= Self::CACHED_SLOTS { 4 } else { 2 })
     }
 
     #[inline]
     pub(crate) fn bytes(&self) -> usize {
-        self.groups.bytes()
+        self.slots.bytes()
+    }
+
+    #[inline]
+    fn mask(&self) -> usize {
+        self.slots.len().wrapping_sub(1)
     }
 
     #[inline]
     fn home(&self, hash: u64) -> usize {
-        ((hash >> 32) as u32 & self.mask) as usize / GROUP
+        (hash >> 32) as usize & self.mask()
     }
 
     #[inline]
     fn tag(&self, hash: u64) -> u32 {
-        hash as u32 & !self.mask
+        hash as u32 & !self.mask() as u32
     }
 
     #[inline]
     pub(crate) fn prefetch(&self, hash: u64) {
-        self.groups.prefetch(self.home(hash));
+        self.slots.prefetch(self.home(hash));
     }
 
-    /// The first node that [`find`](Self::find) would try, or else an id that no node has.
+    /// The node that [`find`](Self::find) will probably try first, or else a large number.
     #[inline]
     pub(super) fn guess(&self, hash: u64) -> NodeId {
-        let group = &self.groups[self.home(hash)];
-        let matches = matching(group, !self.mask, self.tag(hash));
-        (group[matches.trailing_zeros() as usize % GROUP] ^ self.tag(hash)).wrapping_sub(1)
+        let candidate = |ahead: usize| {
+            let slot = self.slots[(self.home(hash) + ahead) & self.mask()];
+            (slot ^ self.tag(hash)).wrapping_sub(1)
+        };
+        candidate(0).min(candidate(1)).min(candidate(2))
     }
 
     /// Enters a node whose state is not in the table.
     #[inline]
     pub(super) fn insert(&mut self, hash: u64, node: NodeId) {
-        let mut index = self.home(hash);
-        loop {
-            let free = matching(&self.groups[index], u32::MAX, 0);
-            if free != 0 {
-                return self.set(index * GROUP + free.trailing_zeros() as usize, hash, node);
-            }
-            index = (index + 1) & (self.mask as usize / GROUP);
-        }
+        self.set(self.find(hash, |_| false).0, hash, node);
     }
 
     /// The slot of the first node with this hash that `is_wanted`, or the free slot it would take.
@@ -116,31 +112,23 @@ impl HashIndex {
         hash: u64,
         mut is_wanted: impl FnMut(NodeId) -> bool,
     ) -> (usize, Option<NodeId>) {
-        let mut index = self.home(hash);
+        let mut place = self.home(hash);
         loop {
-            let group = &self.groups[index];
-            let mut matches = matching(group, !self.mask, self.tag(hash));
-            while matches != 0 {
-                let lane = matches.trailing_zeros() as usize % GROUP;
-                // A tag of zero matches free slots too.
-                let node = (group[lane] & self.mask).checked_sub(1);
-                if node.is_none_or(&mut is_wanted) {
-                    return (index * GROUP + lane, node);
-                }
-                matches &= matches - 1;
+            let slot = self.slots[place];
+            if slot == 0 {
+                return (place, None);
             }
-            let free = matching(group, u32::MAX, 0);
-            if free != 0 {
-                return (index * GROUP + free.trailing_zeros() as usize, None);
+            let untagged = slot ^ self.tag(hash);
+            if untagged <= self.mask() as u32 && is_wanted(untagged - 1) {
+                return (place, Some(untagged - 1));
             }
-            index = (index + 1) & (self.mask as usize / GROUP);
+            place = (place + 1) & self.mask();
         }
     }
 
     #[inline]
     pub(crate) fn set(&mut self, place: usize, hash: u64, node: NodeId) {
-        let slot = self.tag(hash) | (node + 1);
-        self.groups.as_flattened_mut()[place] = slot;
+        self.slots[place] = self.tag(hash) | (node + 1);
     }
 }
 
@@ -214,7 +202,7 @@ mod tests {
         }
     }
 
-    /// The mean number of groups from a key's home to its slot, in a table that is half full.
+    /// The mean number of steps from a key's home to its slot, in a table that is half full.
     fn mean_probes<S: Hash>(key: impl Fn(u64) -> S) -> f64 {
         const KEYS: u32 = 1 << 15;
         let mut index = HashIndex::default();
@@ -224,36 +212,34 @@ mod tests {
             let hash = hash(&key(node.into()));
             let (place, _) = index.find(hash, |_| false);
             index.set(place, hash, node);
-            probes +=
-                (place / GROUP).wrapping_sub(index.home(hash)) & (index.mask as usize / GROUP);
+            probes += place.wrapping_sub(index.home(hash)) & index.mask();
         }
         probes as f64 / f64::from(KEYS)
     }
 
     #[test]
     fn structured_keys_spread_like_random_ones() {
-        // Random keys give 0.01.
+        // Random keys give 0.5.
         for shift in 0..=48 {
-            assert!(mean_probes(|number| number << shift) < 0.03, "multiples of 2^{shift}");
+            assert!(mean_probes(|number| number << shift) < 0.7, "multiples of 2^{shift}");
         }
-        assert!(mean_probes(|number| (number / 181, number % 181)) < 0.03);
-        assert!(mean_probes(|number| format!("{}{number}", "prefix".repeat(20))) < 0.03);
+        assert!(mean_probes(|number| (number / 181, number % 181)) < 0.7);
+        assert!(mean_probes(|number| format!("{}{number}", "prefix".repeat(20))) < 0.7);
     }
 
     #[test]
     fn a_table_counts_four_bytes_a_slot_and_is_never_quite_full() {
-        let mut index = HashIndex::default();
         for slots in [1 << 17, 1 << 8, 1 << 18] {
-            let before = index.bytes();
+            let mut index = HashIndex::default();
             index.reset(slots).unwrap();
-            assert_eq!(index.bytes(), before.max(4 * slots));
-            assert!((slots / 2..slots * 7 / 8).contains(&index.room()));
+            assert_eq!(index.bytes(), 4 * slots);
+            assert!((slots / 4..slots * 7 / 8).contains(&index.room()));
         }
     }
 
     #[test]
     fn keys_with_one_hash_spill_round_the_end_and_are_told_apart() {
-        // The first is at home in the last group, and the tag of the second is zero.
+        // The first is at home in the last slot, and the tag of the second is zero.
         for hash in [u64::MAX, 0] {
             let mut index = HashIndex::default();
             index.reset(256).unwrap();

@@ -77,6 +77,23 @@ impl Index {
         self.superseded.get(node / 64).is_some_and(|word| word >> (node % 64) & 1 == 1)
     }
 
+    /// Enters the nodes from `first` on, given their keys.
+    fn insert_all(&mut self, keys: &[u64], first: usize, are_indices: bool) {
+        let hash = |key| if are_indices { spread(key) } else { key };
+        if self.is_dense {
+            return keys
+                .iter()
+                .zip(first..)
+                .for_each(|(&key, id)| self.dense.set(key as usize, id as NodeId));
+        }
+        keys.iter().for_each(|&key| self.hashed.prefetch(hash(key)));
+        for (&key, id) in keys.iter().zip(first..) {
+            if !self.is_superseded(id) {
+                self.hashed.insert(hash(key), id as NodeId);
+            }
+        }
+    }
+
     /// Replaces the hash index by an empty larger one, or by the array if that is not much larger.
     fn enlarge(
         &mut self,
@@ -187,6 +204,13 @@ impl<S, A, C> Nodes<S, A, C> {
         self.index.is_superseded(node as usize)
     }
 
+    /// Notes that the state of `node` has a later node.
+    pub(super) fn supersede(&mut self, node: NodeId) {
+        let before = self.index.bytes();
+        set_bit(&mut self.index.superseded, node as usize);
+        self.array_bytes += self.index.bytes() - before;
+    }
+
     /// The nodes from `end` back to a start.
     #[inline]
     pub(super) fn ancestry(&self, end: NodeId) -> impl Iterator<Item = NodeId> {
@@ -262,7 +286,7 @@ impl<S: Eq + Hash, A, C> Nodes<S, A, C> {
         self.find(problem, key(problem, state), state).ok()?.node
     }
 
-    /// Adds a node, which supersedes any that `slot` has. Only starts have no action.
+    /// Adds a node, which takes over `slot`. Only starts have no action.
     #[inline]
     pub(super) fn add(
         &mut self,
@@ -282,14 +306,11 @@ impl<S: Eq + Hash, A, C> Nodes<S, A, C> {
             true => self.index.dense.set(slot.place, id),
             false => self.index.hashed.set(slot.place, slot.hash, id),
         }
-        if let Some(old) = slot.node {
-            set_bit(&mut self.index.superseded, old as usize);
-        }
         Ok(())
     }
 
-    /// Gives a node that is no start another path, and returns whether it was closed. Its state is
-    /// replaced too, since equal states may differ by a symmetry that the action depends on.
+    /// Gives a node that is no start another path, and opens it. Its state is replaced too,
+    /// since equal states may differ by a symmetry that the action depends on.
     #[inline]
     pub(super) fn replace(
         &mut self,
@@ -297,12 +318,11 @@ impl<S: Eq + Hash, A, C> Nodes<S, A, C> {
         id: NodeId,
         node: Node<S, C>,
         action: A,
-    ) -> bool {
+    ) {
         self.actions[id as usize - self.starts] = action;
         self.owned_bytes += problem.heap_bytes(&node.state);
         let old = mem::replace(self.get_mut(id), node);
         self.owned_bytes = self.owned_bytes.saturating_sub(problem.heap_bytes(&old.state));
-        old.is_closed()
     }
 
     /// Makes room for more nodes. It asks `allow` often, so that a limit can interrupt it.
@@ -341,20 +361,15 @@ impl<S: Eq + Hash, A, C> Nodes<S, A, C> {
     ) -> Result<(), SearchError> {
         // The slots of this many nodes are loaded together.
         let mut keys = [0; 64];
-        for first in (0..self.len()).step_by(keys.len()) {
-            let end = self.len().min(first + keys.len());
-            for id in first..end {
-                keys[id - first] = key(problem, &self.nodes[id].state);
-                self.prefetch_slot(problem, keys[id - first]);
+        for (chunk, nodes) in self.nodes.chunks(keys.len()).enumerate() {
+            for (node, key) in nodes.iter().zip(&mut keys) {
+                *key = self::key(problem, &node.state);
             }
-            for id in first..end {
-                let key = keys[id - first];
-                if self.is_dense(problem) {
-                    self.index.dense.set(key as usize, id as NodeId);
-                } else if !self.index.is_superseded(id) {
-                    self.index.hashed.insert(hash_of_key(problem, key), id as NodeId);
-                }
-            }
+            self.index.insert_all(
+                &keys[..nodes.len()],
+                chunk * 64,
+                problem.state_count().is_some(),
+            );
             allow(bytes)?;
         }
         Ok(())

@@ -1,11 +1,10 @@
 //! Adding nodes: the starts, and the children of an expansion.
 //!
-//! An expansion has two halves. `generate` puts the children in a buffer, and starts loading their
-//! slots of the index. `relax` then looks each one up and keeps it if it is new or cheaper. A large
+//! An expansion has two halves. `generate` puts the children in a buffer.
+//! `relax` then looks each one up and keeps it if it is new or cheaper. A large
 //! search generates the children of several nodes before it relaxes them, so that the loads overlap.
 
 use std::hash::Hash;
-use std::mem;
 
 use super::child::Child;
 use super::nodes::{Node, key};
@@ -83,6 +82,7 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchSpace<S, A, C> {
         mut each: impl FnMut(&mut Child<'_, S, A, C>) -> Result<(), SearchError>,
     ) -> Result<(), SearchError> {
         let heuristic = if let Estimates::From(it) = estimates { Some(it) } else { None };
+        self.batch_from = monitor.thresholds().batch_from;
         self.grow(problem, monitor)?;
         monitor.admit_starts(problem, heuristic, starts, |monitor, state, h| {
             let slot = self.nodes.find(problem, key(problem, &state), &state)?;
@@ -115,6 +115,7 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchSpace<S, A, C> {
         // The step straight back is a duplicate, which is known without a lookup.
         let previous = &nodes.get(node.parent()).state;
         let keeps_all = wanted == Successors::All || monitor.is_observed();
+        let mut pushed = Ok(());
         monitor.generate(
             problem,
             (&node.state, node.g),
@@ -123,8 +124,9 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchSpace<S, A, C> {
             |action, state, g| {
                 if state != *previous || keeps_all {
                     let key = key(problem, &state);
-                    nodes.prefetch_slot(problem, key);
-                    pending.push(Pending { state, action, g, parent, key });
+                    if let Err(reason) = pending.push(Pending { state, action, g, parent, key }) {
+                        pushed = Err(reason);
+                    }
                 }
             },
         )?;
@@ -133,7 +135,7 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchSpace<S, A, C> {
                 monitor.notify(|| Event::Generated { parent: &node.state, action, state, g: *g });
             }
         }
-        Ok(())
+        Ok(pushed?)
     }
 
     /// The second half of an expansion: empties the buffer, and calls `each` for every wanted child
@@ -146,16 +148,16 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchSpace<S, A, C> {
         monitor: &mut SearchMonitor<'_, S, A, C>,
         mut each: impl FnMut(&mut Child<'_, S, A, C>) -> Result<(), SearchError>,
     ) -> Result<(), SearchError> {
-        if self.is_large(monitor) {
-            self.pending.iter().for_each(|child| self.nodes.prefetch_match(problem, child.key));
+        if self.is_large() {
+            self.prefetch_pending(problem);
         }
-        let keeps_all = wanted == Successors::All || monitor.is_observed();
-        let sums = monitor.rounded_sums();
-        let mut buffer = mem::take(&mut self.pending);
-        for Pending { state, action, g, parent, key } in buffer.drain(..) {
-            let slot = self.nodes.find(problem, key, &state)?;
+        let (is_observed, sums) = (monitor.is_observed(), monitor.rounded_sums());
+        let keeps_all = wanted == Successors::All || is_observed;
+        while let Some(next) = self.pending.first() {
+            let slot = self.nodes.find(problem, next.key, &next.state)?;
             let known = slot.node.map(|node| (node, self.nodes.get(node).g));
-            let is_duplicate = known.is_some_and(|(_, known)| !is_cheaper(g, known, sums));
+            let is_duplicate = known.is_some_and(|(_, known)| !is_cheaper(next.g, known, sums));
+            let Some(Pending { state, action, g, parent, .. }) = self.pending.take() else { break };
             if is_duplicate && !keeps_all {
                 continue;
             }
@@ -177,15 +179,15 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchSpace<S, A, C> {
                 child.f = self.ties.child_f(child.f, parent_f, sums);
             }
             if let Some((node, known_g)) = known {
-                let is_gain = || {
-                    self.ties.is_worth_reopening(g.add_or_bound(h), known_g.add_or_bound(h), sums)
+                (child.node, child.outcome) = match is_duplicate {
+                    true => (node, Outcome::Duplicate),
+                    false if !self.is_closed(node) => (node, Outcome::Improved),
+                    false if self.ties.is_worth_reopening(g, known_g, h, sums) => {
+                        child.is_repair = 2 * self.reopened > self.len();
+                        (child.fresh, Outcome::Reopened)
+                    }
+                    false => (node, Outcome::Duplicate),
                 };
-                child.outcome = match self.is_closed(node) {
-                    false if !is_duplicate => Outcome::Improved,
-                    true if !is_duplicate && is_gain() => Outcome::Reopened,
-                    _ => Outcome::Duplicate,
-                };
-                child.is_in_place = child.outcome != Outcome::Reopened;
             }
             if child.is_kept() && estimates.shown(h).is_some() && !monitor.admit(g, h)? {
                 child.prune();
@@ -193,47 +195,57 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchSpace<S, A, C> {
                 each(&mut child)?;
             }
 
-            let (node, is_kept) = (child.node(), child.is_kept());
-            let Child { outcome, is_in_place, is_last, .. } = child;
-            if monitor.is_observed() || outcome == Outcome::Reopened {
-                self.report_child(
-                    parent.node,
-                    (&action, &state, g),
-                    estimates.shown(h),
-                    outcome,
-                    monitor,
-                );
+            let (is_kept, Child { node, outcome, is_last, .. }) = (child.is_kept(), child);
+            if is_observed {
+                let (parent, action, state) = (self.state(parent.node), &action, &state);
+                let h = estimates.shown(h);
+                monitor.notify(|| Event::Placed { parent, action, state, g, h, outcome });
             }
-            let path = Node { state, g, link: parent.node };
-            if is_kept && is_in_place {
-                let was_closed = self.nodes.replace(problem, node, path, action);
-                self.open += usize::from(was_closed);
-                self.has_stale_paths |= was_closed;
-            } else if is_kept {
-                self.nodes.add(problem, slot, path, Some(action))?;
-                self.count_new_node(problem, estimates.shown(h), monitor)?;
+            if is_kept {
+                let path = Node { state, g, link: parent.node };
+                if slot.node == Some(node) {
+                    self.nodes.replace(problem, node, path, action);
+                } else {
+                    self.nodes.add(problem, slot, path, Some(action))?;
+                }
+                match outcome {
+                    Outcome::New => self.count_new_node(problem, estimates.shown(h), monitor)?,
+                    Outcome::Reopened => {
+                        self.count_reopening(problem, (slot.node, node), monitor)?
+                    }
+                    _ => {}
+                }
             }
             if is_last {
                 break;
             }
         }
-        self.pending = buffer;
+        self.pending.clear();
         Ok(())
     }
 
+    /// Starts loading all that the lookups of the waiting children will read.
+    #[inline(never)]
+    fn prefetch_pending(&self, problem: &impl Problem) {
+        self.pending.iter().for_each(|child| self.nodes.prefetch_slot(problem, child.key));
+        self.pending.iter().for_each(|child| self.nodes.prefetch_match(problem, child.key));
+    }
+
+    /// Counts the reopening of a state whose node was `old` and is now `new`.
     #[cold]
-    fn report_child(
+    fn count_reopening(
         &mut self,
-        parent: NodeId,
-        (action, state, g): (&A, &S, C),
-        h: Option<C>,
-        outcome: Outcome,
+        problem: &impl Problem<State = S>,
+        (old, new): (Option<NodeId>, NodeId),
         monitor: &mut SearchMonitor<'_, S, A, C>,
-    ) {
-        self.reopened += usize::from(outcome == Outcome::Reopened);
-        // Only an observer needs the parent, and a search whose parents lie elsewhere has none.
-        let parent = if monitor.is_observed() { self.state(parent) } else { state };
-        monitor.report_child(parent, action, state, g, h, outcome);
+    ) -> Result<(), SearchError> {
+        monitor.count_reopening();
+        self.reopened += 1;
+        match old.filter(|&old| old != new) {
+            Some(old) => self.nodes.supersede(old),
+            None => self.has_stale_paths = true,
+        }
+        self.count_new_node(problem, None, monitor)
     }
 
     /// Counts the node that was just added, and makes room for the next one.

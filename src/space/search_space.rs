@@ -12,6 +12,7 @@ use crate::cost::Cost;
 use crate::error::{SearchError, StopReason};
 use crate::heuristic::Heuristic;
 use crate::open::{NodeId, OpenList, Queued};
+use crate::platform::Buffer;
 use crate::problem::Problem;
 use crate::search::{SearchMonitor, SearchResult};
 use crate::solution::Solution;
@@ -61,7 +62,7 @@ pub(crate) type Space<P> =
 pub struct SearchSpace<S, A, C> {
     pub(super) nodes: Nodes<S, A, C>,
     /// The children that wait to be relaxed.
-    pub(crate) pending: Vec<Pending<S, A, C>>,
+    pub(crate) pending: Buffer<Pending<S, A, C>>,
     /// The number of open nodes. An open list has stale entries too.
     pub(super) open: usize,
     pub(super) reopened: usize,
@@ -70,6 +71,7 @@ pub struct SearchSpace<S, A, C> {
     /// The first node with the lowest estimate.
     pub(super) closest: Queued<C>,
     pub(super) ties: Ties<C>,
+    pub(super) batch_from: usize,
     batch_size: BatchSize<C>,
     /// The memory of the open list, and the number of nodes, when a node was last taken from it.
     open_list: (usize, usize),
@@ -149,7 +151,7 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchSpace<S, A, C> {
         batch.clear();
         if let Some((priority, first)) = self.take_first(open, 0, monitor)? {
             batch.push(first);
-            if self.is_large(monitor) {
+            if self.is_large() {
                 self.take_ties(open, (priority, first.h), batch, monitor);
             }
         }
@@ -234,11 +236,13 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchSpace<S, A, C> {
         order_bytes: usize,
         monitor: &mut SearchMonitor<'_, S, A, C>,
     ) -> Result<Option<(L::Priority, Queued<C>)>, SearchError> {
-        self.open_list = (open.bytes() + order_bytes, self.len());
-        monitor.report_size(self.open, self.len());
-        // A start that is a goal is a solution under any limit.
-        if self.len() > 1 {
-            monitor.update_memory(self.bytes() + self.open_list.0 + self.other_bytes)?;
+        if monitor.is_measured() {
+            self.open_list = (open.bytes() + order_bytes, self.len());
+            monitor.report_size(self.open, self.len());
+            // A start that is a goal is a solution under any limit.
+            if self.len() > 1 {
+                monitor.update_memory(self.bytes() + self.open_list.0 + self.other_bytes)?;
+            }
         }
         loop {
             if !open.prepare(|node| !self.is_closed(node))? {
@@ -262,11 +266,8 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchSpace<S, A, C> {
     ) {
         let size = self.batch_size.next(priority.approx_f64(), h);
         let mut len = batch.len();
-        for _ in 1..size.max(monitor.thresholds().least_batch) {
-            let Some(tie) = open.pop_tie(priority) else { break };
-            self.nodes.prefetch_node(tie.node);
-            batch.push(tie);
-        }
+        pop_ties(open, priority, size.max(monitor.thresholds().least_batch) - 1, batch);
+        batch[len..].iter().for_each(|tie| self.nodes.prefetch_node(tie.node));
         for index in len..batch.len() {
             let tie = batch[index];
             self.nodes.prefetch_node(self.nodes.get(tie.node).parent());
@@ -278,8 +279,8 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchSpace<S, A, C> {
 
     /// Whether the space has outgrown the processor's cache, so that batches are faster.
     #[inline]
-    pub(crate) fn is_large(&self, monitor: &SearchMonitor<'_, S, A, C>) -> bool {
-        self.len() >= monitor.thresholds().batch_from
+    pub(crate) fn is_large(&self) -> bool {
+        self.len() >= self.batch_from
     }
 
     /// Whether so many children wait that they should be relaxed before the batch ends.
@@ -295,10 +296,9 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchSpace<S, A, C> {
         problem: &P,
         parent: Queued<C>,
         (action, state, g): (A, S, C),
-    ) {
+    ) -> Result<(), StopReason> {
         let key = key(problem, &state);
-        self.nodes.prefetch_slot(problem, key);
-        self.pending.push(Pending { state, action, g, parent, key });
+        self.pending.push(Pending { state, action, g, parent, key })
     }
 
     /// Reports what a search that ends with `error` has learnt, and returns the error.
@@ -447,9 +447,8 @@ impl<S, A, C: Cost> SearchSpace<S, A, C> {
     #[inline]
     pub fn bytes(&self) -> usize {
         // An ordinary buffer is left out, since an observer, who sees duplicates, changes its size.
-        let children = self.pending.capacity();
-        let buffer = if children > MANY_CHILDREN { children } else { 0 };
-        self.nodes.bytes() + buffer * size_of::<Pending<S, A, C>>()
+        let is_large = self.pending.bytes() > MANY_CHILDREN * size_of::<Pending<S, A, C>>();
+        self.nodes.bytes() + if is_large { self.pending.bytes() } else { 0 }
     }
 
     /// States what the strategy holds outside this space and the open list that it takes from.
@@ -464,7 +463,7 @@ impl<S, A, C: Cost> SearchSpace<S, A, C> {
         &self,
         monitor: &mut SearchMonitor<'_, S, A, C>,
     ) -> Result<(), SearchError> {
-        monitor.update_memory(self.all_bytes())
+        if monitor.is_measured() { monitor.update_memory(self.all_bytes()) } else { Ok(()) }
     }
 
     #[inline]
@@ -476,18 +475,33 @@ impl<S, A, C: Cost> SearchSpace<S, A, C> {
     }
 }
 
+/// This does not depend on the type of state, so searches share its code.
+#[inline(never)]
+fn pop_ties<C, L: OpenList<C>>(
+    open: &mut L,
+    priority: L::Priority,
+    most: usize,
+    batch: &mut Vec<Queued<C>>,
+) {
+    for _ in 0..most {
+        let Some(tie) = open.pop_tie(priority) else { break };
+        batch.push(tie);
+    }
+}
+
 impl<S, A, C: Cost> Default for SearchSpace<S, A, C> {
     /// An empty space that uses no workspace.
     #[inline]
     fn default() -> Self {
         Self {
             nodes: Nodes::new(),
-            pending: Vec::new(),
+            pending: Buffer::default(),
             open: 0,
             reopened: 0,
             has_stale_paths: false,
             closest: Queued { node: 0, h: C::INFINITY },
             ties: Ties::new(),
+            batch_from: usize::MAX,
             batch_size: BatchSize::new(),
             open_list: (0, usize::MAX),
             other_bytes: 0,

@@ -38,12 +38,12 @@ impl<C: Cost> Ties<C> {
         if is_tie { self.inherited } else { f }
     }
 
-    /// Whether a cheaper path, whose `g + h` is `new`, is a reason to reopen a node with `old`.
+    /// Whether a cheaper path, of cost `new`, is a reason to reopen a node that costs `old`.
     ///
     /// With a consistent heuristic, such a path can only come from the errors of whole paths.
     #[inline]
-    pub(super) fn is_worth_reopening(&self, new: C, old: C, rounded_sums: u32) -> bool {
+    pub(super) fn is_worth_reopening(&self, new: C, old: C, h: C, rounded_sums: u32) -> bool {
         let sums = if self.has_fallen { rounded_sums.min(SUMS_IN_A_STEP) } else { rounded_sums };
-        rounded_sums == 0 || new.is_below(old, sums)
+        rounded_sums == 0 || new.add_or_bound(h).is_below(old.add_or_bound(h), sums)
     }
 }

@@ -105,7 +105,7 @@ impl<P: Problem, H: Heuristic<P>> BeamSearch<'_, P, H> {
             for index in 0..self.layer.len() {
                 if let Some(goal) = self.expand(self.layer[index], monitor)? {
                     self.layer.clear();
-                    self.offer(goal);
+                    self.offer(goal)?;
                     self.keep_offered(monitor)?;
                     return Ok(self.layer[0].node);
                 }
@@ -161,7 +161,7 @@ impl<P: Problem, H: Heuristic<P>> BeamSearch<'_, P, H> {
             while self.space.pending.len() < 32
                 && let Some((_, candidate)) = self.open.pop()?
             {
-                self.offer(candidate);
+                self.offer(candidate)?;
             }
             if self.space.pending.is_empty() {
                 break;
@@ -173,11 +173,12 @@ impl<P: Problem, H: Heuristic<P>> BeamSearch<'_, P, H> {
         Ok(())
     }
 
-    fn offer(&mut self, Queued { node: index, h }: Queued<P::Cost>) {
+    fn offer(&mut self, Queued { node: index, h }: Queued<P::Cost>) -> Result<(), StopReason> {
         if let Some((node, (action, state, g))) = self.candidates[index as usize].take() {
             self.candidate_bytes -= self.problem.heap_bytes(&state);
-            self.space.offer(self.problem, Queued { node, h }, (action, state, g));
+            self.space.offer(self.problem, Queued { node, h }, (action, state, g))?;
         }
+        Ok(())
     }
 
     /// Adds to the layer those that are new states, as long as there is room.

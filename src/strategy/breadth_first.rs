@@ -100,7 +100,7 @@ impl<P: Problem, R: Deref<Target = P>> BreadthFirst<R> {
     #[inline]
     pub(super) fn generate(&mut self, monitor: &mut Monitor<'_, P>) -> Result<bool, SearchError> {
         if self.next == self.batch_end {
-            let is_batched = self.space.is_large(monitor) && self.max_depth != Some(self.depth);
+            let is_batched = self.space.is_large() && self.max_depth != Some(self.depth);
             self.batch_end =
                 self.layer_end.min(self.next + if is_batched { FULL_BATCH } else { 1 });
         }
