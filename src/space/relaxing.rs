@@ -7,7 +7,7 @@
 use std::hash::Hash;
 
 use super::child::Child;
-use super::nodes::{Node, key};
+use super::nodes::{Node, Slot, key};
 use super::search_space::SearchSpace;
 use crate::cost::{Cost, is_cheaper};
 use crate::error::SearchError;
@@ -152,76 +152,96 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchSpace<S, A, C> {
             self.prefetch_pending(problem);
         }
         let (is_observed, sums) = (monitor.is_observed(), monitor.rounded_sums());
-        let keeps_all = wanted == Successors::All || is_observed;
-        while let Some(next) = self.pending.first() {
-            let slot = self.nodes.find(problem, next.key, &next.state)?;
-            let known = slot.node.map(|node| (node, self.nodes.get(node).g));
-            let is_duplicate = known.is_some_and(|(_, known)| !is_cheaper(next.g, known, sums));
-            let Some(Pending { state, action, g, parent, .. }) = self.pending.take() else { break };
-            if is_duplicate && !keeps_all {
-                continue;
-            }
-
-            let h = match estimates {
-                Estimates::Absent => C::ZERO,
-                Estimates::Given => parent.h,
-                Estimates::From(heuristic) => {
-                    monitor.check()?;
-                    let from = self.state(parent.node);
-                    heuristic.estimate_child(problem, from, parent.h, &action, &state)
+        while let Some(child) = self.pending.take() {
+            let slot = self.nodes.find(problem, child.key, &child.state)?;
+            let is_duplicate = |known| !is_cheaper(child.g, self.g(known), sums);
+            match slot.node {
+                Some(known) if is_duplicate(known) && !is_observed && wanted != Successors::All => {}
+                // New states are the common case, so they get code without the others' branches.
+                None if !is_observed => {
+                    self.place(problem, (child, slot, false), (estimates, wanted), monitor, &mut each)?;
                 }
-            };
-            let mut child = Child::new(&state, g, h, self.len() as NodeId);
-            (child.arrival, child.known, child.rounded_sums) =
-                (Some((parent.node, &action)), known, sums);
-            if sums > 0 {
-                let parent_f = matches!(estimates, Estimates::From(_)).then(|| self.f(parent));
-                child.f = self.ties.child_f(child.f, parent_f, sums);
-            }
-            if let Some((node, known_g)) = known {
-                (child.node, child.outcome) = match is_duplicate {
-                    true => (node, Outcome::Duplicate),
-                    false if !self.is_closed(node) => (node, Outcome::Improved),
-                    false if self.ties.is_worth_reopening(g, known_g, h, sums) => {
-                        child.is_repair = 2 * self.reopened > self.len();
-                        (child.fresh, Outcome::Reopened)
-                    }
-                    false => (node, Outcome::Duplicate),
-                };
-            }
-            if child.is_kept() && estimates.shown(h).is_some() && !monitor.admit(g, h)? {
-                child.prune();
-            } else if child.is_kept() || wanted == Successors::All {
-                each(&mut child)?;
-            }
-
-            let (is_kept, Child { node, outcome, is_last, .. }) = (child.is_kept(), child);
-            if is_observed {
-                let (parent, action, state) = (self.state(parent.node), &action, &state);
-                let h = estimates.shown(h);
-                monitor.notify(|| Event::Placed { parent, action, state, g, h, outcome });
-            }
-            if is_kept {
-                let path = Node { state, g, link: parent.node };
-                if slot.node == Some(node) {
-                    self.nodes.replace(problem, node, path, action);
-                } else {
-                    self.nodes.add(problem, slot, path, Some(action))?;
-                }
-                match outcome {
-                    Outcome::New => self.count_new_node(problem, estimates.shown(h), monitor)?,
-                    Outcome::Reopened => {
-                        self.count_reopening(problem, (slot.node, node), monitor)?
-                    }
-                    _ => {}
-                }
-            }
-            if is_last {
-                break;
+                _ => self.place_slowly(problem, (child, slot), (estimates, wanted), monitor, &mut each)?,
             }
         }
-        self.pending.clear();
         Ok(())
+    }
+
+    #[inline(never)]
+    fn place_slowly<P: Problem<State = S, Action = A, Cost = C>>(
+        &mut self,
+        problem: &P,
+        (child, slot): (Pending<S, A, C>, Slot),
+        mode: (Estimates<'_, impl Heuristic<P>>, Successors),
+        monitor: &mut SearchMonitor<'_, S, A, C>,
+        each: &mut impl FnMut(&mut Child<'_, S, A, C>) -> Result<(), SearchError>,
+    ) -> Result<(), SearchError> {
+        self.place(problem, (child, slot, monitor.is_observed()), mode, monitor, each)
+    }
+
+    /// Estimates a child, shows it to the strategy, and keeps it unless that discards it.
+    #[inline(always)]
+    fn place<P: Problem<State = S, Action = A, Cost = C>>(
+        &mut self,
+        problem: &P,
+        (child, slot, is_observed): (Pending<S, A, C>, Slot, bool),
+        (estimates, wanted): (Estimates<'_, impl Heuristic<P>>, Successors),
+        monitor: &mut SearchMonitor<'_, S, A, C>,
+        each: &mut impl FnMut(&mut Child<'_, S, A, C>) -> Result<(), SearchError>,
+    ) -> Result<(), SearchError> {
+        let (Pending { state, action, g, parent, .. }, sums) = (child, monitor.rounded_sums());
+        let h = match estimates {
+            Estimates::Absent => C::ZERO,
+            Estimates::Given => parent.h,
+            Estimates::From(heuristic) => {
+                monitor.check()?;
+                let from = self.state(parent.node);
+                heuristic.estimate_child(problem, from, parent.h, &action, &state)
+            }
+        };
+        let mut child = Child::new(&state, g, h, self.len() as NodeId);
+        (child.arrival, child.rounded_sums) = (Some((parent.node, &action)), sums);
+        if sums > 0 {
+            let parent_f = matches!(estimates, Estimates::From(_)).then(|| self.f(parent));
+            child.f = self.ties.child_f(child.f, parent_f, sums);
+        }
+        if let Some(node) = slot.node {
+            let known = self.g(node);
+            child.known = Some((node, known));
+            (child.node, child.outcome) = match is_cheaper(g, known, sums) {
+                true if !self.is_closed(node) => (node, Outcome::Improved),
+                true if self.ties.is_worth_reopening(g, known, h, sums) => {
+                    child.is_repair = 2 * self.reopened > self.len();
+                    (child.fresh, Outcome::Reopened)
+                }
+                _ => (node, Outcome::Duplicate),
+            };
+        }
+        if child.is_kept() && estimates.shown(h).is_some() && !monitor.admit(g, h)? {
+            child.prune();
+        } else if child.is_kept() || wanted == Successors::All {
+            each(&mut child)?;
+        }
+
+        let Child { node, outcome, is_last, .. } = child;
+        if is_last {
+            self.pending.clear();
+        }
+        if is_observed {
+            let (parent, h) = (self.state(parent.node), estimates.shown(h));
+            monitor.notify(|| Event::Placed { parent, action: &action, state: &state, g, h, outcome });
+        }
+        let path = Node { state, g, link: parent.node };
+        match outcome {
+            Outcome::Duplicate | Outcome::Dropped => return Ok(()),
+            _ if slot.node == Some(node) => self.nodes.replace(problem, node, path, action),
+            _ => self.nodes.add(problem, slot, path, Some(action))?,
+        }
+        match outcome {
+            Outcome::New => self.count_new_node(problem, estimates.shown(h), monitor),
+            Outcome::Reopened => self.count_reopening(problem, (slot.node, node), monitor),
+            _ => Ok(()),
+        }
     }
 
     /// Starts loading all that the lookups of the waiting children will read.
