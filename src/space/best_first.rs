@@ -381,10 +381,9 @@ where
     #[inline]
     pub(crate) fn relax_given(&mut self, monitor: &mut Monitor<'_, P>) -> Result<(), SearchError> {
         let Self { problem, space, queue, .. } = self;
-        let is_repairing = 2 * space.reopened > space.len();
-        space.relax(&**problem, (Estimates::GIVEN, O::SUCCESSORS), monitor, |child| {
+        space.relax(&**problem, (Estimates::GIVEN, O::SUCCESSORS), monitor, #[inline(always)] |child| {
             child.reopen_in_place();
-            queue.push(child, is_repairing)
+            queue.push(child)
         })?;
         space.has_stale_paths = false;
         Ok(())

@@ -120,9 +120,7 @@ impl<P: Problem> Partitioned<'_, P> {
         if nodes.is_empty() {
             nodes.add_starts(Vec::new(), self, Estimates::NONE, monitor, |_| Ok(()))?;
         }
-        let next = &messages.as_slice()[..AT_ONCE.min(messages.len())];
-        next.iter().for_each(|message| nodes.prefetch(self, message.key));
-        nodes.pending.extend(messages.take(AT_ONCE));
+        messages.take(AT_ONCE).try_for_each(|message| nodes.pending.push(message))?;
         Ok(true)
     }
 
