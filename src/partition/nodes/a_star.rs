@@ -70,19 +70,30 @@ impl<'a, P: Problem, H: Heuristic<P>, O: FnMut(&P::State, u64) -> usize>
             own.goal = Address::cheaper(own.goal, Some((g, address)));
             return Ok(());
         }
+        // If the parent lies in this partition, the step straight back needs no message. If not,
+        // this is some other node, and a dearer path to that needs none either.
+        let previous = search.space.arrival(node).map_or(node, |(previous, _)| previous);
+        let previous = if (previous as usize) < search.space.len() { previous } else { node };
+        let (previous, previous_g) = (search.space.state(previous), search.space.g(previous));
         monitor.expand(
             problem,
             parent,
             g,
             Some(parent_h),
             #[inline(always)]
-            |action, state, g| children.push((action, state, g)),
+            |action, state, g| {
+                if state != *previous || g < previous_g {
+                    children.push((action, state, g));
+                }
+            },
         )?;
         for (action, state, g) in children.drain(..) {
             monitor.check()?;
             let h = heuristic.estimate_child(problem, parent, parent_h, &action, &state);
-            if (g.add_or_bound(h), h) < own.first {
-                own.first = (g.add_or_bound(h), h);
+            let (f, (least_f, least_h)) = (g.add_or_bound(h), own.first);
+            // Half of all children tie on `f`, so a branch on that alone could not be predicted.
+            if (f < least_f) | (f == least_f) & (h < least_h) {
+                own.first = (f, h);
             }
             sender.send(message(state, (g, h), address), buffers);
         }
@@ -174,7 +185,7 @@ impl<P: Problem, H: Heuristic<P>, O: FnMut(&P::State, u64) -> usize> Partition<P
             }
         }
         self.report_memory(monitor)?;
-        own.work += self.sender.finish();
+        own.work += self.sender.finish(buffers);
         let waiting = self.search.space.open_len() as u64;
         Ok(Status { waiting, rounded_sums: monitor.rounded_sums(), ..own })
     }

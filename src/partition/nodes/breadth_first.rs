@@ -107,7 +107,7 @@ impl<P: Problem, O: FnMut(&P::State, u64) -> usize> Partition<P> for BfsPartitio
         nodes.set_other_bytes(sender.bytes());
         monitor.unobserved(|monitor| nodes.report_memory(monitor))?;
         Ok(Status {
-            work: sender.finish() + nodes.open_len() as u64,
+            work: sender.finish(buffers) + nodes.open_len() as u64,
             waiting: layer_end.saturating_sub(next) as u64,
             rounded_sums: monitor.rounded_sums(),
             ..Status::IDLE

@@ -2,6 +2,8 @@
 //!
 //! Each item has a thread of its own, whose cache holds it. But the calling thread takes over any
 //! item whose thread has not begun yet, so a round never waits for the system to schedule a thread.
+//! On a busy machine a thread may still be suspended in the middle of an item. If such waits cost
+//! more than the threads have saved, the calling thread works alone for a while.
 
 use std::hint;
 use std::panic::{self, AssertUnwindSafe};
@@ -9,9 +11,15 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::{Acquire, Release};
 use std::sync::{Mutex, MutexGuard};
 use std::thread::{self, Thread};
+use std::time::{Duration, Instant};
 
 /// The round number that ends the threads.
 const END: u64 = u64::MAX;
+
+/// Time saved longer ago than this says nothing about how busy the machine is now.
+const MOST_SAVED: Duration = Duration::from_millis(200);
+/// After a loss, the calling thread works alone for this many times as long.
+const BACKOFF: u32 = 8;
 
 struct Task<'i, T> {
     item: &'i mut T,
@@ -20,10 +28,13 @@ struct Task<'i, T> {
 }
 
 impl<T> Task<'_, T> {
-    fn run(&mut self, work: &dyn Fn(&mut T)) {
-        if self.outcome.is_none() {
+    /// Does this round's work if it is still to do, and returns whether it was.
+    fn run(&mut self, work: &dyn Fn(&mut T)) -> bool {
+        let is_due = self.outcome.is_none();
+        if is_due {
             self.outcome = Some(panic::catch_unwind(AssertUnwindSafe(|| work(self.item))));
         }
+        is_due
     }
 }
 
@@ -34,6 +45,9 @@ pub(crate) struct Team<'a, 'i, T> {
     work: &'a dyn Fn(&mut T),
     round: &'a AtomicU64,
     threads: Vec<Thread>,
+    /// The time that the other threads have saved, less the time spent waiting for them.
+    saved: Duration,
+    alone_until: Instant,
 }
 
 /// Calls `lead` with a team whose rounds call `work` once for each of `items`.
@@ -57,7 +71,10 @@ pub(crate) fn with_team<'i, T: Send, R>(
             }
         }
     };
-    let own = |threads| lead(&mut Team { tasks: &tasks, guards, work, round: &round, threads });
+    let (saved, alone_until) = (Duration::ZERO, Instant::now());
+    let own = |threads| {
+        lead(&mut Team { tasks: &tasks, guards, work, round: &round, threads, saved, alone_until })
+    };
     super::scoped(tasks.len(), own, help).0
 }
 
@@ -69,20 +86,32 @@ impl<T> Team<'_, '_, T> {
     /// Does the work once for each item. A panic in it is passed on once all are done.
     pub(crate) fn run_round(&mut self) {
         self.guards.iter_mut().for_each(|task| task.outcome = None);
-        self.guards.truncate(1);
-        self.announce(self.round.load(Acquire) + 1);
-        self.guards[0].run(self.work);
-        for task in &self.tasks[1..] {
-            if let Ok(mut task) = task.try_lock() {
-                task.run(self.work);
-            }
+        if Instant::now() >= self.alone_until {
+            self.share();
         }
-        self.guards.extend(self.tasks[1..].iter().map(lock));
-        self.guards.iter_mut().for_each(|task| task.run(self.work));
+        self.guards.iter_mut().for_each(|task| _ = task.run(self.work));
         let panic = self.guards.iter_mut().find_map(|task| task.outcome.replace(Ok(()))?.err());
         if let Some(why) = panic {
             panic::resume_unwind(why);
         }
+    }
+
+    /// Offers all items but the first to the other threads, and takes them back when they are done.
+    fn share(&mut self) {
+        let began = Instant::now();
+        self.guards.truncate(1);
+        self.announce(self.round.load(Acquire) + 1);
+        self.guards[0].run(self.work);
+        let mut own = 1;
+        for task in &self.tasks[1..] {
+            own += u32::from(task.try_lock().is_ok_and(|mut task| task.run(self.work)));
+        }
+        let worked = began.elapsed();
+        self.guards.extend(self.tasks[1..].iter().map(lock));
+
+        let (taken, alone) = (began.elapsed(), worked * self.tasks.len() as u32 / own);
+        self.alone_until = began + taken + taken.saturating_sub(self.saved + alone) * BACKOFF;
+        self.saved = (self.saved + alone).saturating_sub(taken).min(MOST_SAVED);
     }
 
     fn announce(&self, round: u64) {
