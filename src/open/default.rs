@@ -78,28 +78,37 @@ impl<K: Cost, C: Cost> DefaultOpenList<K, C> {
     /// It is not inlined, so that all the searches with one type of cost share its code.
     #[inline(never)]
     fn insert(&mut self, priority: K, queued: Queued<C>) -> Result<(), StopReason> {
+        let entry = Entry { priority, queued };
         match priority.bucket() {
-            Some(key) if self.buckets.covers(key) => {
-                self.buckets.push(key, Entry { priority, queued })
+            Some(key) if self.buckets.covers(key) => self.buckets.push(key, entry),
+            // Where steps are too large for the ring, it soon runs empty, and is then left alone.
+            Some(key) if !(self.has_used_heap && self.buckets.is_empty()) => {
+                self.insert_beyond_ring(key, priority, queued)
             }
-            _ => self.insert_elsewhere(priority, queued),
+            _ => self.insert_in_heap(priority, queued),
         }
     }
 
     #[inline(never)]
-    fn insert_elsewhere(&mut self, priority: K, queued: Queued<C>) -> Result<(), StopReason> {
-        // Where steps are too large for the ring, it soon runs empty, and is then left alone.
-        if let Some(key) = priority.bucket()
-            && !(self.has_used_heap && self.buckets.is_empty())
-            && self.buckets.try_to_cover(key)?
-        {
-            return self.insert(priority, queued);
-        }
+    fn insert_in_heap(&mut self, priority: K, queued: Queued<C>) -> Result<(), StopReason> {
         self.has_used_heap = true;
         self.heap.push(Entry { priority, queued })
     }
 
     #[inline(never)]
+    fn insert_beyond_ring(
+        &mut self,
+        key: usize,
+        priority: K,
+        queued: Queued<C>,
+    ) -> Result<(), StopReason> {
+        match self.buckets.try_to_cover(key)? {
+            true => self.buckets.push(key, Entry { priority, queued }),
+            false => self.insert_in_heap(priority, queued),
+        }
+    }
+
+    #[inline]
     fn pop_either(&mut self) -> Result<Option<Entry<K, C>>, StopReason> {
         while self.heap.needs_refill() {
             self.heap.refill()?;

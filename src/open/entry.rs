@@ -13,12 +13,14 @@ pub(super) struct Entry<K, C> {
 }
 
 impl<K: Cost, C: Cost> Entry<K, C> {
-    /// Compares by priority, then by estimate, then by age, without a branch.
+    /// Compares by priority, then by estimate, then by age.
     #[inline]
     pub(super) fn comes_before(&self, other: &Self) -> bool {
+        if self.priority != other.priority {
+            return self.priority < other.priority;
+        }
         let (own, others) = (self.queued, other.queued);
-        let wins_tie = (own.h < others.h) | (own.h == others.h) & (own.node > others.node);
-        (self.priority < other.priority) | (self.priority == other.priority) & wins_tie
+        (own.h < others.h) | (own.h == others.h) & (own.node > others.node)
     }
 }
 

@@ -9,6 +9,7 @@ use std::collections::BinaryHeap;
 use std::mem;
 
 use super::entry::Entry;
+use super::list::Queued;
 use crate::cost::Cost;
 use crate::error::StopReason;
 use crate::platform::Block;
@@ -74,7 +75,7 @@ impl<K: Cost, C: Cost> RadixHeap<K, C> {
         self.front.bytes() + deep + self.links.bytes()
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn push(&mut self, entry: Entry<K, C>) -> Result<(), StopReason> {
         let key = entry.priority.sort_key();
         // A tiny search needs no buckets.
@@ -151,11 +152,11 @@ impl<K: Cost, C: Cost> RadixHeap<K, C> {
         lowest.is_some_and(|lowest| self.front.last().is_none_or(|last| lowest.comes_before(last)))
     }
 
-    #[inline]
+    #[inline(always)]
     fn push_near(&mut self, entry: Entry<K, C>) -> Result<(), StopReason> {
         let mut hole = self.front.len();
         if hole > REACH && self.front[hole - REACH].comes_before(&entry) {
-            return self.push_deep(entry);
+            return self.push_deep(entry.priority, entry.queued);
         }
         self.front.push(entry)?;
         let front = &mut *self.front;
@@ -167,14 +168,15 @@ impl<K: Cost, C: Cost> RadixHeap<K, C> {
         Ok(())
     }
 
+    /// The entry comes in parts, which fit registers.
     #[inline(never)]
-    fn push_deep(&mut self, entry: Entry<K, C>) -> Result<(), StopReason> {
+    fn push_deep(&mut self, priority: K, queued: Queued<C>) -> Result<(), StopReason> {
         // Small steps of growth suit a memory limit.
         if self.deep.len() == self.deep.capacity() {
             let more = (self.deep.len() / 4).max(32);
             self.deep.try_reserve_exact(more).map_err(|_| StopReason::Memory)?;
         }
-        self.deep.push(entry);
+        self.deep.push(Entry { priority, queued });
         Ok(())
     }
 
@@ -184,7 +186,7 @@ impl<K: Cost, C: Cost> RadixHeap<K, C> {
     }
 
     /// Puts `link` in the bucket of `key`, which is beyond the horizon.
-    #[inline]
+    #[inline(always)]
     fn file(&mut self, key: u64, link: u32) {
         let place = (key ^ self.horizon).ilog2() / DIGIT_BITS;
         let digit = (key >> (place * DIGIT_BITS)) as usize % DIGITS;

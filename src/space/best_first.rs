@@ -372,7 +372,13 @@ where
     pub(crate) fn relax(&mut self, monitor: &mut Monitor<'_, P>) -> Result<(), SearchError> {
         let Self { problem, heuristic, space, queue, .. } = self;
         let mode = (Self::estimates(heuristic), O::SUCCESSORS);
-        space.relax(&**problem, mode, monitor, #[inline(always)] |child| queue.push(child))
+        space.relax(
+            &**problem,
+            mode,
+            monitor,
+            #[inline(always)]
+            |child| queue.push(child),
+        )
     }
 
     /// Keeps the lower bound from passing `cost`, that of a solution whose nodes may be discarded.

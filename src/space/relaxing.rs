@@ -148,7 +148,7 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchSpace<S, A, C> {
         monitor: &mut SearchMonitor<'_, S, A, C>,
         mut each: impl FnMut(&mut Child<'_, S, A, C>) -> Result<(), SearchError>,
     ) -> Result<(), SearchError> {
-        if self.is_large() {
+        if self.pending.len() > 8 && self.is_large() {
             self.prefetch_pending(problem);
         }
         let (is_observed, sums) = (monitor.is_observed(), monitor.rounded_sums());
@@ -156,12 +156,25 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchSpace<S, A, C> {
             let slot = self.nodes.find(problem, child.key, &child.state)?;
             let is_duplicate = |known| !is_cheaper(child.g, self.g(known), sums);
             match slot.node {
-                Some(known) if is_duplicate(known) && !is_observed && wanted != Successors::All => {}
+                Some(known) if is_duplicate(known) && !is_observed && wanted != Successors::All => {
+                }
                 // New states are the common case, so they get code without the others' branches.
                 None if !is_observed => {
-                    self.place(problem, (child, slot, false), (estimates, wanted), monitor, &mut each)?;
+                    self.place(
+                        problem,
+                        (child, slot, false),
+                        (estimates, wanted),
+                        monitor,
+                        &mut each,
+                    )?;
                 }
-                _ => self.place_slowly(problem, (child, slot), (estimates, wanted), monitor, &mut each)?,
+                _ => self.place_slowly(
+                    problem,
+                    (child, slot),
+                    (estimates, wanted),
+                    monitor,
+                    &mut each,
+                )?,
             }
         }
         Ok(())
@@ -229,7 +242,14 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchSpace<S, A, C> {
         }
         if is_observed {
             let (parent, h) = (self.state(parent.node), estimates.shown(h));
-            monitor.notify(|| Event::Placed { parent, action: &action, state: &state, g, h, outcome });
+            monitor.notify(|| Event::Placed {
+                parent,
+                action: &action,
+                state: &state,
+                g,
+                h,
+                outcome,
+            });
         }
         let path = Node { state, g, link: parent.node };
         match outcome {
