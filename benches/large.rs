@@ -1,8 +1,9 @@
 //! The lengths that `Shortener` reaches on two threads, beside published ones.
 //!
-//! `cargo bench --bench large -- [BOARDS [SIDE...]]`, by default 10 boards of sides 5, 6, 7 and
-//! 100. Sides 5 to 7 take the first boards of DeepCubeA's sets if `STATEWALK_DATA` is set. The rest
-//! are seeded random boards, and `SIDE:SECONDS` sets the time for shortening each.
+//! `cargo bench --bench large -- [BOARDS [SIDE[/MOVES][:SECONDS]...]]`, by default 10 boards each
+//! of `5 6 7 100 100/1000 200/3000`. Sides 5 to 7 take the first boards of DeepCubeA's sets if
+//! `STATEWALK_DATA` is set. The rest are seeded random boards, or with `/MOVES` are scrambled by
+//! that many moves. `:SECONDS` sets the time for shortening each.
 
 #[path = "../tests/support/data.rs"]
 mod data;
@@ -14,15 +15,27 @@ use statewalk::npuzzle::{
 };
 use statewalk::{Heuristic, Limits};
 
-const USAGE: &str = "the arguments are [BOARDS [SIDE[:SECONDS]...]]";
+const USAGE: &str = "the arguments are [BOARDS [SIDE[/MOVES][:SECONDS]...]]";
 
-/// Each puzzle with its published length, and what that length is.
-fn puzzles(side: usize, count: usize) -> (Vec<(NPuzzle, u64)>, Option<&'static str>) {
-    if !(5..=7).contains(&side) || std::env::var_os("STATEWALK_DATA").is_none() {
+/// Each puzzle with its published or known length, and what that length is.
+fn puzzles(
+    side: usize,
+    scramble: Option<usize>,
+    count: usize,
+) -> (Vec<(NPuzzle, u64)>, Option<&'static str>) {
+    if scramble.is_some()
+        || !(5..=7).contains(&side)
+        || std::env::var_os("STATEWALK_DATA").is_none()
+    {
         let goal = Goal::BlankLast.board(side, side).expect("a side from 2 to 255");
         let mut boards = RandomBoards::new(goal.clone(), 1);
-        let puzzles = (0..count).map(|_| NPuzzle::new(boards.solvable(), goal.clone()).unwrap());
-        return (puzzles.map(|puzzle| (puzzle, 0)).collect(), None);
+        let starts = (0..count).map(|_| match scramble {
+            Some(moves) => boards.scrambled(moves),
+            None => boards.solvable(),
+        });
+        let puzzles = starts.map(|start| NPuzzle::new(start, goal.clone()).unwrap());
+        let moves = scramble.unwrap_or(0) as u64;
+        return (puzzles.map(|puzzle| (puzzle, moves)).collect(), scramble.map(|_| "the scramble"));
     }
     let (column, name) =
         if side == 5 { ("optimal", "optimal") } else { ("deepcubea_length", "DeepCubeA") };
@@ -36,10 +49,10 @@ fn checked_length(puzzle: &NPuzzle, moves: &[Move]) -> f64 {
     moves.len() as f64
 }
 
-fn print_row(side: usize, count: usize, time: Duration) {
-    let (puzzles, published_name) = puzzles(side, count);
+fn print_row(side: usize, scramble: Option<usize>, count: usize, time: Duration) {
+    let (puzzles, published_name) = puzzles(side, scramble, count);
     let shortener = Shortener::new().threads(2).limits(Limits::new().time(time));
-    let mut sums = [0.0; 6];
+    let (mut sums, mut longest) = ([0.0; 6], 0);
     for (puzzle, published) in &puzzles {
         let began = Instant::now();
         let first = construct_solution(puzzle).expect("a solvable board");
@@ -53,6 +66,7 @@ fn print_row(side: usize, count: usize, time: Duration) {
             Manhattan.estimate(puzzle, puzzle.start()).into(),
             *published as f64,
         ];
+        longest = best.moves.len().max(longest);
         sums.iter_mut().zip(figures).for_each(|(sum, figure)| *sum += figure);
     }
     let count = puzzles.len();
@@ -62,7 +76,7 @@ fn print_row(side: usize, count: usize, time: Duration) {
     });
     println!(
         "| {side}x{side} | {count} | {first:.0} in {first_time:.3} s | {best:.2} in {time:.2} s \
-         | {:.3} | {comparison} |",
+         | {longest} | {:.3} | {comparison} |",
         best / distance
     );
 }
@@ -73,14 +87,15 @@ fn main() {
     let count = arguments.next().map_or(10, |count| count.parse().expect(USAGE));
     let mut sizes: Vec<String> = arguments.collect();
     if sizes.is_empty() {
-        sizes = ["5", "6", "7", "100"].map(String::from).into();
+        sizes = ["5", "6", "7", "100", "100/1000", "200/3000"].map(String::from).into();
     }
-    println!("| Size | Boards | First solution | Shortened | Over Manhattan | Published |");
-    println!("|---|---|---|---|---|---|");
+    println!("| Size | Boards | First solution | Shortened | Longest | Over Manhattan | Known |");
+    println!("|---|---|---|---|---|---|---|");
     for size in &sizes {
         let (side, seconds) =
             size.split_once(':').unwrap_or((size, if size == "5" { "1" } else { "5" }));
         let time = Duration::from_secs_f64(seconds.parse().expect(USAGE));
-        print_row(side.parse().expect(USAGE), count, time);
+        let mut numbers = side.split('/').map(|number| number.parse().expect(USAGE));
+        print_row(numbers.next().expect(USAGE), numbers.next(), count, time);
     }
 }

@@ -142,6 +142,32 @@ fn lightly_scrambled_boards_of_any_size_come_out_optimal() {
 
 #[test]
 #[ignore = "slow"]
+fn a_lightly_scrambled_large_board_takes_at_most_twice_its_scramble() {
+    let cases = [(100, 100, Goal::BlankLast), (70, 150, Goal::Snail), (20, 255, Goal::BlankFirst)];
+    for (rows, cols, goal) in cases {
+        let goal = goal.board(rows, cols).unwrap();
+        let mut boards = RandomBoards::new(goal.clone(), 1);
+        for _ in 0..2 {
+            let puzzle = NPuzzle::new(boards.scrambled(1000), goal.clone()).unwrap();
+            let moves = shorten(&puzzle, Limits::new().expansions(2_000_000)).moves.len();
+            assert!(moves <= 2000, "{rows}x{cols}: {moves}");
+        }
+    }
+}
+
+#[test]
+fn two_swaps_far_apart_take_far_fewer_moves_than_the_first_solution() {
+    let goal = Goal::BlankLast.board(80, 80).unwrap();
+    let mut tiles = Vec::from_iter(goal.tiles());
+    tiles.swap(0, 1);
+    tiles.swap(3240, 3320);
+    let puzzle = NPuzzle::new(Board::new(80, 80, tiles).unwrap(), goal).unwrap();
+    let moves = shorten(&puzzle, Limits::new().expansions(600_000)).moves.len();
+    assert!(3 * moves < construct_solution(&puzzle).unwrap().len(), "{moves}");
+}
+
+#[test]
+#[ignore = "slow"]
 fn boards_of_every_size_get_shorter() {
     for (side, percent) in [(6, 60), (10, 70), (18, 95)] {
         let puzzle = shuffled(side, side);

@@ -56,15 +56,14 @@ impl Attempt {
     ) -> Result<Option<Vec<Move>>, StopReason> {
         let (mut moves, seed) = (Vec::new(), self.seed);
         let spend = &mut |steps, _| share.spend(steps, steps);
-        let fits = |size: Point| size.row.max(size.column) <= MAX_SIDE && size.area() <= MAX_CELLS;
-        shrink(board, &mut moves, fits, seed, spend)?;
+        shrink(board, &mut moves, fits_beam, seed, spend)?;
         transport(board, &mut moves, HANDOVER_DISTANCE, seed, spend)?;
         // Reduction takes one line whenever a beam is stuck.
         while board.distance() > 0 {
             share.spend(0, 0)?;
             // All solutions have the same parity.
             let bound = self.known.saturating_sub(moves.len() + 2);
-            let Some(path) = self.search(board, bound, share)? else { return Ok(None) };
+            let Some(path) = self.search(board, bound, usize::MAX, share)? else { return Ok(None) };
             for step in path {
                 board.slide(step);
                 append(&mut moves, step);
@@ -74,17 +73,18 @@ impl Attempt {
         Ok(Some(moves))
     }
 
-    /// The moves to the goal or, if the beam gets stuck, to its best node. `None` if it has lost
-    /// hope of a solution within `bound`.
+    /// The moves to the goal or, if the beam gets stuck or reaches `max_depth`, to its best node.
+    /// `None` if it cannot find a solution within `bound`.
     #[inline]
-    fn search(
+    pub(super) fn search(
         self,
         board: &Permutation,
         bound: usize,
+        max_depth: usize,
         share: &mut Share,
     ) -> Result<Option<Vec<Move>>, StopReason> {
         let size = board.size();
-        let depth = bound.min(4 * (board.distance() as usize + size.area()));
+        let depth = bound.min(max_depth).min(4 * (board.distance() as usize + size.area()));
         let bytes = |width| Beam::bytes(size, width, depth);
         let max_width = share.max_bytes.saturating_sub(bytes(0)) / (bytes(1) - bytes(0));
         if max_width < MIN_WIDTH {
@@ -104,6 +104,11 @@ impl Attempt {
         }
         Ok((beam.depth() < bound && !beam.layer.is_empty()).then(|| beam.best_path()))
     }
+}
+
+/// Whether one beam can search a whole board of `size`.
+pub fn fits_beam(size: Point) -> bool {
+    size.row.max(size.column) <= MAX_SIDE && size.area() <= MAX_CELLS
 }
 
 /// The first width of those that spread `nodes` over `layers`, tapering to nothing at the end.

@@ -7,6 +7,7 @@
 //! | `shortener` | What users call |
 //! | `schedule`, `shortened` | Which method gets how much of the limits, and the result |
 //! | `round` | Work on every thread at once |
+//! | `retrace`, `draft` | One thread's try at a lightly scrambled board |
 //! | `attempt`, `segment`, `share` | One thread's try at the whole board, or at part of a solution |
 //! | `construct` | A first solution |
 //! | `beam/`, `transport`, `reduction` | The three ways to move tiles |
@@ -15,9 +16,11 @@
 mod attempt;
 mod beam;
 mod construct;
+mod draft;
 mod permutation;
 mod point;
 mod reduction;
+mod retrace;
 mod round;
 mod schedule;
 mod segment;

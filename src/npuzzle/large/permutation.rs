@@ -37,9 +37,16 @@ impl Permutation {
         Self { goals, blank: self.home() }
     }
 
-    /// The rectangle of `size` from `corner`, which holds the blank and the goals of its own tiles.
+    /// The rectangle of `size` from `corner`, which holds the blank. A tile whose goal is outside
+    /// gets the cell at which its cycle comes back in.
     pub fn cropped(&self, corner: Point, size: Point) -> Self {
-        let goals = Field::new(size, |cell| self.goals[cell + corner] - corner);
+        let goals = Field::new(size, |cell| {
+            let mut goal = self.goals[cell + corner];
+            while !size.contains(goal - corner) {
+                goal = self.goals[goal];
+            }
+            goal - corner
+        });
         Self { goals, blank: self.blank - corner }
     }
 
@@ -68,6 +75,39 @@ impl Permutation {
         let (size, next) = (self.size(), self.blank + step);
         self.goals.values.swap(size.number(self.blank), size.number(next));
         self.blank = next;
+    }
+
+    /// Makes `step` on the goal board instead of this one.
+    pub fn slide_goal(&mut self, step: Move) {
+        self.swap_goals(self.home(), self.home() + step);
+    }
+
+    /// Exchanges what belongs on two cells.
+    pub fn swap_goals(&mut self, first: Point, second: Point) {
+        let [first, second] = [first, second].map(|goal| {
+            let mut cell = goal;
+            while self.goals[cell] != goal {
+                cell = self.goals[cell];
+            }
+            self.size().number(cell)
+        });
+        self.goals.values.swap(first, second);
+    }
+
+    /// The cells of the misplaced tiles, in cycles in which each cell is followed by its tile's goal.
+    pub fn cycles(&self) -> Vec<Vec<Point>> {
+        let (mut goals, mut cycles) = (self.goals.clone(), Vec::new());
+        for mut cell in self.size().cells() {
+            let mut cycle = Vec::new();
+            while goals[cell] != cell {
+                cycle.push(cell);
+                cell = std::mem::replace(&mut goals[cell], cell);
+            }
+            if !cycle.is_empty() {
+                cycles.push(cycle);
+            }
+        }
+        cycles
     }
 
     /// How far the tile that a blank at `from` would slide has yet to go the way it slides:

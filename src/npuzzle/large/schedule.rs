@@ -2,9 +2,10 @@
 
 use std::convert::Infallible;
 
-use super::attempt::{Attempt, MAX_WIDTH};
+use super::attempt::{Attempt, MAX_WIDTH, fits_beam};
 use super::construct::construct;
 use super::permutation::Permutation;
+use super::retrace::{is_light, retrace};
 use super::round::Round;
 use super::segment::{cut, splice};
 use super::share::Share;
@@ -53,8 +54,17 @@ pub fn shorten(
         };
         progress(&best);
         let (board, limits) = (&Permutation::new(puzzle), &limits);
-        let mut schedule =
-            Schedule { puzzle, board, limits, threads, progress, monitor, best, seed: 0 };
+        let mut schedule = Schedule {
+            puzzle,
+            board,
+            limits,
+            threads,
+            progress,
+            monitor,
+            best,
+            seed: 0,
+            has_tried_proof: false,
+        };
         let Err(end) = schedule.improve();
         let stopped = match end {
             SearchError::Stopped(StopReason::Expansions) if !is_limited => Some(StopReason::Pruned),
@@ -76,6 +86,7 @@ struct Schedule<'a, 'm> {
     best: Shortened,
     /// The next seed that no search has had.
     seed: u64,
+    has_tried_proof: bool,
 }
 
 impl Schedule<'_, '_> {
@@ -83,9 +94,12 @@ impl Schedule<'_, '_> {
     #[inline]
     fn improve(&mut self) -> Result<Infallible, SearchError> {
         self.prove(0.02, 1_000_000)?;
+        let is_retraced = is_light(self.board) && self.retrace()?;
+        // Reducing a board to fit a beam would take far more moves than retracing did.
+        let is_promising = !is_retraced || fits_beam(self.board.size());
         // A thread that cannot afford the whole board, in expansions or in memory, can still polish.
         let each = self.monitor.worker().expansions_left() / self.threads as u64;
-        if each >= self.best.moves.len() as u64 / 2 {
+        if is_promising && each >= self.best.moves.len() as u64 / 2 {
             match self.widen() {
                 Ok(()) | Err(SearchError::Stopped(StopReason::Memory)) => {}
                 Err(end) => return Err(end),
@@ -126,22 +140,57 @@ impl Schedule<'_, '_> {
         Ok(counted?)
     }
 
+    /// Tries for a proof, once, when the best solution has come near the lower bound.
+    fn prove_if_near(&mut self) -> Result<(), SearchError> {
+        let gap = self.best.moves.len() - self.best.lower_bound as usize;
+        if gap <= PROVABLE_GAP && !std::mem::replace(&mut self.has_tried_proof, true) {
+            self.prove(0.3, u64::MAX)?;
+        }
+        Ok(())
+    }
+
+    /// Retraces a light scramble with ever wider beams, and returns whether that gave a shorter
+    /// solution.
+    #[inline]
+    fn retrace(&mut self) -> Result<bool, SearchError> {
+        let (board, first) = (self.board, self.best.moves.len());
+        // If a beam over the whole board comes next, it gets most of the budget.
+        let until = if fits_beam(board.size()) { 0.25 } else { 0.9 };
+        let (mut max_width, mut left) = (32, 1.0);
+        // The next round takes about as long as all the earlier ones together.
+        while 1.0 - left < until / 2.0 && max_width <= MAX_WIDTH {
+            let (known, (seed, share)) = (self.best.moves.len(), self.begin_round());
+            let round = Round::run(self.threads, share, |index, share| {
+                retrace(
+                    board,
+                    Attempt { known, max_width, until, seed: seed + index as u64 },
+                    share,
+                )
+            });
+            (max_width, left) = (2 * max_width, left * (1.0 - round.used));
+            let results = self.end_round(round)?;
+            self.offer(results.into_iter().flatten().flatten().min_by_key(Vec::len))?;
+            if self.best.moves.len() == first {
+                return Ok(false);
+            }
+            self.prove_if_near()?;
+        }
+        Ok(true)
+    }
+
     /// Solves the whole board with ever wider beams. The last take most of the budget, since a
     /// wide beam does better than many narrow ones.
     #[inline]
     fn widen(&mut self) -> Result<(), SearchError> {
         const GROWTH: usize = 8;
-        let (mut max_width, mut has_tried_proof) = (64, false);
+        let mut max_width = 64;
         loop {
             let before = self.monitor.stats().expanded;
             let used = self.attempt(max_width)?;
             if used > 0.5 {
                 return Ok(());
             }
-            let gap = self.best.moves.len() - self.best.lower_bound as usize;
-            if gap <= PROVABLE_GAP && !std::mem::replace(&mut has_tried_proof, true) {
-                self.prove(0.3, u64::MAX)?;
-            }
+            self.prove_if_near()?;
             // If no beam was ever full, a wider one finds no more.
             if self.monitor.stats().expanded - before < max_width as u64 {
                 return Ok(());
