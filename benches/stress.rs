@@ -1,6 +1,6 @@
 //! How the engine holds up at scale, on awkward problems and against its limits.
 //!
-//! `cargo bench --bench stress -- [scale|shapes|memory|time]...` prints a Markdown table for each.
+//! `cargo bench --bench stress -- [scale|shapes|memory|time|growth]...` prints a Markdown table for each.
 
 mod support;
 
@@ -9,6 +9,7 @@ use std::hash::Hash;
 use std::thread;
 use std::time::{Duration, Instant};
 
+use statewalk::grid::Grid;
 use statewalk::npuzzle::{Goal, Manhattan, NPuzzle, RandomBoards};
 use statewalk::{
     AStar, Beam, Bfs, BidirectionalAStar, BidirectionalBfs, CancelToken, Dfs, Greedy, IdaStar,
@@ -22,8 +23,13 @@ fn main() {
         return fill_memory(&arguments[0], arguments[1].parse().expect("a limit"));
     }
     let names = process::arguments();
-    let parts: [(&str, fn()); 4] =
-        [("scale", scale), ("shapes", shapes), ("memory", memory), ("time", time)];
+    let parts: [(&str, fn()); 5] = [
+        ("scale", scale),
+        ("shapes", shapes),
+        ("memory", memory),
+        ("time", time),
+        ("growth", growth),
+    ];
     for (name, part) in parts {
         if names.is_empty() || names.iter().any(|wanted| wanted == name) {
             part();
@@ -205,4 +211,22 @@ fn time() {
     };
     let slowing = problem::from_fn(0, slowing, |_| false);
     print_delays("Successors that take 3 ms", &slowing, UniformCost::new(), &[50, 101, 152]);
+}
+
+/// Prints the best of five times that `work` gives for `size`, and for ten times that size.
+fn print_growth(title: &str, size: u32, work: impl Fn(u32) -> Duration) {
+    let best = |size| (0..5).map(|_| work(size)).min().unwrap().as_secs_f64() * 1e3;
+    let (small, large) = (best(size), best(10 * size));
+    println!("| {title} | {size} | {small:.2} ms | {large:.2} ms | {:.1} |", large / small);
+}
+
+fn growth() {
+    println!("| Work | Size | Time | Time at ten times the size | Ratio |\n|---|---|---|---|---|");
+    print_growth("`Grid::waypoints` of a staircase, by its cells", 1000, |cells| {
+        let grid = Grid::new(cells / 2 + 1, cells / 2, |_| true).unwrap();
+        let stairs = Vec::from_iter((0..cells).map(|step| (step.div_ceil(2), step / 2)));
+        let began = Instant::now();
+        assert_eq!(grid.waypoints(&stairs).unwrap().len(), 2);
+        began.elapsed()
+    });
 }

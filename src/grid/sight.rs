@@ -6,6 +6,9 @@ use super::map::Grid;
 use super::movement::Movement;
 use crate::cost::Cost;
 
+/// A path with no more turns than this is straightened in one pass.
+const FEW_TURNS: usize = 64;
+
 /// Straight lines.
 impl Grid {
     /// Whether the line between the centres of two cells crosses only free cells. Where it passes
@@ -47,9 +50,26 @@ impl Grid {
     #[inline]
     pub fn waypoints(&self, path: &[Cell]) -> Result<Vec<Cell>, GridError> {
         path.iter().try_for_each(|&cell| self.check_free("cell", cell))?;
+        self.straighten_halves(&Vec::from_iter(turns(path)))
+    }
+
+    /// Extending one line a turn at a time would trace it again for every turn, which is quadratic.
+    /// So each half of a long path is straightened first, and long lines are made of two halves.
+    fn straighten_halves(&self, turns: &[Cell]) -> Result<Vec<Cell>, GridError> {
+        if turns.len() <= FEW_TURNS {
+            return self.straighten(turns);
+        }
+        let middle = turns.len() / 2;
+        let first = self.straighten_halves(&turns[..=middle])?;
+        let second = self.straighten_halves(&turns[middle..])?;
+        self.straighten(&[&first, &second[1..]].concat())
+    }
+
+    /// Drops each turn whose neighbours can be joined by a line that costs no more.
+    fn straighten(&self, turns: &[Cell]) -> Result<Vec<Cell>, GridError> {
         // Each with the cost of the lines that lead to it.
         let mut kept: Vec<(Cell, f64)> = Vec::new();
-        for to in turns(path) {
+        for &to in turns {
             let mut g = 0.0;
             if let Some(&(from, so_far)) = kept.last() {
                 g = so_far + self.line_cost(from, to).ok_or(GridError::Obstructed { from, to })?;

@@ -59,6 +59,27 @@ fn waypoints_see_the_next_and_not_the_one_after() {
 }
 
 #[test]
+fn waypoints_of_a_long_path_see_the_next_and_not_the_one_after() {
+    let mut random = Random(8);
+    let mut grid = Grid::new(1500, 20, |(x, _)| x % 1499 == 0 || random.below(12) > 0).unwrap();
+    grid.set_movement(Movement::Four);
+    let path = AStar::new(Octile).solve(&grid.trip((0, 0), (1499, 19)).unwrap()).unwrap();
+    let points = grid.waypoints(path.states()).unwrap();
+    assert!(points.len() > 64, "{}", points.len());
+    assert_eq!((points[0], points[points.len() - 1]), ((0, 0), (1499, 19)));
+    assert!(points.windows(2).all(|pair| grid.has_line_of_sight(pair[0], pair[1])));
+    assert!(points.windows(3).all(|three| !grid.has_line_of_sight(three[0], three[2])));
+}
+
+#[test]
+fn a_long_zigzag_becomes_one_line() {
+    let grid = Grid::new(30_001, 7, |_| true).unwrap();
+    let column = |x| (0..7).map(move |y| (x, if x % 2 == 0 { y } else { 6 - y }));
+    let zigzag = Vec::from_iter((0..=30_000).flat_map(column));
+    assert_eq!(grid.waypoints(&zigzag), Ok(vec![(0, 0), (30_000, 6)]));
+}
+
+#[test]
 fn waypoints_keep_a_detour_round_a_swamp_but_not_round_a_puddle() {
     let mut grid = Grid::new(5, 3, |_| true).unwrap();
     grid.set_movement(Movement::Four);
