@@ -51,6 +51,15 @@ fn every_form_gives_the_clean_board() {
         "123 4x6 758",
         "3\n123\n406\n758",
         "1234x6758",
+        "123 4b6 758",
+        "1234B6758",
+        "1 2 3\n4 B 6\n7 5 8",
+        "1\n2\n3\n4\nb\n6\n7\n5\n8",
+        // Letters that are neither a blank nor a board.
+        "B\n(b)\n1 b) warm-up\nPart B\nB: 123406758",
+        "a,b,c\n1,2,3\n4,,6\n7,5,8",
+        "A,B,C,D,E,F,G,H,I\n1,2,3,4,0,6,7,5,8",
+        "A bad idea.\nFig. B\nThe quick brown fox jumps over the lazy dog.\n123406758",
         "3 x 3\n1 2 3\n4 0 6\n7 5 8",
         "Size: 3×3\n1\n2\n3\n4\n-\n6\n7\n5\n8",
         "=== Puzzle 1 (3x3) ===\nRow 1: 1 2 3\nRow 2: 4 0 6\nRow 3: 7 5 8\nTime: 0.5 s",
@@ -147,6 +156,10 @@ fn labels_give_the_order() {
         "Solved\n123456780\nUnsolved\n123406758",
         "The final arrangement\n123456780\nThe source arrangement\n123406758",
         "最终状态\n123456780\n起始状态\n123406758",
+        "终止状态\n123456780\n初始状态\n123406758",
+        "结束：123456780\n开始：123406758",
+        "3 1 2 3 4 0 6 7 5 8 1 2 3 4 5 6 7 8 0",
+        "3x3 123406758 123456780",
         "123456780 (goal)\n123406758 (start)",
         "1 2 3\n4 5 6 <- target\n7 8 0\n1 2 3\n4 0 6 <- start\n7 5 8",
         "Final exam\n123406758\n123456780",
@@ -201,6 +214,10 @@ fn starts_get_their_goals_and_each_guess_gets_a_note() {
         (Batch, "start 1\nA\ngoal 1\nG\ngoal 2\nA\nstart 2\nB", "AG BA"),
         (Batch, "2\nA\nG\nB\nA", "AG BA"),
         (Batch, "1\nA\nG", "AG"),
+        (Single, "3 A G", "AG"),
+        (Batch, "3 A G", "AG"),
+        (Batch, "2\n3 A G\n3,B,A", "AG BA"),
+        (Batch, "A\n结束状态\nG", "AG"),
         (Batch, "3\nA\nG\nB\nG\nA\nB", "A G B G A B (every board is taken as a start)"),
         (Pairs, "3\nA\nG\nB\nG\nA\nB", "AG BG AB"),
         (
@@ -222,6 +239,9 @@ fn starts_get_their_goals_and_each_guess_gets_a_note() {
         (Batch, "starts:\nA\nB\ngoals:\nG\nG", "line 4: it is not clear whose goal"),
         (Batch, "A\ngoal: G\nB\nB\nA\ngoal: G", "line 3: the boards are starts and goals in turn"),
         (Batch, "A\nend\nB\nend\nA\nend", "A B A (line 2 may label a goal"),
+        (Batch, "A\nno. 1 \u{fffd}\u{fffd}\nG", "A G (line 2 may label a goal"),
+        (Batch, "A\nĿ\u{fffd}\u{fffd}״̬\nG", "line 2: the line cannot be read"),
+        (Batch, "A\nG \u{fffd}l\u{fffd}A", "line 2: the line cannot be read"),
         (Single, "Sg\nG\nA", "line 1: the goal seems to come first"),
         (Batch, "goal: G\nA", "line 1: the goal seems to come first"),
         (Batch, "goal: G", "line 1: the only board is labelled as the goal"),
@@ -238,7 +258,8 @@ fn starts_get_their_goals_and_each_guess_gets_a_note() {
 fn errors_name_the_line_and_the_cause() {
     let cases = [
         // Without its last row, each of these is a valid 2x3 board.
-        ("1 2 3\n4 5 0\n7 8 b", 3, "stray word \"b\""),
+        ("1 2 3\n4 5 0\n7 8 g", 3, "stray word \"g\""),
+        ("1 2 3\n4 5 0\n7 8 b", 3, "second blank"),
         ("1 2 3\n4 5 0\n7.8.6", 3, "stray word"),
         ("1,2,3\n4,5,0\n#REF!,8,6", 3, "spreadsheet error #REF!"),
         ("1,2,3\n4,5,0\nNaN,NaN,6", 3, "stray word \"NaN\""),
@@ -294,7 +315,13 @@ fn errors_name_the_line_and_the_cause() {
         ("Goal: 123456780", 1, "only board is labelled as the goal"),
         ("Start: 123406758\nStart: 123456780", 2, "same label"),
         ("123456780\nStart: 123406758", 1, "goal seems to come first"),
-        ("\u{fffd}: 123456780\n\u{fffd}: 123406758", 2, "UTF-8"),
+        ("\u{fffd}: 123456780\n\u{fffd}: 123406758", 1, "UTF-8"),
+        ("no. \u{fffd}: 123456780\nno. \u{fffd}: 123406758", 2, "UTF-8"),
+        ("8\n-1\n1 2 3\n4 0 6\n7 5 8", 1, "to skip lines 1 to 2, start each with #"),
+        ("8\n5\n1 2 3\n4 0 6\n7 5 8", 1, "to skip lines 1 to 2, start each with #"),
+        ("8\n5\n7\n123406758", 1, "to skip lines 1 to 3, start each with #"),
+        ("8\n1 2 3\n4 0 6\n7 5 8", 1, "to skip line 1, start it with #"),
+        ("3 1 2 3 4 0 6 7 5 8 1 2 3 4 5 6 7 7 0", 1, "tile 7 is repeated"),
         ("123406758\n1 2/3 0", 2, "the goal is 2x2, but the start is 3x3"),
         ("123406758\n123456780\n123456708", 3, "found 3 boards"),
     ];
@@ -305,6 +332,31 @@ fn errors_name_the_line_and_the_cause() {
     }
     let error = "123406758\n123456780".parse::<Board>().unwrap_err();
     assert_eq!(error.to_string(), "line 2: expected one board, but found 2 boards");
+}
+
+#[test]
+fn a_board_in_letters_is_never_skipped() {
+    let boards = [
+        "ABCDEF.HIJGLMNKO",
+        "4 ABCDEFGHIJ.LMNKO",
+        "4: ABCDEFGHIJ.LMNKO",
+        "ABCDEF.HIJGLMNKO: 4",
+        "The next board is abcdef_hijglmnko",
+        "ABCDEF.HIJGLMNKK",
+        "ABCDEF HIJGLMNKO",
+        "ABCD/EF.H/IJGL/MNKO",
+        "Second board\nABCD\nEF.H\nIJGL\nMNKO",
+        "A B C\nD _ F\nG E H",
+        "A,B,C\nD,,F\nG,E,H",
+        "[[A, B, C], [D, 0, F], [G, E, H]]",
+        "ABCDEFGHIJKLMNOPQRS.UVWXT",
+        "123456789ABCDE0F",
+        "AB.C",
+    ];
+    for board in boards {
+        let error = read_boards(&format!("123406758\n{board}\n123456780")).expect_err(board);
+        assert!(error.to_string().contains("in letters"), "{board:?}: {error}");
+    }
 }
 
 #[test]

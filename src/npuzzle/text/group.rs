@@ -143,11 +143,14 @@ fn group_rows(cells: &[Cell], all_rows: &[Row]) -> Result<Grouped, ParseError> {
         if rows.is_empty() {
             continue;
         }
+        let with_lone = block;
         block = block.with(rows);
 
         let boards = block.boards(shape(&headings)).map_err(|error| {
             let below = blocks.next().filter(|below| is_plain(&below.rows[0]));
-            misfit(above, block, below, blocks.next()).unwrap_or(error)
+            stray_numbers(above, with_lone, below)
+                .or_else(|| misfit(above, block, below, blocks.next()))
+                .unwrap_or(error)
         })?;
         if !block.has_blank() {
             note.get_or_insert(Note::HighestIsBlank { tile: boards[0].0.tiles().len() });
@@ -215,6 +218,29 @@ fn leading_numbers(block: Block<'_>, shape: Option<Shape>, is_last: bool) -> usi
     let candidates = block.numbers().take_while(|&number| number > 0).take(2).count();
     let fewest = (0..=candidates.min(height - 1)).find(leaves_squares);
     fewest.filter(|_| shape.is_none()).unwrap_or(0)
+}
+
+/// When a block makes no board, blames it if it is a few lone numbers above a board.
+fn stray_numbers(
+    above: Option<Block<'_>>,
+    block: Block<'_>,
+    below: Option<Block<'_>>,
+) -> Option<ParseError> {
+    let is_apart = above.is_none() || block.rows[0].after_gap;
+    let is_above_board = below.is_some_and(|below| below.width() > 1);
+    // Four lines or more may be a mistyped board with one tile to a line.
+    (block.width() == 1 && block.rows.len() < 4 && is_apart && is_above_board).then(|| {
+        let cause = "a lone number above a board must be its size or the number of boards";
+        let last = block.rows[block.rows.len() - 1].line;
+        ParseError::at(block.line(), cause).with_cure(&how_to_skip(block.line(), last))
+    })
+}
+
+fn how_to_skip(first: u32, last: u32) -> String {
+    match first == last {
+        true => format!("to skip line {first}, start it with #"),
+        false => format!("to skip lines {first} to {last}, start each with #"),
+    }
 }
 
 /// When a block makes no board, blames a row that is narrower or wider than its neighbours.
@@ -296,7 +322,14 @@ fn check_headings(headings: &[Heading], found: &[Found]) -> Result<Option<Count>
             Size::Shape(_) if boards.is_empty() => "no board follows the size line".to_owned(),
             Size::Shape(_) => continue,
         };
-        return Err(ParseError::at(heading.line, cause));
+        let error = ParseError::at(heading.line, cause);
+        let lone_numbers = headings[index..].iter().take_while(|next| {
+            matches!(next.size, Size::Number(_)) && next.first_board == heading.first_board
+        });
+        return Err(match lone_numbers.last() {
+            Some(last) => error.with_cure(&how_to_skip(heading.line, last.line)),
+            None => error,
+        });
     }
     Ok(count)
 }

@@ -8,8 +8,19 @@ const PLAIN_WORDS: [&[&str]; 2] = [
 
 /// Words that titles have too, as in `Final exam` and `Source: textbook`.
 const EVERYDAY_WORDS: [&[&str]; 2] = [
-    &["init", "begin", "beginning", "source", "scramble", "scrambled", "unsolved", "s0"],
-    &["final", "end", "ending", "solved", "sg", "最终", "最終"],
+    &[
+        "init",
+        "begin",
+        "beginning",
+        "source",
+        "scramble",
+        "scrambled",
+        "unsolved",
+        "s0",
+        "开始",
+        "開始",
+    ],
+    &["final", "end", "ending", "solved", "sg", "最终", "最終", "终止", "終止", "结束", "結束"],
 ];
 
 /// Goals other than the default, which a sentence may name instead of showing them.
@@ -26,7 +37,7 @@ const FILLERS: [&str; 5] = ["the", "board", "grid", "puzzle", "pos"];
 pub(super) enum Role {
     Start,
     Goal,
-    /// In an encoding that could not be read, so it may name either.
+    /// Partly in an encoding that could not be read, so it may name either.
     Illegible,
 }
 

@@ -69,15 +69,29 @@ pub(super) fn is_rule(line: &str) -> bool {
     census.strays > 0 || census.cells > 1
 }
 
+/// Whether a line has undecodable bytes and no readable word, as Chinese saved as GBK or Big5 has.
+/// One ASCII letter is no word, since it may be the second byte of a character.
+pub(super) fn is_unreadable(line: &str) -> bool {
+    let is_word = |pair: &[u8]| pair.iter().all(u8::is_ascii_alphabetic);
+    line.contains('\u{fffd}') && !line.as_bytes().windows(2).any(is_word)
+}
+
+/// Whether a line is the letter B with only punctuation around it, as in `(b)`.
+pub(super) fn is_lone_b(line: &str) -> bool {
+    matches!(line.trim_matches(|c: char| !c.is_alphanumeric()), "b" | "B")
+}
+
 /// Whether a text begins with two tiles, as no title does. The marks that prose has too, as in
-/// `8 - puzzle`, `1. 8 puzzle`, `1) 8 puzzle` and `1/5/26 notes`, make no second tile.
+/// `8 - puzzle`, `1. 8 puzzle`, `1) 8 puzzle`, `1 b) warm-up` and `1/5/26 notes`, make no second tile.
 #[inline]
 pub(super) fn begins_with_row(text: &str) -> bool {
     let row = tokens(without_item_number(text))
         .take_while(|&(token, _, word)| !token.is_stray() && !matches!(word, "/" | ")"));
     let tiles = row.map(|(token, _, word)| match token {
         Token::Run => 9,
-        Token::Cell(_) => usize::from(!is_size(word) && !matches!(word, "-" | "*" | ".")),
+        Token::Cell(_) => {
+            usize::from(!is_size(word) && !matches!(word, "-" | "*" | "." | "b" | "B"))
+        }
         _ => 0,
     });
     tiles.sum::<usize>() >= 2

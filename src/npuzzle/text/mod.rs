@@ -8,6 +8,7 @@ mod block;
 mod error;
 mod group;
 mod label;
+mod letters;
 mod line;
 mod notation;
 mod note;

@@ -57,7 +57,10 @@ pub(super) fn batch(grouped: &mut Grouped, are_pairs: bool) -> Result<Vec<Pair>,
         return each.collect();
     }
 
-    let doubt = found.iter().filter_map(|found| found.label).find(|label| label.role == Role::Goal);
+    let may_be_goal = |label: &Label| {
+        label.role == Role::Goal || label.role == Role::Illegible && found.len() > 1
+    };
+    let doubt = found.iter().filter_map(|found| found.label).find(may_be_goal);
     notes.extend(doubt.map(|label| Note::MayBeGoal { line: label.line as usize }));
     let are_two_alike = matches!(&found[..], [first, second]
         if first.board.shape() == second.board.shape() && roles[1] != Some(Role::Start));

@@ -5,8 +5,10 @@ use std::ops::Range;
 
 use super::error::{ParseError, quote};
 use super::label::{Label, Role, Setting};
+use super::letters::{Letters, has_letter_board};
 use super::line::{
-    Census, begins_with_row, is_rule, split_call, split_label, split_remark, without_dashes,
+    Census, begins_with_row, is_lone_b, is_rule, is_unreadable, split_call, split_label,
+    split_remark, without_dashes,
 };
 use super::token::{Cell, Token, digit, for_each_line, tokens};
 use crate::npuzzle::board::Board;
@@ -85,6 +87,7 @@ struct Scanner {
     /// How many square brackets are open.
     depth: usize,
     row: OpenRow,
+    letters: Letters,
 }
 
 /// The row being read.
@@ -107,6 +110,20 @@ impl Scanner {
     fn line(&mut self, number: u32, line: &str) -> Result<(), ParseError> {
         (self.line, self.length, self.column) = (number, line.len(), 0);
         if is_rule(line) {
+            return Ok(());
+        }
+        if is_unreadable(line) {
+            let cause =
+                "the line cannot be read, and may label a goal; save the file as UTF-8 text";
+            return Err(ParseError::at(number, cause));
+        }
+        // A lone B is a title, unless it continues a board that has one tile to a line.
+        let is_in_column = |row: &Row| row.width() == 1 && !self.after_gap;
+        if is_lone_b(line)
+            && !self.row.is_nested
+            && !self.sheet.rows.last().is_some_and(is_in_column)
+        {
+            self.after_gap = true;
             return Ok(());
         }
         let before = (self.sheet.rows.len(), self.row.cells.len());
@@ -137,6 +154,9 @@ impl Scanner {
         if text.is_empty() {
             return Ok(());
         }
+        if has_letter_board(text) {
+            return Err(letter_board(self.line));
+        }
         if Census::of(text).hides_board {
             return Err(self.stray_word(text));
         }
@@ -153,6 +173,9 @@ impl Scanner {
             return self.cells(text);
         }
         let census = Census::of(text);
+        if census.strays > 0 {
+            self.refuse_letters(text)?;
+        }
         if census.strays == 0 {
             // One number, or a date or a score.
             let is_value =
@@ -177,6 +200,10 @@ impl Scanner {
         // `Solved: yes` has had its value, and labels no board.
         self.label.take_if(|label| label.line == self.line && !label.is_plain);
         Ok(())
+    }
+
+    fn refuse_letters(&mut self, text: &str) -> Result<(), ParseError> {
+        if self.letters.ends_board(text) { Err(letter_board(self.line)) } else { Ok(()) }
     }
 
     #[inline]
@@ -267,6 +294,7 @@ impl Scanner {
         }
         let mut cells = take(&mut self.row.cells);
         if let Some(line) = self.row.line {
+            self.letters.clear();
             // The size limit on texts keeps these within 32 bits.
             let start = self.sheet.cells.len() as u32;
             self.sheet.cells.extend_from_slice(&cells);
@@ -303,6 +331,12 @@ pub(super) fn stray_word(line: u32, word: &str) -> ParseError {
          and start a remark with #"
     };
     ParseError::at(line, format!("stray word {} among the tiles; {cure}", quote(word)))
+}
+
+fn letter_board(line: u32) -> ParseError {
+    let cause = "this looks like a board in letters; write its tiles as numbers, \
+                 or start the line with # if it is a title";
+    ParseError::at(line, cause)
 }
 
 fn title(census: &Census) -> Setting {

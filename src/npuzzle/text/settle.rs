@@ -2,6 +2,7 @@
 
 use super::block::square_side;
 use super::error::ParseError;
+use super::label::{Label, Role};
 use super::scan::{Row, Sheet, stray_word};
 use super::token::{Cell, digit, number_or_size};
 
@@ -21,6 +22,7 @@ pub(super) fn settle(sheet: &mut Sheet) -> Result<(), ParseError> {
             fill_gaps(cells, table);
         }
     }
+    split_puzzles(cells, rows);
     mark_sizes(cells, rows);
     Ok(())
 }
@@ -157,6 +159,42 @@ fn fill_gaps(cells: &mut Vec<Cell>, table: &mut [Row]) {
             cells.insert(start + gap, Cell::Number(0));
             row.span = start as u32..cells.len() as u32;
         }
+    }
+}
+
+/// Makes three rows of each row that holds a size, a start and a goal.
+fn split_puzzles(cells: &mut [Cell], rows: &mut Vec<Row>) {
+    let size_of_puzzle = |row: &[Cell]| {
+        let (height, width) = match row[0] {
+            Cell::Size(height, width) => (height, width),
+            // The row of a wide board does not repeat its first tile.
+            Cell::Number(side @ 2..=255) if row[1..].contains(&row[0]) => {
+                (side as u16, side as u16)
+            }
+            _ => return None,
+        };
+        let area = u64::from(height) * u64::from(width);
+        (area > 1 && row.len() as u64 == 1 + 2 * area).then_some(Cell::Size(height, width))
+    };
+    if rows.iter().all(|row| size_of_puzzle(&cells[row.range()]).is_none()) {
+        return;
+    }
+    for row in std::mem::take(rows) {
+        let Some(size) = size_of_puzzle(&cells[row.range()]) else {
+            rows.push(row);
+            continue;
+        };
+        cells[row.range().start] = size;
+        let (start, end) = (row.span.start + 1, row.span.end);
+        let goal = start.midpoint(end);
+        let part = |span, role: Option<Role>| {
+            let label =
+                role.map(|role| Label { role, line: row.line, is_name: true, is_plain: true });
+            Row { span, label, ..row }
+        };
+        rows.push(part(row.span.start..start, None));
+        rows.push(part(start..goal, Some(Role::Start)));
+        rows.push(part(goal..end, Some(Role::Goal)));
     }
 }
 

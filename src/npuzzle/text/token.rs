@@ -5,7 +5,7 @@ use super::error::ParseError;
 const MAX_TEXT_BYTES: usize = 64 << 20;
 
 /// What may stand for the blank besides 0.
-const BLANK_MARKS: &[u8] = b"xX_*.-";
+const BLANK_MARKS: &[u8] = b"xXbB_*.-";
 
 /// What programs write for a number they lack. Taken for a title or a comment, these would hide a row.
 const MISSING_NUMBERS: [&str; 6] = ["nan", "na", "inf", "infinity", "none", "null"];
