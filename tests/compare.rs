@@ -195,6 +195,19 @@ fn markdown_has_a_rule_that_aligns_the_numbers() {
 
 #[cfg(feature = "plot")]
 #[test]
+fn plots_need_no_font() {
+    // The tests turn on one of plotters' font features, as any other crate in a program may.
+    assert!(plotters::style::IntoFont::into_font(("sans-serif", 20)).box_size("Time").is_err());
+    let count_to = |end| statewalk::problem::from_fn(0, |&n| [((), n + 1, 1)], move |&n| n == end);
+    let problems = [count_to(2), count_to(5)];
+    for problems in [&problems[..1], &problems] {
+        let svg = Comparison::new().strategy("BFS", Bfs::new()).problems(problems).run().plot();
+        assert!(svg.is_some_and(|svg| svg.contains("\nNodes expanded\n")));
+    }
+}
+
+#[cfg(feature = "plot")]
+#[test]
 fn plots_take_any_costs_and_labels() {
     let bars = labelled("<b>&\u{1b}").plot().unwrap();
     for text in ["&lt;b&gt;&amp; \n", "Solution cost", "\n10.00\n", "Peak nodes stored"] {

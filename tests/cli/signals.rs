@@ -34,13 +34,20 @@ fn is_ignored(signal: &str) -> bool {
 }
 
 #[test]
-#[cfg(target_os = "linux")]
 fn a_signal_that_was_ignored_stays_ignored() {
     let solve =
         format!("npuzzle solve --board '{HARD_FIFTEEN}' --strategy idastar --time-limit 0.6");
     let script =
         format!("trap '' INT HUP; {solve} & sleep 0.2; kill -INT $!; kill -HUP $!; wait $!");
     Folder::new().shell(&script).exits(3).prints("stopped: time limit");
+}
+
+#[test]
+fn sigterm_is_handled_under_nohup() {
+    let solve =
+        format!("npuzzle solve --board '{HARD_FIFTEEN}' --strategy idastar --time-limit 20");
+    let script = format!("nohup {solve} & sleep 0.5; kill -TERM $!; wait $!");
+    Folder::new().shell(&script).exits(3).prints("stopped: ").prints("cancelled");
 }
 
 #[test]

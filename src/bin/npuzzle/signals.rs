@@ -26,28 +26,57 @@ pub fn cancel_on_signal() -> CancelToken {
 }
 
 /// Leaves alone each signal that was ignored at the start, as under `nohup` or a script's `&`.
-#[cfg(target_os = "linux")]
+#[cfg(unix)]
 fn handle(mut on_signal: impl FnMut() + Send + 'static) -> std::io::Result<()> {
     use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 
-    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
-    let mask = status.lines().find_map(|line| line.strip_prefix("SigIgn:"));
-    let ignored = mask.and_then(|mask| u128::from_str_radix(mask.trim(), 16).ok()).unwrap_or(0);
-
-    // The thread comes first, lest signals be caught with nothing to act on them.
+    // The thread comes first, so that no signal is caught with nothing to act on it.
     let mut signals = signal_hook::iterator::Signals::new([0; 0])?;
     let caught = signals.handle();
     std::thread::Builder::new().spawn(move || signals.forever().for_each(|_| on_signal()))?;
-    let mut wanted =
-        [SIGINT, SIGTERM, SIGHUP].into_iter().filter(|signal| ignored >> (signal - 1) & 1 == 0);
+    let mut wanted = [SIGINT, SIGTERM, SIGHUP].into_iter().filter(|&signal| !is_ignored(signal));
     wanted.try_for_each(|signal| caught.add_signal(signal))
 }
 
-/// Leaves all three signals alone if any was ignored at the start.
-#[cfg(not(target_os = "linux"))]
+#[cfg(not(unix))]
 fn handle(on_signal: impl FnMut() + Send + 'static) -> Result<(), ctrlc::Error> {
-    match cfg!(unix) {
-        true => ctrlc::try_set_handler(on_signal),
-        false => ctrlc::set_handler(on_signal),
+    ctrlc::set_handler(on_signal)
+}
+
+/// Asking `sigaction` would take `unsafe`. Linux lists the ignored signals in a file.
+#[cfg(unix)]
+fn is_ignored(signal: i32) -> bool {
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let mask = status.lines().find_map(|line| line.strip_prefix("SigIgn:"));
+    match mask.and_then(|mask| u128::from_str_radix(mask.trim(), 16).ok()) {
+        Some(mask) => mask >> (signal - 1) & 1 == 1,
+        None => child_survives(signal),
+    }
+}
+
+/// A child process inherits the ignored signals, so it survives only those.
+#[cfg(unix)]
+fn child_survives(signal: i32) -> bool {
+    let shell =
+        process::Command::new("/bin/sh").args(["-c", &format!("kill -{signal} $$")]).output();
+    shell.is_ok_and(|output| output.status.success())
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use signal_hook::consts::{SIGHUP, SIGTERM};
+
+    use super::*;
+
+    #[test]
+    fn a_child_tells_which_signals_are_ignored() {
+        if is_ignored(SIGHUP) {
+            return assert_eq!([SIGHUP, SIGTERM].map(child_survives), [true, false]);
+        }
+        assert!(!child_survives(SIGHUP));
+        // The test runs again under `nohup`, where it takes the branch above.
+        let mut again = process::Command::new("nohup");
+        again.arg(std::env::current_exe().unwrap()).arg("a_child_tells").env("AGAIN", "1");
+        assert!(std::env::var_os("AGAIN").is_none() && again.output().unwrap().status.success());
     }
 }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use plotters::prelude::*;
+use plotters::style::text_anchor::{HPos, Pos, VPos};
 
 use super::style::{
     Area, COLOURS, Drawn, GRID, INK, WIDTH, font, has_unit_costs, is_finished, labels, svg,
@@ -118,9 +119,13 @@ impl Panel {
             all.fold((f64::MAX, 0.0_f64), |(low, high), (_, y)| (low.min(y), high.max(y)));
         let decades = low.floor()..high.floor() + 1.0;
 
+        // A chart's own caption is measured, which fails if another crate turns on one of plotters'
+        // font features and the font is missing.
+        let centred = font(20).pos(Pos::new(HPos::Center, VPos::Top));
+        area.draw_text(self.title, &centred, (area.dim_in_pixel().0 as i32 / 2 - 4, 17))?;
         let mut chart = ChartBuilder::on(area)
-            .caption(self.title, font(20))
             .margin(12)
+            .margin_top(38)
             .margin_right(20)
             .x_label_area_size(44)
             .y_label_area_size(58)
