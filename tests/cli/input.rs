@@ -70,6 +70,51 @@ fn a_batch_that_the_memory_limit_cannot_hold_is_refused() {
 }
 
 #[test]
+fn goal_files_and_the_board_of_verify_are_read_within_the_memory_limit() {
+    let folder = Folder::new();
+    folder.write("long.txt", "# a remark\n".repeat(20_000) + "123456780");
+    let lines = [
+        "solve --board 123456708 --goal long.txt",
+        "batch --board 123456708 --goal long.txt",
+        "compare --board 123456708 --strategies bfs --goal long.txt",
+        "compare --count 1 --scramble 2 --strategies bfs --goal long.txt",
+        "generate --goal long.txt",
+        "tables build --goal long.txt",
+        "verify --board 123456708 R --goal long.txt",
+        "verify long.txt LR",
+    ];
+    for line in lines {
+        folder.run(&format!("{line} --memory-limit 4MiB")).refuses("raise --memory-limit");
+        folder.run(&format!("{line} --memory-limit 50MiB")).exits(0);
+    }
+}
+
+#[test]
+fn typed_forms_are_solved_or_refused_with_their_cause() {
+    let folder = Folder::new();
+    for text in ["3 1 2 3 4 0 6 7 5 8 1 2 3 4 5 6 7 8 0\n", "123 4b6 758\n"] {
+        for line in ["solve in.txt --format moves", "batch in.txt --format moves"] {
+            let solved = folder.write("in.txt", text).run(line).exits(0);
+            assert_eq!([solved.out, solved.err], ["DR\n", ""]);
+        }
+    }
+    let files: [(&[u8], &str); 6] = [
+        (b"8\n-1\n1 2 3\n4 0 6\n7 5 8\n", "lines 1 to 2, start each with #"),
+        (b"4 ABCDEFGHIJ.LMNKO\n", "letters"),
+        (b"3: 1234.6758\n4: ABCDEFGHIJ.LMNKO\n3: 413.26758\n", "line 2: this looks like a board in letters"),
+        // 初始状态 and 目标状态 in GBK, above the boards and beside them, and then in Big5.
+        (b"\xb3\xf5\xca\xbc\xd7\xb4\xcc\xac\n283104765\n\xc4\xbf\xb1\xea\xd7\xb4\xcc\xac\n123804765", "UTF-8"),
+        (b"\xb3\xf5\xca\xbc\xa3\xba283104765\n\xc4\xbf\xb1\xea\xa3\xba123804765", "UTF-8"),
+        (b"283104765\n\xa5\xd8\xbc\xd0\xaa\xac\xba\x41\n123804765", "UTF-8"),
+    ];
+    for (bytes, cause) in files {
+        for line in ["solve in.txt", "batch in.txt"] {
+            folder.write("in.txt", bytes).run(line).refuses(cause);
+        }
+    }
+}
+
+#[test]
 #[ignore = "needs STATEWALK_DATA"]
 fn puzzle_files_are_solved_from_their_starts_to_their_goals() {
     let folder = Folder::new();

@@ -201,7 +201,8 @@ fn puzzles(arguments: &Arguments) -> Result<(Vec<NPuzzle>, usize)> {
         let cells = boards.iter().map(|(start, _)| start.tiles().len()).sum();
         memory = memory_left(arguments, boards.len(), cells)?;
     } else {
-        let (goal, count) = (goal.board_sized(random.size)?, random.count.unwrap_or(20) as usize);
+        let goal = goal.read(resources.memory())?.board_sized(random.size)?;
+        let count = random.count.unwrap_or(20) as usize;
         memory = memory_left(arguments, count, count.saturating_mul(goal.tiles().len()))?;
         let mut random_boards = RandomBoards::new(goal.clone(), random.seed.unwrap_or(1));
         let board = |index: usize| match random.scramble {

@@ -9,6 +9,7 @@ use statewalk::npuzzle::RandomBoards;
 use crate::Exit;
 use crate::goal::{GoalOption, Size};
 use crate::output::{OutputOption, tell};
+use crate::resources::MemoryOption;
 use crate::signals::cancel_on_signal;
 
 #[derive(clap::Args)]
@@ -32,10 +33,12 @@ pub struct Arguments {
     unsolvable: bool,
     #[command(flatten)]
     output: OutputOption,
+    #[command(flatten)]
+    memory: MemoryOption,
 }
 
 pub fn run(arguments: &Arguments) -> Result<Exit> {
-    let goal = arguments.goal.board_sized(arguments.size)?;
+    let goal = arguments.goal.read(arguments.memory.bytes())?.board_sized(arguments.size)?;
     ensure!(
         !arguments.unsolvable || goal.tiles().len() > 2,
         "every board of two cells is solvable"

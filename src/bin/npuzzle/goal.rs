@@ -4,11 +4,12 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use statewalk::npuzzle::{Board, Goal, Grouping, NPuzzle, Reading, read_boards, read_puzzles};
 
 use crate::output::tell;
-use crate::text::read_text;
+use crate::resources::default_memory;
+use crate::text::read_within;
 
 const NAMES: [(&str, Goal); 3] =
     [("blank-last", Goal::BlankLast), ("blank-first", Goal::BlankFirst), ("snail", Goal::Snail)];
@@ -17,26 +18,34 @@ const NAMES: [(&str, Goal); 3] =
 pub struct GoalOption {
     /// blank-last, blank-first, snail, a board, or a file that holds one [default: blank-last]
     #[arg(long, value_name = "GOAL", allow_hyphen_values = true)]
-    goal: Option<Choice>,
+    goal: Option<Argument>,
 }
 
 #[derive(Clone)]
-enum Choice {
-    Named(Goal),
-    /// With its file, if it came from one.
-    Board(Board, Option<PathBuf>),
+enum Argument {
+    Given(Choice),
+    /// It is read later, once the memory limit is known.
+    File(PathBuf),
 }
 
-impl FromStr for Choice {
+/// What `--goal` asks for.
+#[derive(Clone)]
+pub enum Choice {
+    Unset,
+    Named(Goal),
+    Board(Board),
+}
+
+impl FromStr for Argument {
     type Err = anyhow::Error;
 
     fn from_str(text: &str) -> Result<Self> {
         if let Some(&(_, goal)) = NAMES.iter().find(|(name, _)| name.eq_ignore_ascii_case(text)) {
-            return Ok(Self::Named(goal));
+            return Ok(Self::Given(Choice::Named(goal)));
         }
         let (board, path) = (text.parse::<Board>(), Path::new(text));
         if board.is_err() && path.exists() {
-            return Ok(Self::Board(read_goal(path)?, Some(path.to_owned())));
+            return Ok(Self::File(path.to_owned()));
         }
         let is_file_name = path
             .extension()
@@ -46,13 +55,13 @@ impl FromStr for Choice {
             "there is no such file; write blank-last, blank-first, snail, a file's name, \
              or a board such as '1 2 3/8 0 4/7 6 5'"
         );
-        Ok(Self::Board(board?, None))
+        Ok(Self::Given(Choice::Board(board?)))
     }
 }
 
 /// A file's only board, or the goal of its start and goal.
-fn read_goal(path: &Path) -> Result<Board> {
-    let text = read_text(File::open(path)?)?;
+fn read_goal(path: &Path, memory: usize) -> Result<Board> {
+    let text = read_within(File::open(path)?, memory)?;
     let reading = read_puzzles(&text, Grouping::Single);
     // A lone board that is labelled as the goal is no puzzle, but is what is wanted here.
     if reading.is_err()
@@ -70,20 +79,36 @@ impl GoalOption {
     /// The file that the goal came from.
     pub fn path(&self) -> Option<&Path> {
         match &self.goal {
-            Some(Choice::Board(_, path)) => path.as_deref(),
+            Some(Argument::File(path)) => Some(path),
             _ => None,
         }
     }
 
+    /// The choice, with its file read within `memory`.
+    pub fn read(&self, memory: usize) -> Result<Choice> {
+        match &self.goal {
+            None => Ok(Choice::Unset),
+            Some(Argument::Given(choice)) => Ok(choice.clone()),
+            Some(Argument::File(path)) => read_goal(path, memory)
+                .map(Choice::Board)
+                .with_context(|| format!("--goal {}", path.display())),
+        }
+    }
+
+    /// As [`Choice::board_sized`], under the default memory limit.
+    pub fn board_sized(&self, size: Option<Size>) -> Result<Board> {
+        self.read(default_memory())?.board_sized(size)
+    }
+}
+
+impl Choice {
     /// The goal for boards of this size.
     fn board(&self, Size { rows, cols }: Size) -> Result<Board> {
-        match &self.goal {
-            None => Ok(Goal::default().board(rows, cols)?),
-            Some(Choice::Named(goal)) => Ok(goal.board(rows, cols)?),
-            Some(Choice::Board(goal, _)) if (goal.rows(), goal.cols()) == (rows, cols) => {
-                Ok(goal.clone())
-            }
-            Some(Choice::Board(goal, _)) => Err(anyhow!(
+        match self {
+            Self::Unset => Ok(Goal::default().board(rows, cols)?),
+            Self::Named(goal) => Ok(goal.board(rows, cols)?),
+            Self::Board(goal) if (goal.rows(), goal.cols()) == (rows, cols) => Ok(goal.clone()),
+            Self::Board(goal) => Err(anyhow!(
                 "--goal is {}x{}, but the board is {rows}x{cols}",
                 goal.rows(),
                 goal.cols()
@@ -93,9 +118,9 @@ impl GoalOption {
 
     /// The goal of a command that reads no board, and so has only `--size` and `--goal` to go by.
     pub fn board_sized(&self, size: Option<Size>) -> Result<Board> {
-        match (size, &self.goal) {
+        match (size, self) {
             (Some(size), _) => self.board(size),
-            (None, Some(Choice::Board(goal, _))) => Ok(goal.clone()),
+            (None, Self::Board(goal)) => Ok(goal.clone()),
             (None, _) => Err(anyhow!("give the boards' size, as in --size 4 or --size 3x5")),
         }
     }
@@ -105,7 +130,7 @@ impl GoalOption {
         let size = Size { rows: start.rows(), cols: start.cols() };
         let Some(written) = written else { return self.board(size) };
         ensure!(
-            self.goal.is_none() || self.board(size)? == written,
+            matches!(self, Self::Unset) || self.board(size)? == written,
             "the input has a goal, but --goal names another; leave one of them out"
         );
         Ok(written)

@@ -1,21 +1,15 @@
 //! Where puzzles come from.
 
 use std::fs::File;
-use std::io::{self, IsTerminal, Read};
+use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
-use bytesize::ByteSize;
+use anyhow::{Context, Result, anyhow, bail};
 use statewalk::npuzzle::{Board, Grouping, NPuzzle, Note, Reading, read_boards, read_puzzles};
 
 use crate::goal::GoalOption;
 use crate::output::tell;
-use crate::text::read_text;
-
-/// The most memory that reading boards takes for each byte of their text.
-const MEMORY_PER_BYTE: usize = 48;
-/// A text this short is read under any memory limit.
-const SMALL_TEXT: usize = 64 << 10;
+use crate::text::read_within;
 
 #[derive(Clone, clap::Args)]
 pub struct Source {
@@ -42,6 +36,7 @@ impl Source {
 
     /// The one start, with the goal that the text gives or else the one that `option` names.
     pub fn puzzle(&self, option: &GoalOption, memory: usize) -> Result<NPuzzle> {
+        let option = option.read(memory)?;
         let (start, goal) = self.read(Grouping::Single, memory)?.swap_remove(0);
         let goal = option.goal_of(&start, goal)?;
         Ok(NPuzzle::new(start, goal)?)
@@ -54,6 +49,7 @@ impl Source {
         &PairsOption { pairs }: &PairsOption,
         memory: usize,
     ) -> Result<Vec<(Board, Board)>> {
+        let option = option.read(memory)?;
         let puzzles = self.read(if pairs { Grouping::Pairs } else { Grouping::Batch }, memory)?;
         let with_goals = puzzles.into_iter().enumerate().map(|(place, (start, goal))| {
             let goal =
@@ -105,17 +101,4 @@ impl Source {
         let text = text.with_context(|| format!("cannot read {name}"))?;
         Ok((name.into_owned(), text))
     }
-}
-
-fn read_within(source: impl Read, memory: usize) -> Result<String> {
-    let most = (memory / MEMORY_PER_BYTE).max(SMALL_TEXT) as u64;
-    let mut source = source.take(most + 1);
-    let text = read_text(&mut source)?;
-    ensure!(
-        source.limit() > 0,
-        "a memory limit of {} has room for {} of boards; raise --memory-limit, or split the file",
-        ByteSize(memory as u64),
-        ByteSize(most)
-    );
-    Ok(text)
 }

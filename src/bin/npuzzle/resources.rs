@@ -22,9 +22,8 @@ pub struct Resources {
     /// Stop after this long, such as 500ms, 10s or 2m; in a batch, for each board
     #[arg(long, value_name = "TIME", value_parser = parse_time)]
     pub time_limit: Option<Duration>,
-    /// Stop at this much memory, such as 2GiB [default: half of what there is, at most 8GiB]
-    #[arg(long, value_name = "SIZE", value_parser = parse_memory)]
-    memory_limit: Option<u64>,
+    #[command(flatten)]
+    memory: MemoryOption,
     /// How many threads to use [default: one for each core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
@@ -46,15 +45,33 @@ impl Resources {
     }
 
     pub fn memory(&self) -> usize {
-        static DEFAULT: LazyLock<u64> =
-            LazyLock::new(|| (machine::memory().unwrap_or(u64::MAX) / 2).min(MAX_DEFAULT_MEMORY));
-        usize::try_from(self.memory_limit.unwrap_or_else(|| *DEFAULT)).unwrap_or(usize::MAX)
+        self.memory.bytes()
     }
 
     pub fn limits(&self, cancel: &CancelToken) -> Limits {
         let limits = Limits::new().memory(self.memory()).cancel(cancel.clone());
         self.time_limit.into_iter().fold(limits, Limits::time)
     }
+}
+
+#[derive(clap::Args)]
+pub struct MemoryOption {
+    /// Stop at this much memory, such as 2GiB [default: half of what there is, at most 8GiB]
+    #[arg(long, value_name = "SIZE", value_parser = parse_memory)]
+    memory_limit: Option<u64>,
+}
+
+impl MemoryOption {
+    pub fn bytes(&self) -> usize {
+        self.memory_limit
+            .map_or_else(default_memory, |bytes| bytes.try_into().unwrap_or(usize::MAX))
+    }
+}
+
+pub fn default_memory() -> usize {
+    static DEFAULT: LazyLock<u64> =
+        LazyLock::new(|| (machine::memory().unwrap_or(u64::MAX) / 2).min(MAX_DEFAULT_MEMORY));
+    usize::try_from(*DEFAULT).unwrap_or(usize::MAX)
 }
 
 #[derive(clap::Args)]

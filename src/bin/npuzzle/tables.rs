@@ -70,7 +70,8 @@ fn write_files(files: &[TableFile], out: &mut dyn Write) -> io::Result<()> {
 }
 
 fn build(Build { size, goal, partition, resources }: &Build) -> Result<Exit> {
-    let (goal, cache) = (goal.board_sized(*size)?, resources.cache.cache()?);
+    let goal = goal.read(resources.memory())?.board_sized(*size)?;
+    let cache = resources.cache.cache()?;
     let display = Display::search();
     let cancel = cancel_on_signal();
     let builder =

@@ -12,6 +12,7 @@ use crate::format::name;
 use crate::goal::GoalOption;
 use crate::input::Source;
 use crate::output::{Output, tell};
+use crate::resources::MemoryOption;
 use crate::spelling::{Mover, MoverOption};
 use crate::text::read_text;
 
@@ -30,6 +31,8 @@ pub struct Arguments {
     goal: GoalOption,
     #[command(flatten)]
     notation: MoverOption,
+    #[command(flatten)]
+    memory: MemoryOption,
 }
 
 pub fn run(arguments: &Arguments) -> Result<Exit> {
@@ -51,7 +54,7 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
         }
         Some(text) => text.to_owned(),
     };
-    let puzzle = source.puzzle(&arguments.goal, usize::MAX)?;
+    let puzzle = source.puzzle(&arguments.goal, arguments.memory.bytes())?;
     let mover = arguments.notation.mover;
     let signs = text.lines().flat_map(|line| line.chars().take_while(|&sign| sign != '#'));
     let are_numbers =
