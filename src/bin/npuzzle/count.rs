@@ -50,10 +50,11 @@ enum Format {
 }
 
 pub fn run(arguments: &Arguments) -> Result<Exit> {
-    let goal = arguments.goal.board_sized(arguments.size)?;
+    let memory = arguments.memory_limit.try_into().unwrap_or(usize::MAX);
+    let goal = arguments.goal.read(memory)?.board_sized(arguments.size)?;
     let puzzle = NPuzzle::new(goal.clone(), goal)?;
     let cancel = cancel_on_signal();
-    let limits = Limits::new().memory(arguments.memory_limit.try_into().unwrap_or(usize::MAX));
+    let limits = Limits::new().memory(memory);
     let limits = arguments.time_limit.into_iter().fold(limits.cancel(cancel.clone()), Limits::time);
     let temporary;
     let folder = match &arguments.work_dir {

@@ -8,7 +8,6 @@ use anyhow::{Context, Result, anyhow, ensure};
 use statewalk::npuzzle::{Board, Goal, Grouping, NPuzzle, Reading, read_boards, read_puzzles};
 
 use crate::output::tell;
-use crate::resources::default_memory;
 use crate::text::read_within;
 
 const NAMES: [(&str, Goal); 3] =
@@ -93,11 +92,6 @@ impl GoalOption {
                 .map(Choice::Board)
                 .with_context(|| format!("--goal {}", path.display())),
         }
-    }
-
-    /// As [`Choice::board_sized`], under the default memory limit.
-    pub fn board_sized(&self, size: Option<Size>) -> Result<Board> {
-        self.read(default_memory())?.board_sized(size)
     }
 }
 
