@@ -17,12 +17,16 @@ use crate::space::{BestFirst, ByF, Popped};
 /// its way to a goal, and expands nothing beside that way.
 const LONG_DIVE: usize = 64;
 
+type Search<'a, P> = BestFirst<Box<Partitioned<'a, P>>, Zero, ByF>;
+
 pub(crate) struct AStarPartition<'a, P: Problem, H, O> {
     sender: Sender<'a, P, O>,
     heuristic: &'a H,
-    search: BestFirst<Box<Partitioned<'a, P>>, Zero, ByF>,
+    search: Search<'a, P>,
     /// What `successors` emitted. The heuristic may need what that holds, so it runs afterwards.
     children: Vec<(P::Action, P::State, P::Cost)>,
+    /// The best message of a dive. It is relaxed last, since ties go to the newest node.
+    held: Vec<Message<P>>,
     speculation: Speculation<P::Cost>,
 }
 
@@ -49,10 +53,26 @@ impl<'a, P: Problem, H: Heuristic<P>, O: FnMut(&P::State, u64) -> usize>
     pub(crate) fn new(sender: Sender<'a, P, O>, heuristic: &'a H) -> Self {
         let search = BestFirst::empty(Box::new(Partitioned { ..sender.partitioned }), Zero, ByF);
         let speculation = Speculation { left: 0, highest: Cost::ZERO, renewal: Cost::ZERO };
-        Self { sender, heuristic, search, children: Vec::new(), speculation }
+        Self { sender, heuristic, search, children: Vec::new(), held: Vec::new(), speculation }
     }
 
-    /// Tests or expands the next node, and notes a goal or the best child in `own`.
+    #[inline]
+    fn relax(
+        search: &mut Search<'a, P>,
+        messages: &mut Vec<Message<P>>,
+        monitor: &mut Monitor<'_, P>,
+    ) -> Result<(), SearchError> {
+        let mut messages = messages.drain(..);
+        monitor.unobserved(|monitor| {
+            while search.problem.load(&mut messages, &mut search.space, monitor)? {
+                search.relax_given(monitor)?;
+            }
+            monitor.report_size(search.space.open_len(), search.space.len());
+            Ok(())
+        })
+    }
+
+    /// Tests or expands the next node, and records a goal or the best child in `own`.
     #[inline]
     fn visit_next(
         &mut self,
@@ -133,15 +153,15 @@ impl<P: Problem, H: Heuristic<P>, O: FnMut(&P::State, u64) -> usize> Partition<P
         all: &Overview<P::Cost>,
         monitor: &mut Monitor<'_, P>,
     ) -> Result<(), SearchError> {
-        let (Self { sender, search, .. }, mut messages) = (self, messages.drain(..));
         monitor.raise_rounded_sums(all.last.rounded_sums);
-        monitor.unobserved(|monitor| {
-            while sender.partitioned.load(&mut messages, &mut search.space, monitor)? {
-                search.relax_given(monitor)?;
-            }
-            monitor.report_size(search.space.open_len(), search.space.len());
-            Ok(())
-        })
+        let (f, h) = all.last.first;
+        let is_first = |it: &Message<P>| it.parent.h == h && it.g.add_or_bound(h) == f;
+        if all.falls > 0
+            && let Some(index) = messages.iter().position(is_first)
+        {
+            self.held.push(messages.swap_remove(index));
+        }
+        Self::relax(&mut self.search, messages, monitor)
     }
 
     #[inline]
@@ -151,6 +171,9 @@ impl<P: Problem, H: Heuristic<P>, O: FnMut(&P::State, u64) -> usize> Partition<P
         all: &Overview<P::Cost>,
         monitor: &mut Monitor<'_, P>,
     ) -> Result<Status<P::Cost>, SearchError> {
+        if !self.held.is_empty() {
+            Self::relax(&mut self.search, &mut self.held, monitor)?;
+        }
         let ((least_f, least_h), space) = (all.last.first, &self.search.space);
         let mut left = quota(all.last.waiting as usize / buffers.len(), monitor.thresholds().round);
         if least_f >= self.speculation.renewal {
