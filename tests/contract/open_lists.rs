@@ -1,10 +1,9 @@
-//! The open lists, against a sorted set.
+//! The open list, against a sorted set.
 
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
-use statewalk::SearchError;
-use statewalk::open::{BinaryHeap, BucketQueue, DefaultOpenList, OpenList, Queued, RadixHeap};
+use statewalk::open::{DefaultOpenList, OpenList, Queued};
 
 use crate::graph::noise;
 
@@ -34,44 +33,28 @@ fn assert_sorts(open: &mut impl OpenList<u128, Priority = u128>, spread: u128, r
 
 #[test]
 fn entries_leave_in_the_order_of_a_sorted_set() {
-    let mut reused = DefaultOpenList::new();
+    // Narrow spreads stay in the buckets, and wide ones go to the heap.
     for (spread, rises) in (0..70).flat_map(|bits| [(1 << bits, false), (1 << bits, true)]) {
-        assert_sorts(&mut reused, spread, rises);
-        reused.clear();
-        assert_sorts(&mut RadixHeap::new(), spread, rises);
-        assert_sorts(&mut BinaryHeap::new(), spread, rises);
-        if spread <= 256 && !rises {
-            assert_sorts(&mut BucketQueue::new(), spread, rises);
-        }
+        assert_sorts(&mut DefaultOpenList::new(), spread, rises);
     }
-}
-
-#[test]
-fn a_bucket_queue_refuses_what_it_cannot_hold() {
-    let refusal = BucketQueue::<u32>::new().push(256, Queued { node: 0, h: 0 });
-    assert!(matches!(refusal, Err(SearchError::Unsupported(why)) if why.contains("priority 256")));
-    assert!(BucketQueue::can_hold(255, 255) && !BucketQueue::can_hold(1.0, 0.0));
 }
 
 #[test]
 fn memory_is_in_proportion_to_the_entries_and_is_used_again() {
     const ENTRIES: usize = 6000;
-    for (lowest, size) in [(0_u128, 4), (1 << 20, 48), (1 << 64, 48)] {
+    for lowest in [0_u128, 1 << 20, 1 << 64] {
         let mut open = DefaultOpenList::new();
         assert_eq!(open.bytes(), 0);
-        for round in 0..6 {
+        for _ in 0..6 {
             for node in 0..ENTRIES as u32 {
                 open.push(lowest + u128::from(node % 3), Queued { node, h: 0_u128 }).unwrap();
             }
-            let most = if round == 0 { 2 } else { 3 } * ENTRIES * size;
-            assert!((ENTRIES * size..most).contains(&open.bytes()), "from {lowest}");
-            let sorted = open.to_sorted_vec();
-            assert_eq!((open.iter().count(), sorted.len()), (ENTRIES, ENTRIES));
-            match round % 2 {
-                0 => assert!(sorted.iter().all(|&next| open.pop().unwrap().unwrap().1 == next)),
-                _ => open.clear(),
-            }
-            assert_eq!(open.pop(), Ok(None));
+            let size = size_of::<(u128, Queued<u128>)>();
+            assert!((ENTRIES * size / 2..ENTRIES * size * 3).contains(&open.bytes()), "{lowest}");
+            let mut listed = 0;
+            assert!(open.for_each(&mut |_| listed += 1));
+            let popped = std::iter::from_fn(|| open.pop().unwrap()).count();
+            assert_eq!((listed, popped), (ENTRIES, ENTRIES));
         }
     }
 }

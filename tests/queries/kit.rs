@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use statewalk::open::{BinaryHeap, BucketQueue, DefaultOpenList, OpenList, Queued, RadixHeap};
+use statewalk::open::{DefaultOpenList, OpenList, Queued};
 use statewalk::testing::{
     Checker, Failure, check_cost, check_open_list, check_open_list_in_any_order,
 };
@@ -118,10 +118,6 @@ fn the_shipped_costs_and_lists_pass() {
 
     let entries = [(0_u32, 0_u32), (3, 1), (3, 2), (255, 9), (256, 0), (90_000, 5)];
     assert_eq!(check_open_list(DefaultOpenList::new(), &entries), Ok(()));
-    assert_eq!(check_open_list(RadixHeap::new(), &entries), Ok(()));
-    assert_eq!(check_open_list(BinaryHeap::new(), &entries), Ok(()));
-    assert_eq!(check_open_list(BucketQueue::new(), &entries[..4]), Ok(()));
-    assert!(matches!(check_open_list(BucketQueue::new(), &entries), Err(Failure::Inconclusive(_))));
 }
 
 /// A whole number with the fault of that name.

@@ -191,7 +191,7 @@ proptest! {
         let dense = problem::from_edges(0, into, |_| false).with_starts(backward.starts()).with_index(NODES.into(), |&node| node.into());
         let bytes = DistanceTable::from_starts(dense, Limits::new())?;
         let nodes = DistanceTable::to_goals(&graph, Limits::new())?.heuristic(|&node: &u8| node);
-        prop_assert_eq!(bytes.bytes(), NODES.into());
+        prop_assert_eq!(bytes.bytes(), usize::from(NODES));
         for node in 0..NODES {
             prop_assert_eq!([bytes.distance(&node), nodes.estimate(&graph, &node)], [exact.estimate(&graph, &node); 2]);
         }
@@ -208,7 +208,7 @@ proptest! {
                 prop_assert_eq!(path.verify(&Network { goals: vec![node], ..graph.clone() }), Ok(()));
             }
         }
-        prop_assert!(paths.stats().expanded <= NODES.into());
+        prop_assert!(paths.stats().expanded <= usize::from(NODES));
     }
 }
 

@@ -68,7 +68,7 @@ fn funnel(width: usize, length: usize) -> impl Iterator<Item = (usize, usize, i6
 #[test]
 fn only_a_large_search_leaves_the_calling_thread() {
     for strategy in strategies(3) {
-        assert_eq!(expanded_elsewhere(tree(), Limits::new(), &strategy), []);
+        assert!(expanded_elsewhere(tree(), Limits::new(), &strategy).is_empty());
         let (sender, receiver) = mpsc::channel();
         let graph = shared_tree(move || sender.send(()).unwrap());
         let solution = run(&graph, large(), &strategy).result.unwrap();
