@@ -287,7 +287,7 @@ impl<S: Eq + Hash, A, C> Nodes<S, A, C> {
     }
 
     /// Adds a node, which takes over `slot`. Only starts have no action.
-    #[inline]
+    #[inline(always)]
     pub(super) fn add(
         &mut self,
         problem: &impl Problem<State = S>,
@@ -325,12 +325,13 @@ impl<S: Eq + Hash, A, C> Nodes<S, A, C> {
         self.owned_bytes = self.owned_bytes.saturating_sub(problem.heap_bytes(&old.state));
     }
 
-    /// Makes room for more nodes. It asks `allow` often, so that a limit can interrupt it.
+    /// Makes room for more nodes, and enlarges the index if `expected` nodes would fill it. It asks
+    /// `allow` often, so that a limit can interrupt it.
     #[cold]
     pub(super) fn grow(
         &mut self,
         problem: &impl Problem<State = S>,
-        thresholds: &Thresholds,
+        (expected, thresholds): (usize, &Thresholds),
         allow: Allow<'_>,
     ) -> Result<(), SearchError> {
         if self.len() >= MAX_NODES {
@@ -339,7 +340,7 @@ impl<S: Eq + Hash, A, C> Nodes<S, A, C> {
         let for_actions = self.actions.make_room()?.saturating_add(self.starts);
         let mut room = self.nodes.make_room()?.min(for_actions).min(MAX_NODES);
         let arrays = self.nodes.bytes() + self.actions.bytes();
-        if !self.is_dense(problem) && self.len() >= self.index.hashed.room() {
+        if !self.is_dense(problem) && expected >= self.index.hashed.room() {
             self.room = 0;
             let other_bytes = arrays + self.owned_bytes;
             self.index.enlarge(problem.state_count(), thresholds, other_bytes, allow)?;

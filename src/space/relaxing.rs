@@ -83,7 +83,7 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchSpace<S, A, C> {
     ) -> Result<(), SearchError> {
         let heuristic = if let Estimates::From(it) = estimates { Some(it) } else { None };
         self.batch_from = monitor.thresholds().batch_from;
-        self.grow(problem, monitor)?;
+        self.grow(problem, self.len(), monitor)?;
         monitor.admit_starts(problem, heuristic, starts, |monitor, state, h| {
             let slot = self.nodes.find(problem, key(problem, &state), &state)?;
             let id = self.len() as NodeId;
@@ -300,17 +300,19 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchSpace<S, A, C> {
         if let Some(h) = h.filter(|&h| h < self.closest.h) {
             self.closest = Queued { node: self.len() as NodeId - 1, h };
         }
-        if self.nodes.is_full() { self.grow(problem, monitor) } else { Ok(()) }
+        if self.nodes.is_full() { self.grow(problem, self.len(), monitor) } else { Ok(()) }
     }
 
+    /// Makes room for more nodes, and enlarges the index if `expected` nodes would fill it.
     #[cold]
-    fn grow(
+    pub(crate) fn grow(
         &mut self,
         problem: &impl Problem<State = S>,
+        expected: usize,
         monitor: &mut SearchMonitor<'_, S, A, C>,
     ) -> Result<(), SearchError> {
         let (outside, is_first) = (self.all_bytes() - self.nodes.bytes(), self.is_empty());
-        self.nodes.grow(problem, monitor.thresholds(), &mut |bytes| {
+        self.nodes.grow(problem, (expected, monitor.thresholds()), &mut |bytes| {
             // A start that is a goal is a solution under any limit.
             if is_first {
                 return Ok(());

@@ -90,22 +90,13 @@ impl<'a, P: Problem, H: Heuristic<P>, O: FnMut(&P::State, u64) -> usize>
             own.goal = Address::cheaper(own.goal, Some((g, address)));
             return Ok(());
         }
-        // If the parent lies in this partition, the step straight back needs no message. If not,
-        // this is some other node, and a dearer path to that needs none either.
-        let previous = search.space.arrival(node).map_or(node, |(previous, _)| previous);
-        let previous = if (previous as usize) < search.space.len() { previous } else { node };
-        let (previous, previous_g) = (search.space.state(previous), search.space.g(previous));
         monitor.expand(
             problem,
             parent,
             g,
             Some(parent_h),
             #[inline(always)]
-            |action, state, g| {
-                if state != *previous || g < previous_g {
-                    children.push((action, state, g));
-                }
-            },
+            |action, state, g| children.push((action, state, g)),
         )?;
         for (action, state, g) in children.drain(..) {
             monitor.check()?;
@@ -138,12 +129,8 @@ impl<P: Problem, H: Heuristic<P>, O: FnMut(&P::State, u64) -> usize> Partition<P
     }
 
     #[cfg(feature = "parallel")]
-    fn add_closed(
-        &mut self,
-        messages: &mut Vec<Message<P>>,
-        monitor: &mut Monitor<'_, P>,
-    ) -> Result<(), SearchError> {
-        self.sender.partitioned.add_closed(messages, &mut self.search.space, monitor)
+    fn nodes_mut(&mut self) -> (&Partitioned<'_, P>, &mut Nodes<P>) {
+        (&self.sender.partitioned, &mut self.search.space)
     }
 
     #[inline]

@@ -1,6 +1,6 @@
 //! Breadth-first search over partitions. None begins a layer until all have finished the last.
 
-use super::partition::{Address, Message, Nodes, Partition, message};
+use super::partition::{Address, Message, Nodes, Partition, Partitioned, message};
 use super::sender::Sender;
 use super::status::{Overview, Status};
 use crate::cost::Cost;
@@ -35,12 +35,8 @@ impl<P: Problem, O: FnMut(&P::State, u64) -> usize> Partition<P> for BfsPartitio
         &self.nodes
     }
 
-    fn add_closed(
-        &mut self,
-        messages: &mut Vec<Message<P>>,
-        monitor: &mut Monitor<'_, P>,
-    ) -> Result<(), SearchError> {
-        self.sender.partitioned.add_closed(messages, &mut self.nodes, monitor)
+    fn nodes_mut(&mut self) -> (&Partitioned<'_, P>, &mut Nodes<P>) {
+        (&self.sender.partitioned, &mut self.nodes)
     }
 
     #[inline]

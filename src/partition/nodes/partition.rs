@@ -55,13 +55,8 @@ pub(crate) trait Partition<P: Problem> {
 
     fn nodes(&self) -> &Nodes<P>;
 
-    /// Adds nodes that have been expanded elsewhere. They must come before all others.
     #[cfg(feature = "parallel")]
-    fn add_closed(
-        &mut self,
-        messages: &mut Vec<Message<P>>,
-        monitor: &mut Monitor<'_, P>,
-    ) -> Result<(), SearchError>;
+    fn nodes_mut(&mut self) -> (&Partitioned<'_, P>, &mut Nodes<P>);
 
     /// Relaxes and removes `messages`.
     fn receive(
@@ -78,6 +73,32 @@ pub(crate) trait Partition<P: Problem> {
         all: &Overview<P::Cost>,
         monitor: &mut Monitor<'_, P>,
     ) -> Result<Status<P::Cost>, SearchError>;
+
+    /// Adds nodes that have been expanded elsewhere. They must come before all others.
+    #[cfg(feature = "parallel")]
+    fn add_closed(
+        &mut self,
+        messages: &mut Vec<Message<P>>,
+        monitor: &mut Monitor<'_, P>,
+    ) -> Result<(), SearchError> {
+        let (problem, nodes) = self.nodes_mut();
+        let (first, mut messages) = (nodes.len() as NodeId, messages.drain(..));
+        let mode = (Estimates::NONE, crate::space::Successors::Cheaper);
+        monitor.unobserved(|monitor| {
+            while problem.load(&mut messages, nodes, monitor)? {
+                nodes.relax(problem, mode, monitor, |_| Ok(()))?;
+            }
+            (first..nodes.len() as NodeId).for_each(|node| _ = nodes.close(node));
+            nodes.report_memory(monitor)
+        })
+    }
+
+    /// Enlarges the index now, if `expected` nodes would fill it.
+    #[cfg(feature = "parallel")]
+    fn reserve(&mut self, expected: usize, monitor: &mut Monitor<'_, P>) -> Result<(), SearchError> {
+        let (problem, nodes) = self.nodes_mut();
+        monitor.unobserved::<u16, _>(|monitor| nodes.grow(problem, expected, monitor))
+    }
 
     /// The state of `node`, and where its parent is.
     #[inline]
@@ -98,7 +119,7 @@ pub(crate) trait Partition<P: Problem> {
 
 /// The problem as one partition stores it. An action is the number of the partition that took the
 /// step. There is no dense index, since every partition would have to hold its whole array.
-pub(super) struct Partitioned<'a, P> {
+pub(crate) struct Partitioned<'a, P> {
     pub(super) problem: &'a P,
     pub(super) index: u16,
 }
@@ -122,25 +143,6 @@ impl<P: Problem> Partitioned<'_, P> {
         }
         messages.take(AT_ONCE).try_for_each(|message| nodes.pending.push(message))?;
         Ok(true)
-    }
-
-    /// See [`Partition::add_closed`].
-    #[cfg(feature = "parallel")]
-    pub(super) fn add_closed(
-        &self,
-        messages: &mut Vec<Message<P>>,
-        nodes: &mut Nodes<P>,
-        monitor: &mut Monitor<'_, P>,
-    ) -> Result<(), SearchError> {
-        let (first, mut messages) = (nodes.len() as NodeId, messages.drain(..));
-        let mode = (Estimates::NONE, crate::space::Successors::Cheaper);
-        monitor.unobserved(|monitor| {
-            while self.load(&mut messages, nodes, monitor)? {
-                nodes.relax(self, mode, monitor, |_| Ok(()))?;
-            }
-            (first..nodes.len() as NodeId).for_each(|node| _ = nodes.close(node));
-            nodes.report_memory(monitor)
-        })
     }
 }
 

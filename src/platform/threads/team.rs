@@ -60,15 +60,15 @@ pub(crate) fn with_team<'i, T: Send, R>(
     let (tasks, round) = (Vec::from_iter(items.iter_mut().map(task)), AtomicU64::new(0));
     let guards = tasks.iter().map(lock).collect();
     let help = |index: usize| {
-        let mut seen = 0;
+        let (mut seen, mut has_helped) = (0, true);
         while seen != END {
-            match spin(|| Some(round.load(Acquire)).filter(|&now| now != seen)) {
+            // A thread that came too late may share a core with the calling one, so it does not spin.
+            let next = || Some(round.load(Acquire)).filter(|&now| now != seen);
+            match if has_helped { spin(next) } else { next() } {
                 Some(now) => seen = now,
                 None => thread::park(),
             }
-            if let Ok(mut task) = tasks[index].try_lock() {
-                task.run(work);
-            }
+            has_helped = tasks[index].try_lock().is_ok_and(|mut task| task.run(work));
         }
     };
     let (saved, alone_until) = (Duration::ZERO, Instant::now());

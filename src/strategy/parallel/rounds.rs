@@ -20,6 +20,8 @@ pub(super) struct Slot<P: Problem, T> {
     /// The messages from each partition before a round, and those for each after it.
     buffers: Vec<Vec<Message<P>>>,
     all: Overview<P::Cost>,
+    /// The number of nodes that the partition should have room for.
+    expected: usize,
     status: Result<Status<P::Cost>, SearchError>,
 }
 
@@ -29,7 +31,7 @@ impl<P: Problem, T: Partition<P>> Slot<P, T> {
         // The spare room keeps the lengths that different threads write on different cache lines.
         let mut buffers = Vec::with_capacity(count + 8);
         buffers.resize_with(count, Vec::new);
-        Self { partition, fork, buffers, all: Overview::new(0), status: Ok(Status::IDLE) }
+        Self { partition, fork, buffers, all: Overview::new(0), expected: 0, status: Ok(Status::IDLE) }
     }
 
     pub(super) fn into_parts(self) -> (T, Fork<P::Cost>) {
@@ -39,6 +41,7 @@ impl<P: Problem, T: Partition<P>> Slot<P, T> {
     fn run_round(&mut self) {
         let Self { partition, buffers, all, .. } = self;
         self.status = self.fork.run(|monitor| {
+            partition.reserve(self.expected, monitor)?;
             buffers
                 .iter_mut()
                 .try_for_each(|messages| partition.receive(messages, all, monitor))?;
@@ -68,7 +71,10 @@ fn run_wide_round<P: Problem, T: Partition<P>>(
     team: &mut Team<'_, '_, Slot<P, T>>,
     all: &mut Overview<P::Cost>,
 ) -> Result<bool, SearchError> {
-    team.items().into_iter().for_each(|slot| slot.all = *all);
+    // All indexes grow in the same round, a little early, or the threads would take turns to wait.
+    let slots = team.items();
+    let mean = slots.iter().map(|slot| slot.partition.nodes().len()).sum::<usize>() / slots.len();
+    slots.into_iter().for_each(|slot| (slot.all, slot.expected) = (*all, mean + mean / 32));
     team.run_round();
     let (mut slots, mut merged) = (team.items(), Ok(Status::IDLE));
     for index in 0..slots.len() {
