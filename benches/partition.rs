@@ -99,6 +99,8 @@ fn narrow(machine: &str) {
         let a_star = ParallelAStar::new(Zero).threads(2);
         race(&format!("A*, {name}"), &funnel, [&AStar::new(Zero), &a_star]);
     }
+    let (name, many) = (format!("A*, 64 threads{machine}"), ParallelAStar::new(Zero).threads(64));
+    race(&name, &[Funnel { lanes: 1 }], [&AStar::new(Zero), &many]);
 }
 
 /// Runs `work` while another thread spins for each core.

@@ -141,7 +141,7 @@ impl<P: Encode<Cost: Wire>, H: Heuristic<P>> SearchStrategy<P> for DistributedAS
         let identity = monitor.check().and(identity).and_then(|identity| {
             let starts = monitor.starts(problem)?;
             monitor.admit_starts(problem, Some(heuristic), starts, |_, state, h| {
-                let start = message(state, (P::Cost::ZERO, h), Address::NONE);
+                let start = message(state, (P::Cost::ZERO, h), (Address::NONE, None));
                 if owner(&start.state, start.key) == rank {
                     own.push(start);
                 }

@@ -90,7 +90,7 @@ fn pack<P: Encode<Cost: Wire>>(
         if start == 0 && problem.decode(bytes) != message.state {
             return Err(lossy());
         }
-        let parent = Address { partition: message.action, node: message.parent.node };
+        let parent = Address { partition: message.action.partition, node: message.parent.node };
         (message.g, message.parent.h, parent).write(bytes);
     }
     Ok(())
@@ -104,7 +104,7 @@ fn unpack<P: Encode<Cost: Wire>>(
     while !bytes.is_empty() {
         let state = problem.decode(bytes.split_off(..problem.encoded_len())?);
         let (g, h, parent) = Wire::read(&mut bytes)?;
-        messages.push(message(state, (g, h), parent));
+        messages.push(message(state, (g, h), (parent, None)));
     }
     Some(())
 }

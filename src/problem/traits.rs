@@ -59,9 +59,10 @@ pub trait Problem {
         emit: impl FnMut(Self::Action, Self::State, Self::Cost),
     );
 
-    /// A quicker [`successors`](Self::successors) for iterative deepening, where exactly one step
-    /// leads back to the state that `arrival` came from: emits all the others, in the same order,
-    /// and returns `true`. The default emits nothing and returns `false`.
+    /// A quicker [`successors`](Self::successors) for iterative deepening and for searches on
+    /// several threads or ranks, where exactly one step leads back to the state that `arrival` came
+    /// from: emits all the others, in the same order, and returns `true`. The default emits nothing
+    /// and returns `false`.
     ///
     /// The step back still counts as generated. Unlike that of `successors`, this `emit` may call
     /// the heuristic, so hold no lock or borrow that it needs. One expansion may ask both methods.

@@ -413,6 +413,12 @@ impl<S, A, C: Cost> SearchMonitor<'_, S, A, C> {
         part(&mut SearchMonitor::new(self.record, None))
     }
 
+    /// Counts steps that `successors` was allowed to leave out.
+    #[inline]
+    pub(crate) fn count_generated(&mut self, steps: u64) {
+        self.record.meter.stats.generated += steps;
+    }
+
     /// States that a path from another partition may have this many rounded sums.
     #[inline]
     pub(crate) fn raise_rounded_sums(&mut self, sums: u32) {

@@ -53,7 +53,7 @@ impl Thresholds {
         too_deep: 512,
         share_from: 1 << 14,
         narrow_below: 128,
-        round: 1 << 13,
+        round: 1 << 11,
         buckets: 256,
         beam_from: 1 << 25,
         trials_from: 1 << 21,

@@ -230,6 +230,12 @@ impl<S, A, C> Nodes<S, A, C> {
         self.nodes.prefetch(node as usize);
     }
 
+    #[cfg(any(feature = "parallel", feature = "distributed"))]
+    #[inline]
+    pub(super) fn prefetch_action(&self, node: NodeId) {
+        self.actions.prefetch((node as usize).saturating_sub(self.starts));
+    }
+
     /// Starts loading the slot that [`find`](Self::find) will read first.
     #[inline]
     pub(super) fn prefetch_slot(&self, problem: &impl Problem, key: u64) {

@@ -432,6 +432,13 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchSpace<S, A, C> {
         self.nodes.prefetch_slot(problem, key);
     }
 
+    /// Starts loading the action that [`arrival`](Self::arrival) will read.
+    #[cfg(any(feature = "parallel", feature = "distributed"))]
+    #[inline]
+    pub(crate) fn prefetch_arrival(&self, node: NodeId) {
+        self.nodes.prefetch_action(node);
+    }
+
     /// Closes `node`, and returns whether it was open.
     #[inline]
     pub(crate) fn close(&mut self, node: NodeId) -> bool {

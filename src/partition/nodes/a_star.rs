@@ -3,6 +3,7 @@
 //! Each partition expands its own best nodes, which need not be the best of all. So a node may be
 //! reopened, and a goal counts only once no partition has a node that could lead to a cheaper one.
 
+use super::onward::generate;
 use super::partition::{Address, Message, Nodes, Partition, Partitioned, message};
 use super::sender::Sender;
 use super::status::{Overview, Status};
@@ -81,8 +82,12 @@ impl<'a, P: Problem, H: Heuristic<P>, O: FnMut(&P::State, u64) -> usize>
         monitor: &mut Monitor<'_, P>,
     ) -> Result<(), SearchError> {
         let Self { sender, heuristic, search, children, .. } = self;
+        let is_first = search.rest_of_batch().is_empty();
         let next = monitor.unobserved(|monitor| search.next_node(monitor))?;
         let Popped { node, h: parent_h, .. } = next.expect("a node is open");
+        if is_first {
+            search.batch().for_each(|tie| search.space.prefetch_arrival(tie.node));
+        }
         let Partitioned { problem, index: partition } = sender.partitioned;
         let (parent, g) = (search.space.state(node), search.space.g(node));
         let address = Address { partition, node };
@@ -90,14 +95,18 @@ impl<'a, P: Problem, H: Heuristic<P>, O: FnMut(&P::State, u64) -> usize>
             own.goal = Address::cheaper(own.goal, Some((g, address)));
             return Ok(());
         }
-        monitor.expand(
-            problem,
-            parent,
-            g,
-            Some(parent_h),
-            #[inline(always)]
-            |action, state, g| children.push((action, state, g)),
-        )?;
+        if monitor.is_observed() {
+            let each = |action, state, g| children.push((action, state, g));
+            monitor.expand(problem, parent, g, Some(parent_h), each)?;
+        } else {
+            generate(
+                problem,
+                (&search.space, node),
+                monitor,
+                #[inline(always)]
+                |action, state, g| children.push((action, state, g)),
+            )?;
+        }
         for (action, state, g) in children.drain(..) {
             monitor.check()?;
             let h = heuristic.estimate_child(problem, parent, parent_h, &action, &state);
@@ -106,7 +115,7 @@ impl<'a, P: Problem, H: Heuristic<P>, O: FnMut(&P::State, u64) -> usize>
             if (f < least_f) | (f == least_f) & (h < least_h) {
                 own.first = (f, h);
             }
-            sender.send(message(state, (g, h), address), buffers);
+            sender.send(message(state, (g, h), (address, Some(action))), buffers);
         }
         if sender.is_full() { self.report_memory(monitor) } else { Ok(()) }
     }

@@ -1,5 +1,6 @@
 //! Breadth-first search over partitions. None begins a layer until all have finished the last.
 
+use super::onward::generate;
 use super::partition::{Address, Message, Nodes, Partition, Partitioned, message};
 use super::sender::Sender;
 use super::status::{Overview, Status};
@@ -89,13 +90,14 @@ impl<P: Problem, O: FnMut(&P::State, u64) -> usize> Partition<P> for BfsPartitio
         while next < end && !sender.is_full() {
             let (problem, node) = (sender.partitioned.problem, next as NodeId);
             let parent = Address { partition: sender.partitioned.index, node };
-            monitor.allow_expansion()?;
-            monitor.generate(
+            generate(
                 problem,
-                (nodes.state(node), nodes.g(node)),
-                None,
+                (nodes, node),
+                monitor,
                 #[inline(always)]
-                |_, state, g| sender.send(message(state, (g, Cost::ZERO), parent), buffers),
+                |action, state, g| {
+                    sender.send(message(state, (g, Cost::ZERO), (parent, Some(action))), buffers)
+                },
             )?;
             nodes.close(node);
             next += 1;

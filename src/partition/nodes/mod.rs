@@ -5,6 +5,7 @@
 mod a_star;
 #[cfg(feature = "parallel")]
 mod breadth_first;
+mod onward;
 mod partition;
 mod sender;
 mod status;

@@ -31,20 +31,29 @@ impl Address {
     }
 }
 
-/// A child on its way to its owner. In place of an action it has its parent's partition, since the
-/// actions are found again by replaying the path.
-pub(crate) type Message<P> = Pending<<P as Problem>::State, u16, <P as Problem>::Cost>;
+/// What a partition stores in place of an action. The node's link is its parent's id in `partition`.
+#[derive(Clone)]
+pub(crate) struct Arrival<A> {
+    pub(crate) partition: u16,
+    /// It does not travel between ranks, so a solution's actions are found by replaying its path.
+    pub(super) action: Option<A>,
+}
 
-pub(super) type Nodes<P> = SearchSpace<<P as Problem>::State, u16, <P as Problem>::Cost>;
+/// A child on its way to its owner.
+pub(crate) type Message<P> =
+    Pending<<P as Problem>::State, Arrival<<P as Problem>::Action>, <P as Problem>::Cost>;
+
+pub(super) type Nodes<P> =
+    SearchSpace<<P as Problem>::State, Arrival<<P as Problem>::Action>, <P as Problem>::Cost>;
 
 #[inline]
-pub(crate) fn message<S: std::hash::Hash, C>(
+pub(crate) fn message<S: std::hash::Hash, A, C>(
     state: S,
     (g, h): (C, C),
-    parent: Address,
-) -> Pending<S, u16, C> {
-    let (key, action) = (hash(&state), parent.partition);
-    Pending { state, action, g, parent: Queued { node: parent.node, h }, key }
+    (Address { partition, node }, action): (Address, Option<A>),
+) -> Pending<S, Arrival<A>, C> {
+    let (key, action) = (hash(&state), Arrival { partition, action });
+    Pending { state, action, g, parent: Queued { node, h }, key }
 }
 
 /// One partition of a search. In each round it receives its messages, and then expands some nodes.
@@ -95,9 +104,13 @@ pub(crate) trait Partition<P: Problem> {
 
     /// Enlarges the index now, if `expected` nodes would fill it.
     #[cfg(feature = "parallel")]
-    fn reserve(&mut self, expected: usize, monitor: &mut Monitor<'_, P>) -> Result<(), SearchError> {
+    fn reserve(
+        &mut self,
+        expected: usize,
+        monitor: &mut Monitor<'_, P>,
+    ) -> Result<(), SearchError> {
         let (problem, nodes) = self.nodes_mut();
-        monitor.unobserved::<u16, _>(|monitor| nodes.grow(problem, expected, monitor))
+        monitor.unobserved(|monitor| nodes.grow(problem, expected, monitor))
     }
 
     /// The state of `node`, and where its parent is.
@@ -106,7 +119,8 @@ pub(crate) trait Partition<P: Problem> {
     where
         P: 'a,
     {
-        let (parent, &partition) = self.nodes().arrival(node).expect("all nodes come in messages");
+        let (parent, &Arrival { partition, .. }) =
+            self.nodes().arrival(node).expect("all nodes come in messages");
         (self.nodes().state(node), Address { partition, node: parent })
     }
 
@@ -117,8 +131,8 @@ pub(crate) trait Partition<P: Problem> {
     }
 }
 
-/// The problem as one partition stores it. An action is the number of the partition that took the
-/// step. There is no dense index, since every partition would have to hold its whole array.
+/// The problem as one partition stores it. There is no dense index, since every partition would
+/// have to hold its whole array.
 pub(crate) struct Partitioned<'a, P> {
     pub(super) problem: &'a P,
     pub(super) index: u16,
@@ -148,7 +162,7 @@ impl<P: Problem> Partitioned<'_, P> {
 
 impl<P: Problem> Problem for Partitioned<'_, P> {
     type State = P::State;
-    type Action = u16;
+    type Action = Arrival<P::Action>;
     type Cost = P::Cost;
 
     fn starts(&self) -> Vec<P::State> {
@@ -157,8 +171,9 @@ impl<P: Problem> Problem for Partitioned<'_, P> {
     fn is_goal(&self, state: &P::State) -> bool {
         self.problem.is_goal(state)
     }
-    fn successors(&self, state: &P::State, mut emit: impl FnMut(u16, P::State, P::Cost)) {
-        self.problem.successors(state, |_, child, cost| emit(self.index, child, cost));
+    fn successors(&self, state: &P::State, mut emit: impl FnMut(Self::Action, P::State, P::Cost)) {
+        let arrival = |action| Arrival { partition: self.index, action: Some(action) };
+        self.problem.successors(state, |action, child, cost| emit(arrival(action), child, cost));
     }
     #[inline]
     fn heap_bytes(&self, state: &P::State) -> usize {

@@ -131,14 +131,15 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     spin(|| mutex.try_lock().ok()).unwrap_or_else(|| mutex.lock().expect("panics are caught"))
 }
 
-/// Asks for about a tenth of a millisecond, since most waits are shorter than waking a thread.
-/// Yielding instead would give away a whole time slice on a busy machine.
+/// Asks for up to a millisecond, since waking a thread can take as long as a round. Yielding instead
+/// would give away a whole time slice on a busy machine.
 fn spin<T>(mut ask: impl FnMut() -> Option<T>) -> Option<T> {
-    (0..256).find_map(|_| {
+    let end = Instant::now() + Duration::from_millis(1);
+    loop {
         let answer = ask();
-        if answer.is_none() {
-            (0..16).for_each(|_| hint::spin_loop());
+        if answer.is_some() || Instant::now() >= end {
+            return answer;
         }
-        answer
-    })
+        (0..8).for_each(|_| hint::spin_loop());
+    }
 }

@@ -12,7 +12,7 @@ use crate::space::{BestFirst, ByF};
 /// - **Optimal** if the heuristic is admissible, consistent or not. Even a consistent one may see a
 ///   few states reopened, since each thread takes its own best nodes.
 /// - **Complete**, and ends on every finite space.
-/// - **Memory** for every state it has seen, with two bytes in place of each action.
+/// - **Memory** for every state it has seen, with a few bytes more for each than on one thread.
 ///
 /// It is `AStar` until 16,384 nodes are open, and throughout if it has an observer.
 ///

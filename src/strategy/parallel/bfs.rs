@@ -10,7 +10,7 @@ use crate::strategy::breadth_first::BreadthFirst;
 ///
 /// - Finds the **fewest steps**, so it is optimal when all steps cost the same.
 /// - **Complete**, and ends on every finite space.
-/// - **Memory** for every state it has seen, with two bytes in place of each action.
+/// - **Memory** for every state it has seen, with a few bytes more for each than on one thread.
 ///
 /// It is `Bfs` until a layer has 16,384 states, and throughout if it has an observer.
 ///

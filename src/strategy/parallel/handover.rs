@@ -65,7 +65,7 @@ pub(super) fn share<P, T: Partition<P> + Send>(
     monitor: &mut Monitor<'_, P>,
 ) -> SearchResult<P>
 where
-    P: Problem<State: Send, Cost: Send>,
+    P: Problem<State: Send, Action: Send, Cost: Send>,
 {
     let (count, open) = (partitions.len(), paused.open());
     let forks = monitor.fork(count);
@@ -144,7 +144,7 @@ fn copy_nodes<P: Problem>(
                     let state = space.state(node).clone();
                     let h = wants_open.then(|| paused.estimate(&state)).flatten();
                     let costs = (space.g(node), h.unwrap_or(Cost::ZERO));
-                    let message = message(state, costs, Address::NONE);
+                    let message = message(state, costs, (Address::NONE, None));
                     buffers[owner_of(message.key, count)].push(message);
                 }
             }

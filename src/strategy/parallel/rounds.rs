@@ -31,7 +31,14 @@ impl<P: Problem, T: Partition<P>> Slot<P, T> {
         // The spare room keeps the lengths that different threads write on different cache lines.
         let mut buffers = Vec::with_capacity(count + 8);
         buffers.resize_with(count, Vec::new);
-        Self { partition, fork, buffers, all: Overview::new(0), expected: 0, status: Ok(Status::IDLE) }
+        Self {
+            partition,
+            fork,
+            buffers,
+            all: Overview::new(0),
+            expected: 0,
+            status: Ok(Status::IDLE),
+        }
     }
 
     pub(super) fn into_parts(self) -> (T, Fork<P::Cost>) {
@@ -51,7 +58,10 @@ impl<P: Problem, T: Partition<P>> Slot<P, T> {
 }
 
 /// Runs rounds until the search is over.
-pub(super) fn run_rounds<P: Problem<State: Send, Cost: Send>, T: Partition<P> + Send>(
+pub(super) fn run_rounds<
+    P: Problem<State: Send, Action: Send, Cost: Send>,
+    T: Partition<P> + Send,
+>(
     slots: &mut [Slot<P, T>],
     all: &mut Overview<P::Cost>,
     thresholds: &Thresholds,
@@ -88,7 +98,8 @@ fn run_wide_round<P: Problem, T: Partition<P>>(
 }
 
 /// Runs rounds on this thread until they have `wide` work, and returns whether the search goes on.
-/// All partitions share one buffer for each owner, and those with nothing to do are left out.
+/// All partitions share one buffer for each owner, and those with no messages and no node that could
+/// be the next are left out.
 fn run_narrow_rounds<P: Problem, T: Partition<P>>(
     slots: &mut [&mut Slot<P, T>],
     all: &mut Overview<P::Cost>,
@@ -102,13 +113,18 @@ fn run_narrow_rounds<P: Problem, T: Partition<P>>(
     while all.last.work < wide {
         let mut merged = Status::IDLE;
         for (slot, messages) in slots.iter_mut().zip(&mut received) {
-            let Slot { partition, fork, .. } = slot;
-            if !messages.is_empty() || partition.nodes().open_len() > 0 {
-                merged = merged.merge(fork.run(|monitor| {
+            let Slot { partition, fork, status, .. } = slot;
+            let own = match status {
+                _ if messages.is_empty() && partition.nodes().open_len() == 0 => continue,
+                Ok(old) if messages.is_empty() && all.last.first < old.first => {
+                    Status { work: 1, ..*old }
+                }
+                _ => fork.run(|monitor| {
                     partition.receive(messages, all, monitor)?;
                     partition.expand(&mut sent, all, monitor)
-                })?);
-            }
+                })?,
+            };
+            (*status, merged) = (Ok(own), merged.merge(own));
         }
         if !all.advance(merged) {
             return Ok(false);

@@ -6,7 +6,8 @@ use std::thread;
 use std::time::Duration;
 
 use statewalk::SearchError::{InvalidCost, NoSolution, Stopped};
-use statewalk::{CancelToken, Limits, ParallelAStar, ParallelBfs, ParallelIdaStar};
+use statewalk::npuzzle::NPuzzle;
+use statewalk::{Bfs, CancelToken, Limits, ParallelAStar, ParallelBfs, ParallelIdaStar};
 use statewalk::{Search, SearchStrategy, StopReason};
 
 use super::large;
@@ -169,6 +170,17 @@ fn a_stop_at_the_handover_keeps_the_lower_bound() {
         let report = run(&tree(), large().expansions(most), &strategies(3)[1]);
         assert!(report.lower_bound.is_some_and(|bound| bound <= 5), "{most}");
     }
+}
+
+#[test]
+fn the_step_back_counts_as_generated_where_the_problem_leaves_it_out() {
+    let (start, goal) = ("8 6 7/2 5 4/3 0 1".parse(), "1 2 3/4 5 6/7 8 0".parse());
+    let puzzle = NPuzzle::new(start.unwrap(), goal.unwrap()).unwrap();
+    let counts = |strategy: &dyn SearchStrategy<NPuzzle>| {
+        let report = Search::new(&puzzle).limits(large()).max_cost(12).run(strategy);
+        (report.stopped, report.stats.expanded, report.stats.generated)
+    };
+    assert_eq!(counts(&ParallelBfs::new().threads(3)), counts(&Bfs::new()));
 }
 
 #[test]
