@@ -152,6 +152,12 @@ pub(crate) fn is_cheaper<C: Cost>(new: C, old: C, sums: u32) -> bool {
     if is_scalar::<C>() { new < old } else { new.is_below(old, sums) }
 }
 
+/// `left`, unless `right` [is cheaper](is_cheaper).
+#[inline]
+pub(crate) fn cheaper<C: Cost>(left: C, right: C, sums: u32) -> C {
+    if is_cheaper(right, left, sums) { right } else { left }
+}
+
 /// The cost of the best solution so far, which another must beat by more than rounding errors.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Incumbent<C> {

@@ -89,7 +89,7 @@ fn a_stopped_run_shows_and_leaves_its_row_without_means() {
     {
         assert_eq!(row.get(mean), Some(&Value::Null), "{mean}");
     }
-    assert!(results.summary_table(Format::Csv).contains("\nUCS,tight,2,1,0,1,0,,,,,,,\n"));
+    assert!(results.summary_table(Format::Csv).contains("\nUCS,tight,2,1,0,1,0,,,,,,,,,\n"));
     let text = results.summary_table(Format::Text);
     let words: Vec<_> = text.lines().nth(3).unwrap().split_whitespace().take(8).collect();
     assert_eq!(words[..7], ["UCS", "tight", "2", "1", "1", "-", "-"]);

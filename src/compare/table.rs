@@ -79,9 +79,8 @@ impl<'a, R> Table<'a, R> {
             Format::Text => self.aligned(Cell::plain, ["", "  ", ""], false),
             Format::Markdown => self.aligned(Cell::markdown, ["| ", " | ", " |"], true),
             Format::Csv => {
-                let columns = self.columns.iter();
-                let header = joined(columns.clone().map(|column| column.key.to_owned()));
-                let line = |row| joined(columns.clone().map(|column| (column.cell)(row).csv()));
+                let header = joined(self.columns.iter().map(|column| column.key.to_owned()));
+                let line = |row| joined(self.columns.iter().map(|column| (column.cell)(row).csv()));
                 once(header).chain(self.rows.iter().map(line)).collect()
             }
             Format::Json => {

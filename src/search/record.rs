@@ -48,16 +48,25 @@ impl<C: Cost> Record<C> {
         closest: Option<Solution<S, A, C>>,
     ) -> Report<S, A, C> {
         let result = self.correction(result.as_ref().map(Solution::cost)).map_or(result, Err);
-        let (stopped, most) = match &result {
-            Ok(solution) => (self.stopped, lower(solution.cost(), self.least_overflow)),
-            Err(SearchError::Stopped(reason)) => (Some(*reason), self.least_overflow),
-            Err(_) => (None, self.least_overflow),
+        let mut lower_bound = self.lower_bound.map(|bound| lower(bound, self.least_overflow));
+        let stopped = match &result {
+            Ok(solution) => {
+                // Rounding may put the bound above the cost. Any other excess is the fault of a
+                // strategy or a heuristic, and stays visible.
+                let (cost, sums) = (solution.cost(), self.meter.rounded_sums.saturating_add(1));
+                let mend =
+                    |bound| if cost.is_below(bound, sums) { bound } else { lower(bound, cost) };
+                lower_bound = lower_bound.map(mend);
+                self.stopped
+            }
+            Err(SearchError::Stopped(reason)) => Some(*reason),
+            Err(_) => None,
         };
         Report {
             stats: self.meter.stats(),
             closest: closest.filter(|_| result.is_err()),
             stopped,
-            lower_bound: self.lower_bound.map(|bound| lower(bound, most)),
+            lower_bound,
             result,
         }
     }

@@ -387,10 +387,16 @@ where
     #[inline]
     pub(crate) fn relax_given(&mut self, monitor: &mut Monitor<'_, P>) -> Result<(), SearchError> {
         let Self { problem, space, queue, .. } = self;
-        space.relax(&**problem, (Estimates::GIVEN, O::SUCCESSORS), monitor, #[inline(always)] |child| {
-            child.reopen_in_place();
-            queue.push(child)
-        })?;
+        space.relax(
+            &**problem,
+            (Estimates::GIVEN, O::SUCCESSORS),
+            monitor,
+            #[inline(always)]
+            |child| {
+                child.reopen_in_place();
+                queue.push(child)
+            },
+        )?;
         space.has_stale_paths = false;
         Ok(())
     }

@@ -102,7 +102,7 @@ fn improve<P: Problem>(
             }
         }
         let halfway = f64::midpoint(weight, 1.0);
-        search.order_mut().weighted.weight = if halfway < LEAST_WEIGHT { 1.0 } else { halfway };
+        search.order_mut().weighted.begin_pass(if halfway < LEAST_WEIGHT { 1.0 } else { halfway });
         search.reorder(monitor)?;
         if search.space.open_len() > 0 {
             search.report_lower_bound(monitor);

@@ -99,7 +99,7 @@ impl<P: Problem, R: Deref<Target = P>> BreadthFirst<R> {
     /// Generates the children of the next node, and returns whether they should be relaxed now.
     #[inline]
     pub(super) fn generate(&mut self, monitor: &mut Monitor<'_, P>) -> Result<bool, SearchError> {
-        if self.next == self.batch_end {
+        if self.is_between_batches() {
             let is_batched = self.space.is_large() && self.max_depth != Some(self.depth);
             self.batch_end =
                 self.layer_end.min(self.next + if is_batched { FULL_BATCH } else { 1 });
@@ -113,7 +113,7 @@ impl<P: Problem, R: Deref<Target = P>> BreadthFirst<R> {
         )?;
         self.space.close(parent.node);
         self.next += 1;
-        Ok(self.next == self.batch_end || self.space.is_buffer_full(monitor))
+        Ok(self.is_between_batches() || self.space.is_buffer_full(monitor))
     }
 
     /// Keeps the waiting children whose states are new, up to the first that `is_target`. That one is
@@ -151,11 +151,17 @@ impl<P: Problem, R: Deref<Target = P>> BreadthFirst<R> {
         if found.is_none() {
             space.report_memory(monitor)?;
         }
-        if self.next != self.batch_end {
+        if !self.is_between_batches() {
             return Ok(None);
         }
-        monitor.report_size(space.open_len(), space.len());
-        Ok(*found)
+        monitor.report_size(self.space.open_len(), self.space.len());
+        Ok(self.found)
+    }
+
+    /// Sizes are reported only then, since an observer changes when the buffer fills within a batch.
+    #[inline]
+    pub(super) fn is_between_batches(&self) -> bool {
+        self.next == self.batch_end
     }
 }
 

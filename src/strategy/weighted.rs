@@ -23,6 +23,12 @@ impl Weighted {
         Self { weight, repeats: Repeats::default() }
     }
 
+    /// Changes the weight, and lets every state be expanded once more without waiting.
+    pub(super) fn begin_pass(&mut self, weight: f64) {
+        self.weight = weight;
+        self.repeats.0.fill(None);
+    }
+
     /// Refuses a weight that gives no order.
     pub(super) fn check(weight: f64) -> Result<(), SearchError> {
         if weight.is_finite() && weight >= 0.0 {
@@ -53,9 +59,10 @@ impl<P: Problem> Order<P> for Weighted {
     }
 }
 
-/// By node: whether its state has been expanded before.
+/// By node: whether its state has been expanded before in this pass, or `None` if the node was last
+/// queued in an earlier pass.
 #[derive(Default)]
-pub(super) struct Repeats(Block<bool>);
+pub(super) struct Repeats(Block<Option<bool>>);
 
 impl Repeats {
     /// Whether the state of `child` has been expanded before. Call it for every child that is kept.
@@ -64,11 +71,12 @@ impl Repeats {
         &mut self,
         child: &Child<'_, S, A, C>,
     ) -> Result<bool, StopReason> {
-        let (node, outcome) = (child.node() as usize, child.outcome());
-        if outcome != Outcome::Improved {
-            self.0.set(node, outcome == Outcome::Reopened)?;
+        let node = child.node() as usize;
+        if child.outcome() != Outcome::Improved {
+            let is_repeat = child.known().is_some_and(|(old, _)| self.0[old as usize].is_some());
+            self.0.set(node, Some(is_repeat))?;
         }
-        Ok(self.0[node])
+        Ok(self.0[node] == Some(true))
     }
 
     pub(super) fn bytes(&self) -> usize {

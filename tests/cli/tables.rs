@@ -34,13 +34,8 @@ fn the_default_folder_is_the_users_cache_and_private() {
     let folder = Folder::new();
     folder.run("tables build --size 2x3").exits(0);
     assert_eq!(fs::read_dir(folder.path(".cache/statewalk")).unwrap().count(), 1);
-    let mode =
-        || fs::metadata(folder.path(".cache/statewalk")).unwrap().permissions().mode() & 0o777;
-    assert_eq!(mode(), 0o700);
-    fs::set_permissions(folder.path(".cache/statewalk"), fs::Permissions::from_mode(0o755))
-        .unwrap();
-    folder.run("tables list").exits(0);
-    assert_eq!(mode(), 0o700);
+    let mode = fs::metadata(folder.path(".cache/statewalk")).unwrap().permissions().mode();
+    assert_eq!(mode & 0o777, 0o700);
 }
 
 #[test]

@@ -93,14 +93,14 @@ fn pairs_compare_part_by_part() {
     // The first parts tie but for rounding noise, so the second parts decide.
     let edges = [(0, 3, (0.3, 9)), (0, 1, (0.1, 2)), (1, 3, (0.2, 2)), (0, 2, (0.2, 0))];
     let graph = Pairs::new(edges.into_iter().chain([(2, 3, (0.2, 0))]), 3);
-    let (too_dear, negative) =
-        (Pairs::new([(0, 1, (0.3, 9))], 1), Pairs::new([(0, 1, (1.0, -1))], 1));
+    let rounded = Pairs::new([(0, 1, (0.1, 4)), (1, 2, (0.2, 5))], 2);
+    let negative = Pairs::new([(0, 1, (1.0, -1))], 1);
     let strategies: [&dyn SearchStrategy<Pairs>; 3] =
         [&AStar::new(Estimates), &AnytimeAStar::new(Estimates), &IdaStar::new(Estimates)];
     for strategy in strategies {
         assert_eq!(strategy.solve(&graph).unwrap().states(), [0, 1, 3]);
-        let report = Search::new(&too_dear).max_cost((0.1 + 0.2, 4)).run(strategy);
-        assert_eq!(report.stopped, Some(StopReason::Cost));
+        let stopped = |bound| Search::new(&rounded).max_cost(bound).run(strategy).stopped;
+        assert_eq!([stopped((0.3, 8)), stopped((0.3, 9))], [Some(StopReason::Cost), None]);
         assert_eq!(strategy.solve(&negative), Err(SearchError::InvalidCost));
     }
 }

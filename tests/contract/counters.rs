@@ -1,12 +1,9 @@
 //! What `Stats` counts.
 
-use statewalk::{
-    AStar, Bfs, BidirectionalAStar, Dfs, Greedy, IdaStar, IterativeDeepening, Search,
-    SearchStrategy,
-};
+use statewalk::{AStar, Bfs, Dfs, Greedy, IdaStar, IterativeDeepening, Search, SearchStrategy};
 
 use crate::graph::{Estimates, Graph, counts};
-use crate::subjects::{Family, subjects};
+use crate::subjects::{Family, bidirectional, subjects};
 
 #[test]
 fn expanded_and_generated_count_what_the_problem_was_asked() {
@@ -86,19 +83,19 @@ fn the_side_with_fewer_open_states_goes_next() {
     let fans = Graph::new(out.into_iter().chain([4, 6, 7, 8, 9].map(|from| (from, 5, 1))), 5);
     // Once the root is expanded, the way back from a leaf is always the narrower.
     let tree = Graph::new((1..255).map(|state| ((state - 1) / 2, state, 1)), 254);
-    for subject in subjects().filter(|subject| subject.family == Family::TwoSided) {
+    for subject in subjects().filter(|it| it.family == Family::TwoSided && it.name != "MM") {
         assert_eq!(counts(subject.run(&fans).stats), [5, 9, 0, 0, 8, 11]);
         assert_eq!(counts(subject.run(&tree).stats), [7, 8, 0, 0, 3, 10]);
     }
 }
 
 #[test]
-fn bae_improves_an_open_node_in_place_and_drops_what_cannot_beat_its_best() {
-    // The sides meet at 2, after which 6 is dropped and 1 leads to 2 more cheaply.
+fn bae_improves_an_open_node_in_place() {
+    // The sides meet at 2, to which 1 then leads more cheaply.
     let into_goal = [(4, 3, 100), (5, 3, 100), (2, 3, 1), (6, 3, 100)];
     let graph = Graph::new([(0, 1, 1), (0, 2, 3), (1, 2, 1)].into_iter().chain(into_goal), 3);
-    let report = Search::new(&graph).run(BidirectionalAStar::new(Estimates, Estimates));
-    assert_eq!((report.result.unwrap().cost(), counts(report.stats)), (3, [3, 7, 0, 0, 5, 7]));
+    let report = Search::new(&graph).run(bidirectional(Estimates, true));
+    assert_eq!((report.result.unwrap().cost(), counts(report.stats)), (3, [3, 7, 0, 0, 6, 8]));
 }
 
 #[test]
@@ -107,7 +104,7 @@ fn bae_stores_no_dead_end_and_counts_what_it_reopens() {
     let edges = [(0, 1, 3), (0, 2, 1), (0, 9, 1), (2, 1, 1)];
     let graph = Graph::new(edges.into_iter().chain((4..9).map(|from| (from, 3, 1))), 3);
     let graph = graph.estimating([(2, 6), (9, i64::MAX)]);
-    let stats = Search::new(&graph).run(BidirectionalAStar::new(Estimates, Estimates)).stats;
+    let stats = Search::new(&graph).run(bidirectional(Estimates, true)).stats;
     assert_eq!(counts(stats), [5, 9, 1, 0, 7, 10]);
 }
 

@@ -144,7 +144,7 @@ pub fn assert_events_are_true_within(
     starts.dedup();
     assert_eq!(starts, graph.starts);
     // Some strategies end at a goal, before they have placed its siblings.
-    if report.result.is_err() || subject.name == "BAE*" {
+    if report.result.is_err() {
         assert!(unplaced.values().all(|&waiting| waiting == 0));
     }
 }

@@ -18,6 +18,8 @@ pub struct Graph<C = i64> {
     pub heap_bytes: usize,
     /// The `state_count` and `state_index`.
     pub index: Option<(usize, Index)>,
+    /// [`Estimates`] calls this for each estimate.
+    pub on_estimate: Option<Arc<dyn Fn() + Send + Sync>>,
     edges: Vec<(usize, usize, C)>,
     edges_from: Vec<Vec<usize>>,
     hook: Option<Hook>,
@@ -44,6 +46,7 @@ impl<C: Cost> Graph<C> {
             is_refused: false,
             heap_bytes: 0,
             index: None,
+            on_estimate: None,
             edges,
             edges_from,
             hook: None,
@@ -257,6 +260,7 @@ pub struct Estimates;
 impl<C: Cost> Heuristic<Graph<C>> for Estimates {
     fn estimate(&self, graph: &Graph<C>, &state: &usize) -> C {
         assert!(!graph.is_refused);
+        graph.on_estimate.iter().for_each(|hook| hook());
         graph.estimates[state]
     }
 

@@ -192,7 +192,8 @@ fn the_closest_path_is_the_first_to_the_lowest_estimate() {
     // The goal's many ways in leave the work to the forward side.
     let edges = edges.into_iter().chain((7..12).map(|from| (from, 6, 1)));
     let graph = Graph::new(edges, 6).estimating([(0, 9), (1, 7), (3, 6), (2, 8), (4, 5), (5, 5)]);
-    for subject in informed() {
+    // MM follows its priorities instead, so its backward side ends the search at once.
+    for subject in informed().filter(|subject| subject.name != "MM") {
         assert_eq!(subject.run(&graph).closest.unwrap().states(), [0, 2, 4]);
     }
     // IDA* gets to state 1 by the dear edge first, and beyond it by the cheap one.

@@ -8,6 +8,7 @@ mod code_paths;
 mod costs;
 mod counters;
 mod events;
+mod exactness;
 mod forwarding;
 mod graph;
 #[cfg(feature = "proptest")]
@@ -22,7 +23,9 @@ mod partition;
 mod pausing;
 #[cfg(feature = "proptest")]
 mod properties;
+mod reopening;
 mod results;
+mod sharing;
 mod solutions;
 mod speed_aids;
 mod subjects;

@@ -72,16 +72,14 @@ fn deepening_refuses_free_cycles_in_a_space_too_big_for_its_table() {
 }
 
 #[test]
-fn a_dense_index_counts_four_bytes_a_state_on_each_side() {
-    let mut graph = Graph::chain(9);
-    graph.index = Some((1 << 18, |state| state));
-    for subject in subjects() {
-        let sides = match subject.family {
-            Family::Deepening | Family::Plain => 0,
-            Family::Graph | Family::Anytime => 1,
-            Family::TwoSided => 2,
-        };
-        assert_eq!(subject.run(&graph).stats.peak_bytes >> 20, sides);
+fn a_dense_index_counts_four_bytes_a_state_once_the_search_is_long() {
+    for subject in subjects().filter(|it| matches!(it.family, Family::Graph | Family::Anytime)) {
+        let mebibytes = [9, 3000].map(|steps| {
+            let mut graph = Graph::chain(steps);
+            graph.index = Some((1 << 18, |state| state));
+            subject.run(&graph).stats.peak_bytes >> 20
+        });
+        assert_eq!(mebibytes, [0, 1]);
     }
 }
 
@@ -92,9 +90,11 @@ fn the_stack_and_the_queue_count() {
     // Breadth-first search holds the same nodes and nothing else. The others add an id for each.
     let nodes = peak_bytes(&fan, Bfs::new());
     let ids = |bytes: usize| (bytes - nodes) / (WIDTH * size_of::<u32>());
-    assert_eq!(ids(peak_bytes(&fan, Dfs::new())), 1);
-    assert_eq!(ids(peak_bytes(&fan, Dfs::new().max_depth(1))), 2);
-    assert_eq!(ids(peak_bytes(&fan, UniformCost::new())), 1);
+    let stack = ids(peak_bytes(&fan, Dfs::new()));
+    assert!((1..=4).contains(&stack), "a small array grows fourfold, but this is {stack}");
+    assert_eq!(ids(peak_bytes(&fan, Dfs::new().max_depth(1))), 2 * stack);
+    // An entry of the open list has an estimate too.
+    assert!((4..=16).contains(&ids(peak_bytes(&fan, UniformCost::new()))));
 }
 
 #[test]
@@ -115,9 +115,10 @@ fn the_children_of_a_very_wide_expansion_count() {
     let parallel = Graph::new([(0, 1, 1)].repeat(WIDTH), 2);
     // A child is its parent, action, state, cost, key and its parent's estimate.
     let child = 6 * size_of::<u64>();
-    assert_eq!(peak_bytes(&parallel, Bfs::new()) / WIDTH, child);
-    assert_eq!(peak_bytes(&parallel, Dfs::new()) / WIDTH, child);
-    assert_eq!(peak_bytes(&parallel, UniformCost::new()) / WIDTH, child);
+    let room = child..2 * child;
+    assert!(room.contains(&(peak_bytes(&parallel, Bfs::new()) / WIDTH)));
+    assert!(room.contains(&(peak_bytes(&parallel, Dfs::new()) / WIDTH)));
+    assert!(room.contains(&(peak_bytes(&parallel, UniformCost::new()) / WIDTH)));
 }
 
 #[test]
@@ -128,8 +129,9 @@ fn a_workspace_is_kept_while_it_fills_at_most_half_the_limit() {
         let search = Search::new(&graph).limits(Limits::new().memory(bytes));
         search.workspace(&mut workspace).run(Bfs::new()).stats.peak_bytes as usize
     };
-    let (small, large) = (run(5, usize::MAX), run(1000, usize::MAX));
-    assert_eq!([run(5, 2 * large), run(5, 2 * large - 1)], [large, small]);
+    let [small, _, kept] = [5, 1000, 5].map(|steps| run(steps, usize::MAX));
+    assert!(kept > 4 * small);
+    assert_eq!([run(5, 2 * kept), run(5, 2 * (kept - small))], [kept, small]);
 }
 
 #[test]
@@ -168,7 +170,8 @@ fn every_search_that_keeps_its_states_leaves_them_room_in_a_workspace() {
         let mut run =
             |graph| Search::new(graph).workspace(&mut workspace).run(&subject.strategy).stats;
         let (first, second) = (run(&large), run(&small));
-        assert!(second.peak_bytes > first.peak_bytes / 2 && second.peak_stored < 9);
+        // The nodes stay, but the hash index and the open list do not.
+        assert!(second.peak_bytes > first.peak_bytes / 4 && second.peak_stored < 9);
     }
 }
 

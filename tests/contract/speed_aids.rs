@@ -41,13 +41,12 @@ fn a_bad_index_is_an_error_that_names_it() {
 }
 
 #[test]
-fn an_index_too_large_for_memory_is_refused() {
+fn a_short_search_does_not_pay_for_a_large_index() {
     let mut graph = Graph::chain(9);
     for (count, limits) in [(1 << 20, Limits::new().memory(1 << 20)), (usize::MAX, Limits::new())] {
         graph.index = Some((count, |state| state));
-        for subject in subjects().filter(|it| it.family == Family::Graph && !it.outlasts_memory()) {
-            let report = subject.run_within(&graph, limits.clone());
-            assert_eq!((report.stopped, report.stats.expanded), (Some(StopReason::Memory), 0));
+        for subject in subjects() {
+            subject.assert_promise(&graph, &subject.run_within(&graph, limits.clone()));
         }
     }
 }

@@ -3,7 +3,7 @@
 use statewalk::{
     AStar, AStarIdaStar, AnytimeAStar, Beam, Bfs, BidirectionalAStar, BidirectionalBfs, Cost, Dfs,
     Focal, Greedy, Heuristic, IdaStar, IterativeDeepening, Limits, Problem, Reversible, Search,
-    SearchStrategy, UniformCost,
+    SearchError, SearchStrategy, UniformCost,
 };
 
 use crate::graph::{Estimates, Graph, GraphReport, assert_same};
@@ -79,9 +79,32 @@ pub fn subjects_with<P: Reversible + 'static>(
         informed("AnytimeAStar", Cheapest, Anytime, Box::new(AnytimeAStar::new(h))),
         informed("IdaStar", Cheapest, Deepening, Box::new(IdaStar::new(h))),
         informed("unbounded Beam", FewestSteps, Graph, Box::new(Beam::new(h, usize::MAX))),
-        informed("BAE*", CheapestIfConsistent, TwoSided, Box::new(BidirectionalAStar::new(h, h))),
+        informed("BAE*", CheapestIfConsistent, TwoSided, Box::new(bidirectional(h, true))),
+        informed("MM", Cheapest, TwoSided, Box::new(bidirectional(h, false))),
     ];
     subjects.into_iter()
+}
+
+/// A heuristic, and whether it claims to be consistent.
+pub struct Claiming<H>(H, bool);
+
+impl<P: Problem, H: Heuristic<P>> Heuristic<P> for Claiming<H> {
+    fn estimate(&self, problem: &P, state: &P::State) -> P::Cost {
+        self.0.estimate(problem, state)
+    }
+
+    fn check(&self, problem: &P) -> Result<(), SearchError> {
+        self.0.check(problem)
+    }
+
+    fn is_consistent(&self) -> bool {
+        self.1
+    }
+}
+
+/// BAE* if `h` claims to be consistent, and otherwise MM. Both are one type, which is compiled once.
+pub fn bidirectional<H: Copy>(h: H, claim: bool) -> BidirectionalAStar<Claiming<H>, Claiming<H>> {
+    BidirectionalAStar::new(Claiming(h, claim), Claiming(h, claim))
 }
 
 /// Each is named on the output as it is taken, for tests that fail.

@@ -202,6 +202,21 @@ fn what_cannot_serve_a_grid_names_what_can() {
 }
 
 #[test]
+fn jump_point_search_leaves_out_a_closest_path_that_would_break_the_memory_limit() {
+    // One jump crosses the corridor to the corner at its end.
+    const LENGTH: u32 = 30_000;
+    let is_free = |(x, y)| y == 0 || x == LENGTH - 1;
+    let grid = Grid::new(LENGTH, 2, is_free).unwrap();
+    let trip = grid.trip((0, 0), (LENGTH - 1, 1)).unwrap();
+    let closest = |bytes| {
+        let limits = Limits::new().memory(bytes).expansions(1);
+        Search::new(&trip).limits(limits).run(JumpPointSearch::new()).closest
+    };
+    assert_eq!(closest(100_000), None);
+    assert_eq!(closest(10_000_000).unwrap().actions().len() as u32, LENGTH - 1);
+}
+
+#[test]
 fn a_stopped_jump_point_search_gives_every_step_of_its_closest_path() {
     let grid = Grid::new(40, 9, |(x, y)| x % 10 != 5 || y == x / 10 % 2 * 8).unwrap();
     let trip = grid.trip((0, 4), (39, 4)).unwrap();

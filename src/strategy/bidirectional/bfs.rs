@@ -117,10 +117,10 @@ impl BidirectionalBfs {
                 is_cut_off |= is_too_dear == Some(true);
                 is_too_dear == Some(false)
             })?;
-            monitor.report_size(
-                half.space.open_len() + other.open_len(),
-                half.space.len() + other.len(),
-            );
+            if half.is_between_batches() {
+                let open = half.space.open_len() + other.open_len();
+                monitor.report_size(open, half.space.len() + other.len());
+            }
         }
         if is_cut_off {
             monitor.report_dropped(StopReason::Cost);

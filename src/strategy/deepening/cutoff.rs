@@ -5,7 +5,7 @@ use std::mem;
 
 use super::metric::Metric;
 use super::stack::Visit;
-use crate::cost::{Cost, lower};
+use crate::cost::{Cost, cheaper};
 use crate::error::SearchError;
 use crate::heuristic::Heuristic;
 use crate::outcome::Outcome;
@@ -106,6 +106,12 @@ impl<P: Problem, H: Heuristic<P>, M: Metric<P>> Cutoff<'_, P, H, M> {
         self.bound.is_below(total, self.rounded_sums.min(depth as u32 + 1))
     }
 
+    /// Makes `total` the bound of the next iteration, unless a cheaper one is known.
+    #[inline]
+    pub(super) fn note_cut(&mut self, total: M::Bound) {
+        self.next_bound = cheaper(self.next_bound, total, self.rounded_sums);
+    }
+
     /// What `child` has against the bound, unless it needs a closer look.
     #[inline(always)]
     pub(super) fn plain_total(
@@ -137,8 +143,7 @@ impl<P: Problem, H: Heuristic<P>, M: Metric<P>> Cutoff<'_, P, H, M> {
         };
         // Half the children are cut, at random, so this is arithmetic and not a branch.
         let is_cut = self.is_beyond_bound(total, *depth + 1);
-        self.next_bound =
-            lower(self.next_bound, select_unpredictable(is_cut, total, self.next_bound));
+        self.note_cut(select_unpredictable(is_cut, total, self.next_bound));
         if OBSERVED && is_cut {
             return self.dropped.push((child, Outcome::Dropped));
         }

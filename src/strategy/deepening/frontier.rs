@@ -3,7 +3,7 @@
 use std::{iter, mem};
 
 use super::stack::{Visit, solution};
-use crate::cost::{Cost, lower};
+use crate::cost::{Cost, cheaper};
 use crate::error::SearchError;
 use crate::heuristic::Heuristic;
 use crate::problem::Problem;
@@ -82,7 +82,7 @@ impl<P: Problem> Frontier<P> {
     fn add(&mut self, visit: Visit<P>, parent: usize) {
         let f = visit.g.add_or_bound(visit.h);
         if self.bound.is_below(f, self.rounded_sums) {
-            self.next_bound = self.next_bound.into_iter().chain([f]).reduce(lower);
+            self.next_bound = Some(cheaper(self.next_bound.unwrap_or(f), f, self.rounded_sums));
         } else {
             self.leaves.push(self.nodes.len());
         }

@@ -9,7 +9,7 @@ use std::hint::select_unpredictable;
 use super::cutoff::Cutoff;
 use super::metric::Metric;
 use super::stack::{Frame, Place, Visit};
-use crate::cost::{Cost, lower};
+use crate::cost::{Cost, cheaper};
 use crate::error::SearchError;
 use crate::heuristic::Heuristic;
 use crate::problem::Problem;
@@ -67,7 +67,8 @@ impl<P: Problem, H: Heuristic<P>, M: Metric<P>> Cutoff<'_, P, H, M> {
             let total = self.plain_total(parent, &child, depth)?;
             let is_cut = self.is_beyond_bound(total, depth + 1);
             // Half the children are cut, at random, so this is arithmetic and not a branch.
-            lowest_cut = lower(lowest_cut, select_unpredictable(is_cut, total, lowest_cut));
+            let cut = select_unpredictable(is_cut, total, lowest_cut);
+            lowest_cut = cheaper(lowest_cut, cut, self.rounded_sums);
             *places.get_mut(len)? = child;
             len += usize::from(!is_cut);
             Some(())

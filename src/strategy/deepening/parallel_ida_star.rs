@@ -8,7 +8,7 @@ use super::frontier::Frontier;
 use super::ida_star::ByCost;
 use super::search::{Deepening, Found, deepen_with};
 use super::stack::join;
-use crate::cost::lower;
+use crate::cost::cheaper;
 use crate::heuristic::Heuristic;
 use crate::platform::threads;
 use crate::problem::Problem;
@@ -120,7 +120,8 @@ where
         next_bounds.extend(next_bound);
         *may_share &= !has_table;
     }
-    ida.set_next_bound(next_bounds.into_iter().reduce(lower));
+    let sums = ida.monitor.rounded_sums();
+    ida.set_next_bound(next_bounds.into_iter().reduce(|left, right| cheaper(left, right, sums)));
     match first_error.into_inner().flatten() {
         Some(error) if goal.is_none() => Err(error),
         _ => Ok(goal),
@@ -165,7 +166,10 @@ impl<P: Problem> Tasks<P> {
                 if let Some(below) = found? {
                     return Ok(Some(whole(below)));
                 }
-                next_bound = next_bound.into_iter().chain(ida.next_bound()?).reduce(lower);
+                if let Some(cut) = ida.next_bound()? {
+                    let sums = ida.monitor.rounded_sums();
+                    next_bound = Some(cheaper(next_bound.unwrap_or(cut), cut, sums));
+                }
             }
             Ok(None)
         };

@@ -299,7 +299,7 @@ impl<'a, 'm, P: Problem, H: Heuristic<P>, M: Metric<P>> Deepening<'a, 'm, P, H, 
         let total = total.or_else(|| self.cutoff.metric.overflowed(node.g, node.h));
         if self.cutoff.is_beyond_bound(total.unwrap_or(M::Bound::INFINITY), depth) {
             match total {
-                Some(total) => self.cutoff.next_bound = lower(self.cutoff.next_bound, total),
+                Some(total) => self.cutoff.note_cut(total),
                 None => self.met_infinite = true,
             }
             return Ok(Outcome::Dropped);
