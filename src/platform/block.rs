@@ -257,6 +257,25 @@ impl<T> Buffer<T> {
         self.block.push(MaybeUninit::new(item))
     }
 
+    /// Moves up to `most` of `items` here. Passing each through an `Option` would split its copy into
+    /// overlapping parts, which stalls the processor.
+    #[cfg(any(feature = "parallel", feature = "distributed"))]
+    #[inline]
+    pub(crate) fn extend(
+        &mut self,
+        items: &mut std::vec::Drain<'_, T>,
+        most: usize,
+    ) -> Result<(), StopReason> {
+        for _ in 0..most.min(items.len()) {
+            // SAFETY: there is a next item. It is forgotten below if its copy is kept, and a
+            // `MaybeUninit` that is not kept drops nothing, so the item has one owner.
+            self.block
+                .push(unsafe { items.as_slice().as_ptr().cast::<MaybeUninit<T>>().read() })?;
+            mem::forget(items.next());
+        }
+        Ok(())
+    }
+
     /// Takes the oldest item. Once it has returned `None`, its memory is used again.
     #[inline]
     pub(crate) fn take(&mut self) -> Option<T> {

@@ -155,7 +155,7 @@ impl<P: Problem> Partitioned<'_, P> {
         if nodes.is_empty() {
             nodes.add_starts(Vec::new(), self, Estimates::NONE, monitor, |_| Ok(()))?;
         }
-        messages.take(AT_ONCE).try_for_each(|message| nodes.pending.push(message))?;
+        nodes.pending.extend(messages, AT_ONCE)?;
         Ok(true)
     }
 }
