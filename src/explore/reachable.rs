@@ -84,7 +84,7 @@ struct WithDepths(Block<u32>);
 impl<P: Problem> Order<P> for WithDepths {
     type Priority = P::Cost;
     const IS_INFORMED: bool = false;
-    const SUCCESSORS: Successors = Successors::All;
+    const SUCCESSORS: Successors = Successors::NoDearer;
     const LOWER_BOUND: Option<fn(P::Cost) -> P::Cost> = Some(|g| g);
 
     #[inline]
@@ -113,6 +113,7 @@ impl<P: Problem> Order<P> for WithDepths {
 impl<P: Problem> Iterator for Reachable<'_, P> {
     type Item = Result<Reached<P::State, P::Cost>, SearchError>;
 
+    #[inline]
     fn next(&mut self) -> Option<Self::Item> {
         let Self { progress, search, last, has_ended: false } = self else { return None };
         let step = |monitor: &mut Monitor<'_, P>| {

@@ -108,7 +108,7 @@ impl<K: Cost, C: Cost> DefaultOpenList<K, C> {
         }
     }
 
-    #[inline]
+    #[inline(never)]
     fn pop_either(&mut self) -> Result<Option<Entry<K, C>>, StopReason> {
         while self.heap.needs_refill() {
             self.heap.refill()?;
@@ -132,7 +132,7 @@ impl<K: Cost, C: Cost> OpenList<C> for DefaultOpenList<K, C> {
         Ok(self.insert(priority, queued)?)
     }
 
-    #[inline]
+    #[inline(always)]
     fn pop(&mut self) -> Result<Option<(K, Queued<C>)>, SearchError> {
         let next = match self.is_heap_unused() {
             true => (!self.buckets.is_empty()).then(|| self.buckets.pop()),

@@ -37,9 +37,9 @@ impl Allocation {
         self.layout.size()
     }
 
-    /// Makes room for more items of `size` bytes, and returns how many fit in all.
+    /// Makes room for more items of `size` bytes.
     #[cold]
-    fn grow(&mut self, size: usize) -> Result<usize, StopReason> {
+    fn grow(&mut self, size: usize) -> Result<(), StopReason> {
         let old = self.layout;
         let more = match old.size() {
             0 => Self::FIRST_BYTES,
@@ -54,7 +54,7 @@ impl Allocation {
             _ => unsafe { pages::grow(self.start, old, new) },
         };
         (self.start, self.layout) = (start.ok_or(StopReason::Memory)?, new);
-        Ok(bytes / size)
+        Ok(())
     }
 }
 
@@ -143,7 +143,8 @@ impl<T> Block<T> {
     #[inline]
     pub(crate) fn make_room(&mut self) -> Result<usize, StopReason> {
         if size_of::<T>() > 0 && self.len == self.capacity {
-            self.capacity = self.memory.grow(size_of::<T>())?;
+            self.memory.grow(size_of::<T>())?;
+            self.capacity = self.bytes() / size_of::<T>();
         }
         Ok(self.capacity)
     }

@@ -5,7 +5,7 @@ use std::alloc::{self, Layout};
 use std::ptr::NonNull;
 
 /// Memory for `layout`, filled with zeros if `zeroed`. Empty layouts are refused.
-#[inline(never)]
+#[inline]
 pub(super) fn allocate(layout: Layout, zeroed: bool) -> Option<NonNull<u8>> {
     #[cfg(target_os = "linux")]
     if huge::serves(layout) {

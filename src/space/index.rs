@@ -36,9 +36,11 @@ pub(crate) struct HashIndex {
 }
 
 impl HashIndex {
-    /// Up to here a table fits in the cache. Its memory then matters less than its probes, whose
+    /// Below this size a table fits in the cache. Its memory then matters less than its probes, whose
     /// number the processor cannot predict, so it is kept emptier.
-    const CACHED_SLOTS: usize = 1 << 16;
+    const CACHED_SLOTS: usize = 1 << 20;
+    /// Below this size a table grows fourfold, since building it costs more than its memory.
+    const SMALL_SLOTS: usize = 1 << 18;
 
     /// Empties the table and gives it `slots` slots, a power of two.
     pub(crate) fn reset(&mut self, slots: usize) -> Result<(), StopReason> {
@@ -56,12 +58,12 @@ impl HashIndex {
     #[inline]
     pub(super) fn room(&self) -> usize {
         let slots = self.slots.len();
-        slots / 8 * if slots <= Self::CACHED_SLOTS { 2 } else { 5 }
+        slots / 8 * if slots < Self::CACHED_SLOTS { 2 } else { 5 }
     }
 
     pub(super) fn next_size(&self) -> usize {
         let slots = self.slots.len();
-        slots.saturating_mul(if slots <= Self::CACHED_SLOTS { 4 } else { 2 })
+        slots.saturating_mul(if slots < Self::SMALL_SLOTS { 4 } else { 2 })
     }
 
     #[inline]

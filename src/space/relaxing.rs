@@ -17,15 +17,23 @@ use crate::outcome::Outcome;
 use crate::problem::Problem;
 use crate::search::{Event, SearchMonitor};
 
+/// The nodes that a search still reads lie close together, so they miss the cache only once there are
+/// this many times more than it takes for the index to miss it.
+const NODES_OUTGROW_CACHE: usize = 16;
+
 /// A child that waits to be relaxed.
+///
+/// The order of the fields keeps the compiler from reading several in one wide load, which would have
+/// to wait for the narrow stores that wrote them.
+#[repr(C)]
 pub(crate) struct Pending<S, A, C> {
     pub(crate) state: S,
     pub(crate) action: A,
+    /// Its state's [`key`].
+    pub(crate) key: u64,
     pub(crate) g: C,
     /// Its parent, with the parent's estimate. For [`Estimates::Given`] it is the child's own.
     pub(crate) parent: Queued<C>,
-    /// Its state's [`key`].
-    pub(crate) key: u64,
 }
 
 /// Where the estimates of children come from.
@@ -66,8 +74,22 @@ pub enum Successors {
     /// The same, among the [canonical](Problem::canonical_successors) ones. That suits only a search
     /// that keeps every cheaper child and seeks one cheapest path.
     Canonical,
+    /// Those that are new, or no dearer than the known path. An observed search may see dearer ones too.
+    NoDearer,
     /// All of them, duplicates included.
     All,
+}
+
+impl Successors {
+    /// Whether a child that costs `new` is of no use, if the known path to its state costs `old`.
+    #[inline]
+    fn excludes<C: Cost>(self, new: C, old: C, rounded_sums: u32) -> bool {
+        match self {
+            Self::Cheaper | Self::Canonical => !is_cheaper(new, old, rounded_sums),
+            Self::NoDearer => old.is_below(new, rounded_sums),
+            Self::All => false,
+        }
+    }
 }
 
 /// The heuristic and `each` are called only after `successors` has returned.
@@ -154,10 +176,8 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchSpace<S, A, C> {
         let (is_observed, sums) = (monitor.is_observed(), monitor.rounded_sums());
         while let Some(child) = self.pending.take() {
             let slot = self.nodes.find(problem, child.key, &child.state)?;
-            let is_duplicate = |known| !is_cheaper(child.g, self.g(known), sums);
             match slot.node {
-                Some(known) if is_duplicate(known) && !is_observed && wanted != Successors::All => {
-                }
+                Some(known) if wanted.excludes(child.g, self.g(known), sums) && !is_observed => {}
                 // New states are the common case, so they get code without the others' branches.
                 None if !is_observed => {
                     self.place(
@@ -232,7 +252,7 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchSpace<S, A, C> {
         }
         if child.is_kept() && estimates.shown(h).is_some() && !monitor.admit(g, h)? {
             child.prune();
-        } else if child.is_kept() || wanted == Successors::All {
+        } else if child.is_kept() || matches!(wanted, Successors::NoDearer | Successors::All) {
             each(&mut child)?;
         }
 
@@ -268,7 +288,9 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchSpace<S, A, C> {
     #[inline(never)]
     fn prefetch_pending(&self, problem: &impl Problem) {
         self.pending.iter().for_each(|child| self.nodes.prefetch_slot(problem, child.key));
-        self.pending.iter().for_each(|child| self.nodes.prefetch_match(problem, child.key));
+        if self.len() >= self.batch_from.saturating_mul(NODES_OUTGROW_CACHE) {
+            self.pending.iter().for_each(|child| self.nodes.prefetch_match(problem, child.key));
+        }
     }
 
     /// Counts the reopening of a state whose node was `old` and is now `new`.

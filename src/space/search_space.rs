@@ -229,7 +229,7 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchSpace<S, A, C> {
         monitor.report_size(self.open, self.len());
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn take_first<L: OpenList<C>>(
         &mut self,
         open: &mut L,

@@ -177,6 +177,9 @@ fn pop<
     other: &Half<'_, Q, G, P, H>,
     monitor: &mut Monitor<'_, P>,
 ) -> Result<Next<P::Cost>, SearchError> {
+    if !monitor.is_measured() {
+        return half.next_node(monitor);
+    }
     half.space.set_other_bytes(other.bytes());
     let next = half.next_node(monitor)?;
     // Each half holds one node that is closed and not yet expanded.
