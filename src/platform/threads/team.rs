@@ -60,15 +60,15 @@ pub(crate) fn with_team<'i, T: Send, R>(
     let (tasks, round) = (Vec::from_iter(items.iter_mut().map(task)), AtomicU64::new(0));
     let guards = tasks.iter().map(lock).collect();
     let help = |index: usize| {
-        let mut seen = 0;
+        let (mut seen, mut has_helped) = (0, true);
         while seen != END {
-            match spin(|| Some(round.load(Acquire)).filter(|&now| now != seen)) {
+            // A thread that came too late may share a core with the calling one, so it does not spin.
+            let next = || Some(round.load(Acquire)).filter(|&now| now != seen);
+            match if has_helped { spin(next) } else { next() } {
                 Some(now) => seen = now,
                 None => thread::park(),
             }
-            if let Ok(mut task) = tasks[index].try_lock() {
-                task.run(work);
-            }
+            has_helped = tasks[index].try_lock().is_ok_and(|mut task| task.run(work));
         }
     };
     let (saved, alone_until) = (Duration::ZERO, Instant::now());
@@ -131,14 +131,15 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     spin(|| mutex.try_lock().ok()).unwrap_or_else(|| mutex.lock().expect("panics are caught"))
 }
 
-/// Asks for about a tenth of a millisecond, since most waits are shorter than waking a thread.
-/// Yielding instead would give away a whole time slice on a busy machine.
+/// Asks for up to a millisecond, since waking a thread can take as long as a round. Yielding instead
+/// would give away a whole time slice on a busy machine.
 fn spin<T>(mut ask: impl FnMut() -> Option<T>) -> Option<T> {
-    (0..256).find_map(|_| {
+    let end = Instant::now() + Duration::from_millis(1);
+    loop {
         let answer = ask();
-        if answer.is_none() {
-            (0..16).for_each(|_| hint::spin_loop());
+        if answer.is_some() || Instant::now() >= end {
+            return answer;
         }
-        answer
-    })
+        (0..8).for_each(|_| hint::spin_loop());
+    }
 }
