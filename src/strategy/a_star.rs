@@ -23,6 +23,7 @@ use crate::space::{BestFirst, ByF};
 /// assert!(AStar::new(Manhattan).weight(2.0).solve(&puzzle)?.cost() <= 62);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
+#[doc(alias("A*", "a_star", "WeightedAStar"))]
 #[derive(Clone, Debug, PartialEq)]
 #[must_use]
 // The compiler quotes the next line to one who calls `solve` with a bare closure.

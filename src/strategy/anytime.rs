@@ -37,6 +37,7 @@ const LEAST_WEIGHT: f64 = 1.1;
 /// assert_eq!(AnytimeAStar::new(Manhattan).solve(&puzzle)?.cost(), 31);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
+#[doc(alias = "ARA*")]
 #[derive(Clone, Debug, PartialEq)]
 #[must_use]
 pub struct AnytimeAStar<H> {

@@ -29,6 +29,7 @@ use crate::space::{Estimates, NodeId, SearchSpace, Space, Successors};
 /// assert!(Beam::new(LinearConflict, 1000).solve(&puzzle)?.cost() < 100);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
+#[doc(alias = "BeamSearch")]
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[must_use]
 pub struct Beam<H> {

@@ -25,6 +25,7 @@ use crate::space::{Estimates, FULL_BATCH, NodeId, Space, Successors};
 /// assert_eq!(Bfs::new().solve(&reach_ten)?.states(), [1, 2, 4, 5, 10]);
 /// # Ok::<(), statewalk::SearchError>(())
 /// ```
+#[doc(alias = "BreadthFirstSearch")]
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[must_use]
 pub struct Bfs {

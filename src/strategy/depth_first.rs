@@ -27,6 +27,7 @@ use crate::space::{Child, Estimates, NodeId, Space, Successors};
 /// assert!(Dfs::new().max_depth(6).solve(&reach_ten)?.actions().len() <= 6);
 /// # Ok::<(), statewalk::SearchError>(())
 /// ```
+#[doc(alias = "DepthFirstSearch")]
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[must_use]
 pub struct Dfs {

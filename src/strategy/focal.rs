@@ -33,6 +33,7 @@ use crate::space::{BestFirst, Child, Order};
 /// assert!(bound <= 31 && 2 * cost <= 3 * bound);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
+#[doc(alias = "AStarEpsilon")]
 #[derive(Clone, Debug, PartialEq)]
 #[must_use]
 pub struct Focal<H, G = H> {

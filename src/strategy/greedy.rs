@@ -19,6 +19,7 @@ use crate::space::{BestFirst, ByH};
 /// Greedy::new(Manhattan).solve(&puzzle)?.verify(&puzzle)?;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
+#[doc(alias("GBFS", "GreedyBestFirst"))]
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[must_use]
 // The compiler quotes the next line to one who calls `solve` with a bare closure.

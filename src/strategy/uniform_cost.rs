@@ -18,6 +18,7 @@ use crate::space::{BestFirst, ByG};
 /// assert_eq!(UniformCost::new().solve(&fares)?.actions(), ["bus"; 3]);
 /// # Ok::<(), statewalk::SearchError>(())
 /// ```
+#[doc(alias("Dijkstra", "UCS"))]
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[must_use]
 #[non_exhaustive]

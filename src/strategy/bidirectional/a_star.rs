@@ -37,6 +37,7 @@ use crate::strategy::priority::Priority;
 /// assert_eq!(BidirectionalAStar::new(Manhattan, Manhattan).solve(&puzzle)?.cost(), 31);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
+#[doc(alias("BAE*", "MM"))]
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[must_use]
 pub struct BidirectionalAStar<F, B> {

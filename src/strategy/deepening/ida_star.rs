@@ -26,6 +26,7 @@ use crate::search::{Monitor, SearchResult, SearchStrategy};
 /// assert_eq!(IdaStar::new(LinearConflict).solve(&puzzle)?.cost(), 31);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
+#[doc(alias = "IDA*")]
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[must_use]
 // The compiler quotes the next line to one who calls `solve` with a bare closure.

@@ -21,6 +21,7 @@ use crate::search::{Monitor, SearchResult, SearchStrategy};
 /// assert!(IterativeDeepening::new().max_depth(3).solve(&reach_ten).is_err());
 /// # Ok::<(), statewalk::SearchError>(())
 /// ```
+#[doc(alias("IDDFS", "DFID"))]
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[must_use]
 pub struct IterativeDeepening {

@@ -24,6 +24,7 @@ use crate::space::{BestFirst, ByF};
 /// assert_eq!(ParallelAStar::new(Manhattan).threads(2).solve(&puzzle)?.cost(), 31);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
+#[doc(alias = "HDA*")]
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[must_use]
 pub struct ParallelAStar<H> {
