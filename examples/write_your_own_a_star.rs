@@ -1,46 +1,35 @@
-//! A* written from outside the crate, twice: as in a textbook, and in batches for speed.
+//! A* written from outside the crate, twice: on `BestFirst`, and on the `SearchSpace` below it.
 //!
-//! Both get limits, events, reopening, the dense index and the workspace from the `SearchSpace`.
+//! Both get limits, events, reopening, the dense index and the workspace from the library.
 
 use std::error::Error;
 
 use statewalk::npuzzle::{Goal, Manhattan, NPuzzle, RandomBoards};
-use statewalk::space::NodeId;
+use statewalk::space::{ByF, NodeId};
 use statewalk::{
-    AStar, DefaultOpenList, Heuristic, Monitor, OpenList, Problem, Search, SearchError,
+    AStar, BestFirst, DefaultOpenList, Heuristic, Monitor, OpenList, Problem, Search, SearchError,
     SearchResult, SearchSpace, SearchStrategy,
 };
 
-/// A* that expands one node at a time.
+/// The loop of the textbooks. Replace `ByF` with an `Order` of your own to get another search.
 #[derive(Clone, Debug)]
 pub struct TextbookAStar<H>(pub H);
 
 impl<P: Problem, H: Heuristic<P>> SearchStrategy<P> for TextbookAStar<H> {
     fn run(&self, problem: &P, monitor: &mut Monitor<'_, P>) -> SearchResult<P> {
-        let (mut space, mut open) = (SearchSpace::new(monitor), DefaultOpenList::new());
-        let mut search = || -> Result<NodeId, SearchError> {
-            space.start(problem, &self.0, monitor, |start| open.push(start.f(), start.queued()))?;
-            while let Some(next) = space.next_open(&mut open, monitor)? {
-                monitor.report_lower_bound(space.f(next));
-                if problem.is_goal(space.state(next.node)) {
-                    return Ok(next.node);
-                }
-                // Only new or cheaper children come here.
-                space.expand(problem, &self.0, next, monitor, |child| {
-                    open.push(child.f(), child.queued())
-                })?;
+        let mut search = BestFirst::new(problem, &self.0, ByF, monitor)?;
+        while let Some(node) = search.pop(monitor)? {
+            if problem.is_goal(search.state(node)) {
+                return search.solution(node, monitor);
             }
-            Err(monitor.exhausted())
-        };
-        let goal = search();
-        // The path to the goal or, with an error, to the closest state.
-        let result = space.conclude(problem, goal, monitor);
-        space.release(monitor);
-        result
+            search.expand(node, monitor)?;
+        }
+        Err(search.exhausted(monitor))
     }
 }
 
-/// A* that expands nodes of equal `f` together, so that their waits for memory overlap.
+/// A* that does by hand what `BestFirst` hides. It keeps the open list, reports the lower bound, and
+/// expands nodes of equal `f` together so that their cache misses overlap.
 #[derive(Clone, Debug)]
 pub struct BatchedAStar<H>(pub H);
 
@@ -55,6 +44,7 @@ impl<P: Problem, H: Heuristic<P>> SearchStrategy<P> for BatchedAStar<H> {
                 if let Some(goal) = batch.iter().find(|it| problem.is_goal(space.state(it.node))) {
                     return Ok(goal.node);
                 }
+                // The closure is called only for children that are new or cheaper.
                 space.expand_batch(problem, &self.0, &batch, monitor, |child| {
                     open.push(child.f(), child.queued())
                 })?;
@@ -62,9 +52,8 @@ impl<P: Problem, H: Heuristic<P>> SearchStrategy<P> for BatchedAStar<H> {
             Err(monitor.exhausted())
         };
         let goal = search();
-        let result = space.conclude(problem, goal, monitor);
-        space.release(monitor);
-        result
+        // This builds the path to the goal or, after an error, to the closest state.
+        space.conclude(problem, goal, monitor)
     }
 }
 
