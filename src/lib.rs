@@ -1,9 +1,38 @@
-//! State-space search: describe a [`Problem`] once, then swap strategies and [`Heuristic`]s.
+//! Fast state-space search. Describe a [`Problem`] once, and then swap strategies and [`Heuristic`]s:
+//! breadth-first search, Dijkstra's algorithm, A*, IDA* and more.
+//!
+//! Add the crate to your `Cargo.toml`, with the path of your copy or its `git` URL:
+//!
+//! ```toml
+//! [dependencies]
+//! statewalk = { path = "../statewalk" }
+//! ```
+//!
+//! The [`guide`] is the manual, and it begins with a [tutorial](guide::tutorial). Each example below
+//! can be pasted into a `main`.
+//!
+//! # Example: find the cheapest path
+//!
+//! A problem needs a start, the steps out of a state, and a test for the goal. A state can be of any
+//! type that is `Clone + Eq + Hash`. [`UniformCost`] is Dijkstra's algorithm.
+//!
+//! ```
+//! use statewalk::{SearchStrategy, UniformCost, problem};
+//!
+//! // Get from 1 to 10. Adding one costs 1, and doubling costs 3.
+//! let numbers = problem::from_edges(1, |&n| [(n + 1, 1), (n * 2, 3)], |&n| n == 10);
+//!
+//! let solution = UniformCost::new().solve(&numbers).unwrap();
+//! assert_eq!(solution.states(), [1, 2, 3, 4, 5, 10]);
+//! assert_eq!(solution.cost(), 7);
+//! ```
+//!
+//! # Example: add a heuristic, and swap strategies
 //!
 //! ```
 //! use statewalk::{AStar, Bfs, SearchStrategy, heuristic, problem};
 //!
-//! // Travel from 0 to 9. Each step is an action, the next state and a cost.
+//! // Travel from 0 to 9. Each step has an action, the next state and a cost.
 //! let road = problem::from_fn(
 //!     0_u32,
 //!     |&place| [("walk", place + 1, 1), ("taxi", place + 3, 5)],
@@ -11,34 +40,49 @@
 //! );
 //! let distance = heuristic::from_fn(|_, place: &u32| place.abs_diff(9));
 //!
-//! assert_eq!(Bfs::new().solve(&road)?.actions(), ["taxi"; 3]); // the fewest steps
-//! assert_eq!(AStar::new(distance).solve(&road)?.actions(), ["walk"; 9]); // the lowest cost
-//! # Ok::<(), statewalk::SearchError>(())
+//! assert_eq!(Bfs::new().solve(&road).unwrap().actions(), ["taxi"; 3]); // the fewest steps
+//! assert_eq!(AStar::new(distance).solve(&road).unwrap().actions(), ["walk"; 9]); // the lowest cost
 //! ```
 //!
-//! [`solve`](SearchStrategy::solve) gives a [`Solution`] or a [`SearchError`], which tells "there is
-//! none" from "the search stopped". For [`Limits`] and a full [`Report`], use a [`Search`]:
+//! # Example: limit a search, and read its statistics
+//!
+//! A [`Search`] takes [`Limits`] and gives a [`Report`]. A [`SearchError`] tells you whether there is no
+//! solution or the search stopped early.
 //!
 //! ```
 //! use std::time::Duration;
 //! use statewalk::npuzzle::{Goal, Manhattan, NPuzzle};
 //! use statewalk::{IdaStar, Limits, Search};
 //!
-//! let puzzle = NPuzzle::new("8 6 7/2 5 4/3 0 1".parse()?, Goal::BlankLast.board(3, 3)?)?;
+//! let goal = Goal::BlankLast.board(3, 3).unwrap();
+//! let puzzle = NPuzzle::new("8 6 7/2 5 4/3 0 1".parse().unwrap(), goal).unwrap();
 //! let limits = Limits::new().time(Duration::from_secs(60)).memory(1 << 30);
+//!
 //! let report = Search::new(&puzzle).limits(limits).run(IdaStar::new(Manhattan));
 //! println!("{} states expanded", report.stats.expanded);
-//! assert_eq!(report.result?.cost(), 31);
-//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! assert_eq!(report.result.unwrap().cost(), 31);
+//! ```
+//!
+//! # Example: find a path on a map
+//!
+//! ```
+//! use statewalk::SearchStrategy;
+//! use statewalk::grid::{Grid, JumpPointSearch};
+//!
+//! let grid = Grid::from_rows([".#.", "..."]).unwrap();
+//! let trip = grid.trip((0, 0), (2, 0)).unwrap();
+//! let path = JumpPointSearch::new().solve(&trip).unwrap();
+//! assert_eq!(path.states(), [(0, 0), (0, 1), (1, 1), (2, 1), (2, 0)]);
 //! ```
 //!
 //! # Strategies
 //!
-//! Each is a [`SearchStrategy`], and its page says what it guarantees, and when.
+//! Each one is a [`SearchStrategy`]. [Choosing a strategy](guide::choosing_a_strategy) compares their
+//! guarantees.
 //!
 //! | You need | With no heuristic | With one |
 //! |---|---|---|
-//! | The cheapest path | [`UniformCost`] | [`AStar`], [`BidirectionalAStar`], and in little memory [`IdaStar`] or [`AStarIdaStar`] |
+//! | The cheapest path | [`UniformCost`] (Dijkstra) | [`AStar`], [`BidirectionalAStar`], and in little memory [`IdaStar`] or [`AStarIdaStar`] |
 //! | The fewest steps | [`Bfs`], [`BidirectionalBfs`], and in little memory [`IterativeDeepening`] | |
 //! | A good path sooner | | [`AStar::weight`], [`Focal`], [`AnytimeAStar`], [`Beam`] |
 //! | Any path | [`Dfs`] | [`Greedy`] |
@@ -55,13 +99,13 @@
 //! | Speed up many queries | [`Workspace`], [`Problem::state_count`] |
 //! | Get more than one answer | [`shortest_paths`], [`cheapest_solutions`], [`optimal_solutions`], [`reachable`] |
 //! | Compare strategies in a table | [`compare`] |
-//! | Write a strategy | [`BestFirst`], [`SearchSpace`], [`OpenList`], [`SearchMonitor`] |
+//! | Write a strategy | [`BestFirst`] and [`Order`](space::Order); below them, [`SearchSpace`], [`OpenList`], [`SearchMonitor`] |
 //! | Plan paths on a map | [`grid`] |
 //! | Solve sliding puzzles | [`npuzzle`] |
 //!
 //! # Features
 //!
-//! None is on by default.
+//! No feature is on by default.
 //!
 //! | Feature | Adds |
 //! |---|---|
@@ -73,6 +117,8 @@
 //! | `disk` | `DiskBfs`, which keeps its layers in files, and `Encode` for its states |
 //! | `distributed` | The module `partition`: searches across processes, on which `statewalk-mpi` is built |
 //! | `cli` | The program `npuzzle`, and the features that it needs |
+//!
+//! The crate needs Rust 1.89. The guide lists the [supported platforms](guide::running_a_search#platforms).
 
 // On docs.rs, this labels each item with the feature it needs.
 #![cfg_attr(docsrs, feature(doc_cfg))]
@@ -83,6 +129,8 @@ mod cost;
 mod error;
 mod explore;
 pub mod grid;
+#[cfg(doc)]
+pub mod guide;
 pub mod heuristic;
 pub mod npuzzle;
 pub mod open;
@@ -129,35 +177,3 @@ pub use strategy::{
 #[cfg(feature = "parallel")]
 pub use strategy::{ParallelAStar, ParallelBfs, ParallelIdaStar};
 pub use watch::SearchTree;
-
-/// Runs the examples in the manual's pages.
-#[cfg(doctest)]
-mod manual {
-    #[doc = include_str!("../README.md")]
-    struct Readme;
-    #[doc = include_str!("../docs/choosing-a-strategy.md")]
-    struct ChoosingAStrategy;
-    #[doc = include_str!("../docs/comparing.md")]
-    struct Comparing;
-    #[doc = include_str!("../docs/large-boards.md")]
-    struct LargeBoards;
-    #[doc = include_str!("../docs/maps.md")]
-    struct Maps;
-    #[doc = include_str!("../docs/more-answers.md")]
-    struct MoreAnswers;
-    #[doc = include_str!("../docs/results.md")]
-    struct Results;
-    #[cfg(all(feature = "parallel", feature = "disk"))]
-    #[doc = include_str!("../docs/scaling.md")]
-    struct Scaling;
-    #[cfg(feature = "tables")]
-    #[doc = include_str!("../docs/tables.md")]
-    struct Tables;
-    #[cfg(feature = "proptest")]
-    #[doc = include_str!("../docs/testing.md")]
-    struct Testing;
-    #[doc = include_str!("../docs/watching.md")]
-    struct Watching;
-    #[doc = include_str!("../docs/writing-your-own.md")]
-    struct WritingYourOwn;
-}

@@ -1,4 +1,4 @@
-//! Solutions for boards too big to solve optimally. `docs/large-boards.md` has the methods.
+//! Solutions for boards too big to solve optimally. `docs/methods.md` has the methods.
 //!
 //! From the top down; each file imports only from those after it.
 //!

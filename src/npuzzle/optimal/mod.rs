@@ -1,4 +1,4 @@
-//! The specialised optimal solver. `docs/tables.md` describes the method.
+//! The specialised optimal solver. `docs/methods.md` describes the method.
 //!
 //! From the top down; each file imports only from those after it.
 //!

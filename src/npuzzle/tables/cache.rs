@@ -16,7 +16,7 @@ use crate::search::Worker;
 /// A table is written under its name, a dot, random letters and this, and then renamed.
 const UNFINISHED: &str = ".part";
 
-/// A folder in which tables outlive the process. Nothing else in this crate touches the disk.
+/// A folder in which tables outlive the process. Tables are saved nowhere else.
 ///
 /// Files are checksummed and appear whole or not at all, so processes can share a folder. A
 /// damaged file is rebuilt.

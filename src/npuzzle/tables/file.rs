@@ -1,4 +1,4 @@
-//! The format of a table's file, which `docs/tables.md` documents.
+//! The format of a table's file, which `docs/file-formats.md` documents.
 
 use std::io::{self, Read, Write};
 

@@ -1,4 +1,4 @@
-//! Additive pattern databases. `docs/tables.md` describes the method and the file format.
+//! Additive pattern databases. `docs/methods.md` describes the method.
 //!
 //! From the bottom up; each file imports only from those before it.
 //!
