@@ -13,7 +13,9 @@ use std::hint::black_box;
 use std::time::{Duration, Instant};
 
 use pathfinding::prelude as peer;
+use petgraph::Direction;
 use petgraph::graph::{DiGraph, NodeIndex};
+use petgraph::visit::EdgeRef;
 use statewalk::grid::{Grid, Octile};
 use statewalk::heuristic::{self, Zero};
 use statewalk::{AStar, Bfs, BidirectionalAStar, SearchStrategy, UniformCost, problem, reachable};
@@ -287,20 +289,23 @@ fn roads(from_both_ends: bool) -> Times {
         <[u32; 3]>::try_from(Vec::from_iter(numbers)).ok().map(Into::into)
     }));
     let graph = DiGraph::<(), u32>::from_edges::<&Vec<(u32, u32, u32)>>(&edges);
-    let (mut out, mut into) =
-        (vec![Vec::new(); graph.node_count()], vec![Vec::new(); graph.node_count()]);
-    for &(from, to, time) in &edges {
-        out[from as usize].push((to, time));
-        into[to as usize].push((from, time));
-    }
     let (mut numbers, places) = (Numbers(5), graph.node_count() as u32);
     let trips = Vec::from_iter((0..20).map(|_| (numbers.below(places), numbers.below(places))));
-    let ahead = |&node: &u32| out[node as usize].iter().copied();
     if !from_both_ends {
+        let mut out = vec![Vec::new(); graph.node_count()];
+        edges.iter().for_each(|&(from, to, time)| out[from as usize].push((to, time)));
+        let ahead = |&node: &u32| out[node as usize].iter().copied();
         return race_dijkstra(&trips, ahead, |node, goal| node == goal);
     }
     let ours = |&(from, to): &(u32, u32)| {
-        let behind = |&node: &u32| into[node as usize].iter().copied();
+        // Both sides read the peer's graph.
+        let ahead = |&node: &u32| {
+            graph.edges(node.into()).map(|edge| (edge.target().index() as u32, *edge.weight()))
+        };
+        let behind = |&node: &u32| {
+            let edges = graph.edges_directed(node.into(), Direction::Incoming);
+            edges.map(|edge| (edge.source().index() as u32, *edge.weight()))
+        };
         let problem =
             problem::from_edges(from, ahead, |&node| node == to).with_reverse([to], behind);
         BidirectionalAStar::new(Zero, Zero).solve(&problem).map_or(0, |path| path.cost().into())

@@ -137,7 +137,7 @@ pub(crate) fn agree<C: Cost>(left: C, right: C, sums: u32) -> bool {
     are_valid && !left.is_below(right, sums) && !right.is_below(left, sums)
 }
 
-/// Whether a cost is a single number. Tuples have no sort key.
+/// Whether a cost is known to be a single number, because it has a sort key. Tuples have none.
 #[inline]
 pub(crate) fn is_scalar<C: Cost>() -> bool {
     C::ZERO.sort_key() != u64::MAX

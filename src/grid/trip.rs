@@ -7,10 +7,10 @@ use super::error::GridError;
 use super::map::Grid;
 use crate::problem::{Problem, Reversible};
 
-/// The [`Problem`] of getting from a cell to a goal, for any strategy.
+/// The [`Problem`] of getting from a cell to a goal.
 ///
-/// It is [`Reversible`] and has a dense index, so use a [`Workspace`](crate::Workspace) for many
-/// trips. If no goal can be reached it [knows so](Problem::is_known_unsolvable), and a search ends at
+/// It is [`Reversible`] and has a dense index, and a [`Workspace`](crate::Workspace) speeds up many
+/// long trips. If no goal can be reached it [knows so](Problem::is_known_unsolvable), and a search ends at
 /// once: then ask for [`Grid::nearest_reachable`].
 ///
 /// ```

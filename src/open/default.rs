@@ -12,7 +12,7 @@ use crate::error::{SearchError, StopReason};
 /// The open list of the built-in strategies, for priorities of type `K` and estimates of type `C`.
 ///
 /// It gives the lowest priority first. Ties go to the lowest estimate and then to the newest entry,
-/// but among whole priorities, estimates above 16 are told apart only roughly.
+/// but among whole priorities, estimates from 17 to 75 tie in groups of four, and higher ones all tie.
 ///
 /// [Whole priorities](Cost::bucket) that lie within 64 of each other take constant time. Others
 /// wait in a radix heap if they have a [`sort_key`](Cost::sort_key), and otherwise in a binary heap.
@@ -70,8 +70,9 @@ impl<K: Cost, C: Cost> DefaultOpenList<K, C> {
         sorted
     }
 
+    /// Whether every entry so far has gone to the buckets, which is never so for floats.
     #[inline]
-    fn is_heap_unused(&self) -> bool {
+    fn has_only_buckets(&self) -> bool {
         K::ZERO.bucket().is_some() && !self.has_used_heap
     }
 
@@ -81,7 +82,7 @@ impl<K: Cost, C: Cost> DefaultOpenList<K, C> {
         let entry = Entry { priority, queued };
         match priority.bucket() {
             Some(key) if self.buckets.covers(key) => self.buckets.push(key, entry),
-            // Where steps are too large for the ring, it soon runs empty, and is then left alone.
+            // If steps are too large for the ring, it soon runs empty. Only the heap is used after that.
             Some(key) if !(self.has_used_heap && self.buckets.is_empty()) => {
                 self.insert_beyond_ring(key, priority, queued)
             }
@@ -134,7 +135,7 @@ impl<K: Cost, C: Cost> OpenList<C> for DefaultOpenList<K, C> {
 
     #[inline(always)]
     fn pop(&mut self) -> Result<Option<(K, Queued<C>)>, SearchError> {
-        let next = match self.is_heap_unused() {
+        let next = match self.has_only_buckets() {
             true => (!self.buckets.is_empty()).then(|| self.buckets.pop()),
             false => self.pop_either()?,
         };
@@ -148,7 +149,7 @@ impl<K: Cost, C: Cost> OpenList<C> for DefaultOpenList<K, C> {
 
     #[inline]
     fn pop_tie(&mut self, priority: K) -> Option<Queued<C>> {
-        if self.is_heap_unused() {
+        if self.has_only_buckets() {
             return self.buckets.pop_tie(priority.bucket()?);
         }
         if self.are_buckets_next() {
@@ -160,7 +161,7 @@ impl<K: Cost, C: Cost> OpenList<C> for DefaultOpenList<K, C> {
 
     #[inline]
     fn prepare(&mut self, _: impl Fn(NodeId) -> bool) -> Result<bool, SearchError> {
-        if self.is_heap_unused() || !self.heap.needs_refill() {
+        if self.has_only_buckets() || !self.heap.needs_refill() {
             return Ok(false);
         }
         self.heap.refill()?;

@@ -25,8 +25,8 @@ pub struct Queued<C> {
 
 /// The nodes that wait to be expanded, with estimates of type `C`.
 ///
-/// Entries are never updated. An improved node is pushed again, and
-/// [`SearchSpace::next_open`](crate::SearchSpace::next_open) skips the entry that comes second.
+/// Give your own to [`BestFirst::with_open_list`](crate::BestFirst::with_open_list). Entries are never
+/// updated. An improved node is pushed again, and the search skips the entry that comes second.
 ///
 /// ```
 /// use std::collections::VecDeque;

@@ -52,7 +52,7 @@ pub trait Problem {
     /// Calls `emit(action, next_state, step_cost)` for each step out of `state`.
     ///
     /// If this can fail, keep the error and cancel the search's
-    /// [`CancelToken`](crate::CancelToken): the search then never claims that there is no solution.
+    /// [`CancelToken`](crate::CancelToken): the search then stops as `Cancelled`.
     fn successors(
         &self,
         state: &Self::State,
@@ -107,8 +107,8 @@ pub trait Problem {
 
     /// How many values [`state_index`](Self::state_index) can take, if states have a dense index.
     ///
-    /// Searches then find states in an array of four bytes an index instead of hashing them. Pair
-    /// it with a [`Workspace`](crate::Workspace), which keeps that array between queries. It is
+    /// A search that grows large then finds states in an array of four bytes an index instead of
+    /// hashing them. A [`Workspace`](crate::Workspace) keeps that array between queries. This is
     /// asked often, and must give the same answer throughout a search.
     fn state_count(&self) -> Option<usize> {
         None

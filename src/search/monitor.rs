@@ -10,7 +10,7 @@ use super::steps;
 use super::thresholds::Thresholds;
 use super::worker::Worker;
 use super::workspace::{Spare, Spares};
-use crate::cost::Cost;
+use crate::cost::{Cost, lower};
 use crate::error::{SearchError, StopReason};
 use crate::heuristic::Heuristic;
 use crate::problem::Problem;
@@ -373,16 +373,23 @@ impl<'a, S, A, C: Cost> SearchMonitor<'a, S, A, C> {
         self.record.meter.began.is_some()
     }
 
-    /// No path has more rounded sums than this. It is what [`Cost::is_below`] takes.
+    /// The most rounded sums that any path can have so far. Pass it to [`Cost::is_below`].
     #[inline]
     pub(crate) fn rounded_sums(&self) -> u32 {
-        // Only floats fail this, so for other costs the compiler leaves out all that depends on it.
+        // Infinity minus infinity is NaN, so only costs with a float in them are inexact here. For all
+        // others the result is a constant, and the compiler leaves out the code for rounding.
         if C::INFINITY.adds_exactly(C::INFINITY) { 0 } else { self.record.meter.rounded_sums }
     }
 
     /// Fails if a path whose cost overflowed could be cheaper than `cost`.
     pub(crate) fn check_overflow(&self, cost: C) -> Result<(), SearchError> {
         if self.record.least_overflow < cost { Err(SearchError::CostOverflow) } else { Ok(()) }
+    }
+
+    /// Lowers the bound to the paths that overflowed, so that they do not invalidate a solution.
+    pub(crate) fn accept_overflow(&mut self) {
+        let Record { lower_bound, least_overflow, .. } = self.record;
+        *lower_bound = lower_bound.map(|bound| lower(bound, *least_overflow));
     }
 
     #[inline]

@@ -53,7 +53,8 @@ impl<C: Cost> Record<C> {
             Ok(solution) => {
                 // Rounding may put the bound above the cost. Any other excess is the fault of a
                 // strategy or a heuristic, and stays visible.
-                let (cost, sums) = (solution.cost(), self.meter.rounded_sums.saturating_add(1));
+                let cost = solution.cost();
+                let sums = if self.meter.rounded_sums > 0 { u32::MAX } else { 1 };
                 let mend =
                     |bound| if cost.is_below(bound, sums) { bound } else { lower(bound, cost) };
                 lower_bound = lower_bound.map(mend);

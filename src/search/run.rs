@@ -34,7 +34,8 @@ pub type SearchResult<P> = Result<
     SearchError,
 >;
 
-/// A way to search. [`SearchMonitor`](crate::SearchMonitor) shows how to write one.
+/// A way to search. [`BestFirst`](crate::BestFirst) and [`SearchMonitor`](crate::SearchMonitor) show
+/// how to write one.
 ///
 /// ```
 /// use statewalk::npuzzle::{Goal, Manhattan, NPuzzle};

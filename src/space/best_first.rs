@@ -6,7 +6,7 @@ use std::{fmt, mem};
 use super::child::Child;
 use super::order::Order;
 use super::relaxing::Estimates;
-use super::search_space::Space;
+use super::search_space::{SearchSpace, Space};
 use crate::cost::{Cost, higher, lower};
 use crate::error::SearchError;
 use crate::heuristic::Heuristic;
@@ -79,8 +79,8 @@ where
     popped_ties: usize,
     /// The node that a limit kept from being expanded, if the caller has noted it.
     pub(crate) refused: Option<NodeId>,
-    /// The highest that the lowest priority has been, if the order turns that into a lower bound.
-    highest_lowest: Option<CostOf<R>>,
+    /// The best lower bound that a popped priority has given. An empty open list needs none.
+    proven_bound: Option<CostOf<R>>,
 }
 
 /// The open list with its order.
@@ -103,17 +103,21 @@ impl<O, L: OpenList<C>, C: Cost> Queue<O, L, C> {
         O: Order<P, Priority = L::Priority>,
     {
         let (was_kept, mut priority) = (child.is_kept(), None);
-        if child.is_repair {
+        if child.must_reopen_in_place {
             // From now on, reopening takes no more memory.
             child.reopen_in_place();
-            priority = self.order.repair_priority(child);
+            priority = self.order.priority_in_place(child);
         }
         if priority.is_none() {
             priority = self.order.priority(child)?;
         }
         if let Some(priority) = priority.filter(|_| child.is_kept()) {
+            if !priority.is_valid() {
+                return Err(invalid_priority(&priority));
+            }
             return self.open.push(priority, child.queued());
         }
+        // The order has rejected the child.
         if was_kept {
             self.least_rejected = lower(self.least_rejected, child.f());
             self.has_rejected_new_state |= child.known().is_none();
@@ -125,6 +129,13 @@ impl<O, L: OpenList<C>, C: Cost> Queue<O, L, C> {
         }
         Ok(())
     }
+}
+
+#[cold]
+fn invalid_priority(priority: &dyn fmt::Debug) -> SearchError {
+    SearchError::Unsupported(format!(
+        "the order gave the priority {priority:?}, which is negative or NaN"
+    ))
 }
 
 impl<P: Problem, R: Deref<Target = P>, H: Heuristic<P>, O: Order<P>> BestFirst<R, H, O> {
@@ -143,7 +154,7 @@ impl<P: Problem, R: Deref<Target = P>, H: Heuristic<P>, O: Order<P>> BestFirst<R
         Self::with_open_list(problem, heuristic, order, DefaultOpenList::new(), monitor)
     }
 
-    /// Runs a whole search. Unlike [`new`](Self::new), this never moves it, which tiny searches notice.
+    /// Runs a whole search. It builds the search in place, which makes tiny searches faster.
     #[inline]
     pub(crate) fn search(
         problem: R,
@@ -165,7 +176,7 @@ impl<P: Problem, R: Deref<Target = P>, H: Heuristic<P>, O: Order<P>> BestFirst<R
     /// Forgets all nodes, and keeps the problem, the heuristic and the order.
     pub(crate) fn clear(&mut self) {
         (self.space, self.queue.open, self.ties, self.popped_ties) = Default::default();
-        (self.first, self.refused, self.highest_lowest) = (None, None, None);
+        (self.first, self.refused, self.proven_bound) = (None, None, None);
         (self.queue.least_rejected, self.queue.has_rejected_new_state) = (P::Cost::INFINITY, false);
     }
 
@@ -175,6 +186,7 @@ impl<P: Problem, R: Deref<Target = P>, H: Heuristic<P>, O: Order<P>> BestFirst<R
         let Self { space, queue, .. } = self;
         let old = mem::take(&mut queue.open);
         old.try_for_each(|Queued { node, h }| {
+            // The order sees each open node as if it were new.
             let mut child = Child::new(space.state(node), space.g(node), h, node);
             if !space.is_closed(node) {
                 queue.push(&mut child)?;
@@ -230,7 +242,8 @@ where
         Err(self.exhausted(monitor))
     }
 
-    /// Takes and closes the open node with the lowest priority, if there is one.
+    /// Takes and closes the open node with the lowest priority, if there is one. The lower bound holds
+    /// only if every node that could lead to a goal is then expanded.
     ///
     /// # Errors
     ///
@@ -280,10 +293,18 @@ where
         monitor: &mut Monitor<'_, P>,
     ) -> SearchResult<P> {
         self.report_lower_bound(monitor);
-        if O::LOWER_BOUND.is_some() && self.queue.least_rejected >= P::Cost::INFINITY {
-            // The goal's priority may have been inherited, and so be lower by a rounding error.
-            monitor.report_lower_bound(self.space.g(node.node));
+        // The goal's priority may be below its cost only because it was inherited or rounded.
+        let (g, bound) = (self.space.g(node.node), self.proven_bound.unwrap_or(P::Cost::ZERO));
+        if monitor.rounded_sums() > 0
+            && !bound.is_below(g, u32::MAX)
+            && g < self.queue.least_rejected
+        {
+            monitor.report_lower_bound(g);
         }
+        if !O::PROMISES_COST {
+            monitor.accept_overflow();
+        }
+        // A replay fails if `successors` has cancelled the search, which is then the error to give.
         self.path_to(node.node).map_err(|error| monitor.check().err().unwrap_or(error))
     }
 
@@ -297,7 +318,7 @@ where
     }
 
     /// The nodes so far. The children of the last expansions may not be among them yet.
-    pub fn space(&self) -> &Space<P> {
+    pub fn space(&self) -> &SearchSpace<P::State, P::Action, P::Cost> {
         &self.space
     }
 
@@ -310,8 +331,8 @@ where
     pub(crate) fn from_parts(problem: R, heuristic: H, order: O, open: L) -> Self {
         let queue =
             Queue { order, open, least_rejected: P::Cost::INFINITY, has_rejected_new_state: false };
-        let (space, first, ties, popped_ties, refused, highest_lowest) = Default::default();
-        Self { problem, heuristic, space, queue, first, ties, popped_ties, refused, highest_lowest }
+        let (space, first, ties, popped_ties, refused, proven_bound) = Default::default();
+        Self { problem, heuristic, space, queue, first, ties, popped_ties, refused, proven_bound }
     }
 
     /// Queues `starts` in a search that has no nodes yet.
@@ -352,12 +373,12 @@ where
         let Some((priority, Queued { node, h })) =
             space.take_first(&mut queue.open, queue.order.bytes(), monitor)?
         else {
-            (self.first, self.highest_lowest) = (None, None);
+            (self.first, self.proven_bound) = (None, None);
             return Ok(None);
         };
         if let Some(lower_bound) = O::LOWER_BOUND {
             let bound = lower_bound(priority);
-            self.highest_lowest = Some(self.highest_lowest.map_or(bound, |it| higher(it, bound)));
+            self.proven_bound = Some(self.proven_bound.map_or(bound, |it| higher(it, bound)));
         }
         if space.is_large() && queue.order.allows_batches() && !space.has_stale_paths {
             space.take_ties(&mut queue.open, (priority, h), ties, monitor);
@@ -455,7 +476,7 @@ where
     /// through an open node at that node's lowest cost, unless the order rejected its path.
     pub(crate) fn lower_bound(&self) -> Option<P::Cost> {
         let mut least = self.queue.least_rejected;
-        if let Some(bound) = self.highest_lowest {
+        if let Some(bound) = self.proven_bound {
             least = lower(least, bound);
         } else {
             let mut visit = |queued: Queued<P::Cost>, is_open| {

@@ -38,9 +38,9 @@ pub struct Child<'a, S, A, C> {
     /// The node that it will have: the known one, or `fresh`, which is the next to be added.
     pub(super) node: NodeId,
     pub(super) fresh: NodeId,
-    /// Whether the search has reopened more nodes than it has states. It is set for reopenings only.
-    pub(super) is_repair: bool,
-    pub(super) is_last: bool,
+    /// Whether it reopens a state, and over half of all nodes are copies from earlier reopenings.
+    pub(super) must_reopen_in_place: bool,
+    pub(super) discards_rest: bool,
     pub(super) rounded_sums: u32,
 }
 
@@ -49,7 +49,8 @@ impl<'a, S, A, C: Cost> Child<'a, S, A, C> {
     #[inline]
     pub(super) fn new(state: &'a S, g: C, h: C, fresh: NodeId) -> Self {
         let (f, outcome) = (g.add_or_bound(h), Outcome::New);
-        let (arrival, known, is_repair, is_last, node) = (None, None, false, false, fresh);
+        let (arrival, known, must_reopen_in_place, discards_rest, node) =
+            (None, None, false, false, fresh);
         Self {
             state,
             arrival,
@@ -60,8 +61,8 @@ impl<'a, S, A, C: Cost> Child<'a, S, A, C> {
             outcome,
             fresh,
             node,
-            is_repair,
-            is_last,
+            must_reopen_in_place,
+            discards_rest,
             rounded_sums: 0,
         }
     }
@@ -110,7 +111,8 @@ impl<'a, S, A, C: Cost> Child<'a, S, A, C> {
     }
 
     /// The node that its state will have. A reopened state gets a new one, so that the paths through
-    /// the old one stay as they are.
+    /// the old one stay as they are. To bound its memory, a [`BestFirst`](crate::BestFirst) search
+    /// reopens the [known](Self::known) node in place once half of its nodes are such copies.
     #[inline]
     pub fn node(&self) -> NodeId {
         self.node
@@ -135,8 +137,9 @@ impl<'a, S, A, C: Cost> Child<'a, S, A, C> {
         self.outcome = Outcome::Dropped;
     }
 
-    /// Gives it a new node even if its state is known, and leaves the known node as it is. That suits
-    /// a path that is better in one way and worse in another.
+    /// Gives it a new node even if its state is known, which counts as a reopening. The known node
+    /// keeps its path and its place on the open list. That suits a path that is better in one way and
+    /// worse in another.
     #[inline]
     pub fn keep_beside(&mut self) {
         self.outcome = if self.known.is_some() { Outcome::Reopened } else { Outcome::New };
@@ -159,7 +162,7 @@ impl<'a, S, A, C: Cost> Child<'a, S, A, C> {
     /// Discards the children that wait after this one, as at a goal.
     #[inline]
     pub(crate) fn discard_rest(&mut self) {
-        self.is_last = true;
+        self.discards_rest = true;
     }
 
     #[inline]

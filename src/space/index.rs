@@ -58,7 +58,7 @@ impl HashIndex {
     #[inline]
     pub(super) fn room(&self) -> usize {
         let slots = self.slots.len();
-        slots / 8 * if slots < Self::CACHED_SLOTS { 2 } else { 5 }
+        if slots < Self::CACHED_SLOTS { slots / 4 } else { slots / 8 * 5 }
     }
 
     pub(super) fn next_size(&self) -> usize {

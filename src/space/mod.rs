@@ -11,8 +11,8 @@ mod index;
 mod nodes;
 mod order;
 mod relaxing;
+mod rounding;
 mod search_space;
-mod ties;
 
 pub use crate::open::NodeId;
 pub(crate) use batch_size::FULL_BATCH;

@@ -81,6 +81,7 @@ impl Index {
     fn insert_all(&mut self, keys: &[u64], first: usize, are_indices: bool) {
         let hash = |key| if are_indices { spread(key) } else { key };
         if self.is_dense {
+            // A superseded node is overwritten by the later node of its state.
             return keys
                 .iter()
                 .zip(first..)
@@ -103,16 +104,16 @@ impl Index {
         allow: Allow<'_>,
     ) -> Result<(), SearchError> {
         let slots = self.hashed.next_size().max(thresholds.first_slots);
-        let is_at_hand = |count| count == self.dense.len();
-        let count =
-            state_count.filter(|&it| is_at_hand(it) || it / thresholds.dense_ratio <= slots);
-        if !state_count.is_some_and(is_at_hand) {
+        // A workspace may have left an array of the right size, which costs nothing to use.
+        let has_array = state_count == Some(self.dense.len());
+        let count = state_count.filter(|&it| has_array || it / thresholds.dense_ratio <= slots);
+        if !has_array {
             self.dense = DenseIndex::default();
         }
         allow(count.unwrap_or(slots).saturating_mul(size_of::<u32>()).saturating_add(other_bytes))?;
         self.hashed = HashIndex::default();
         match count {
-            Some(count) if count == self.dense.len() => {}
+            Some(_) if has_array => {}
             Some(count) => self.dense = DenseIndex::new(count)?,
             None => self.hashed.reset(slots)?,
         }
@@ -127,7 +128,8 @@ pub(super) struct Nodes<S, A, C> {
     actions: Block<A>,
     starts: usize,
     index: Index,
-    /// The number of nodes at which [`Nodes::grow`] is due. It is zero while the index is not whole.
+    /// The number of nodes at which [`Nodes::grow`] is due. It is zero if a limit has interrupted
+    /// the growth of the index, which then lacks some nodes.
     room: usize,
     /// The memory that the states own, and that of the arrays when they last grew.
     owned_bytes: usize,
@@ -219,7 +221,7 @@ impl<S, A, C> Nodes<S, A, C> {
         iter::successors(Some(end), parent)
     }
 
-    /// For most problems, the compiler knows the answer.
+    /// Asking the problem first lets the compiler drop the dense code if there is no dense index.
     #[inline]
     fn is_dense(&self, problem: &impl Problem) -> bool {
         problem.state_count().is_some() && self.index.is_dense

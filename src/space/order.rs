@@ -33,7 +33,8 @@ use crate::problem::Problem;
 /// # Ok::<(), SearchError>(())
 /// ```
 pub trait Order<P: Problem> {
-    /// What nodes are sorted by, lowest first.
+    /// What nodes are sorted by, lowest first. A negative priority or NaN ends the search with
+    /// `Unsupported`, so to take the highest score first, subtract it from a constant.
     type Priority: Cost;
 
     /// Whether the search calls its heuristic. If not, every estimate is zero and it has no closest
@@ -47,11 +48,17 @@ pub trait Order<P: Problem> {
     /// `None` the result is `NoSolution`, so use that only if such states cannot lead to a goal.
     const REJECTION: Option<StopReason> = Some(StopReason::Pruned);
 
-    /// Turns the lowest priority into a lower bound, if no priority is above its node's `g + h`.
-    /// Without it, the search works out its lower bound from the whole open list.
+    /// Turns the lowest priority into a lower bound. Set it only if the result is never above the
+    /// node's `g + h`. Without it, the search works out its lower bound from the whole open list.
     const LOWER_BOUND: Option<fn(Self::Priority) -> P::Cost> = None;
 
-    /// The priority of `child`, or `None` to reject it.
+    /// Whether the order promises a cost, such as the optimum or twice that. If so, a solution becomes
+    /// `CostOverflow` when a path that overflowed could break the promise.
+    const PROMISES_COST: bool = true;
+
+    /// The priority of `child`, or `None` to reject it. The lower bound then stays at or below the
+    /// child's `g + h`. An observer sees a rejected child as dropped if its state is new, and otherwise
+    /// as a duplicate. Call [`prune`](Child::prune) or [`skip`](Child::skip) to choose for yourself.
     ///
     /// # Errors
     ///
@@ -68,10 +75,10 @@ pub trait Order<P: Problem> {
         Self::LOWER_BOUND.is_some()
     }
 
-    /// The priority of a reopened `child` once the search has reopened more nodes than it has
-    /// states. With `None`, [`priority`](Self::priority) is asked as usual.
+    /// The priority of a `child` that reopens its node in place, as [`Child::node`] describes. With
+    /// `None`, [`priority`](Self::priority) is asked as usual.
     #[inline]
-    fn repair_priority(
+    fn priority_in_place(
         &self,
         child: &Child<'_, P::State, P::Action, P::Cost>,
     ) -> Option<Self::Priority> {
@@ -106,7 +113,10 @@ impl<P: Problem> Order<P> for ByF {
     /// An inconsistent heuristic can make A* reopen exponentially often. Taking the cheapest reopened
     /// node first makes that quadratic at worst (Martelli 1977).
     #[inline]
-    fn repair_priority(&self, child: &Child<'_, P::State, P::Action, P::Cost>) -> Option<P::Cost> {
+    fn priority_in_place(
+        &self,
+        child: &Child<'_, P::State, P::Action, P::Cost>,
+    ) -> Option<P::Cost> {
         Some(child.g())
     }
 }
@@ -125,6 +135,7 @@ impl<P: Problem> Order<P> for ByG {
         &mut self,
         child: &mut Child<'_, P::State, P::Action, P::Cost>,
     ) -> Result<Option<P::Cost>, SearchError> {
+        // This is `g`, since `h` is zero, with the rounding that lets tuples of floats tie.
         Ok(Some(child.f()))
     }
 }
@@ -136,6 +147,7 @@ pub struct ByH;
 
 impl<P: Problem> Order<P> for ByH {
     type Priority = P::Cost;
+    const PROMISES_COST: bool = false;
 
     #[inline]
     fn priority(

@@ -17,6 +17,8 @@ use crate::outcome::Outcome;
 use crate::problem::Problem;
 use crate::search::{Event, SearchMonitor};
 
+/// The processor overlaps the lookups of this many children without being asked.
+const FEW_CHILDREN: usize = 8;
 /// The nodes that a search still reads lie close together, so they miss the cache only once there are
 /// this many times more than it takes for the index to miss it.
 const NODES_OUTGROW_CACHE: usize = 16;
@@ -45,6 +47,7 @@ pub(crate) enum Estimates<'a, H> {
     Given,
 }
 
+// Deriving these would require them of the heuristic.
 impl<H> Clone for Estimates<'_, H> {
     fn clone(&self) -> Self {
         *self
@@ -53,12 +56,14 @@ impl<H> Clone for Estimates<'_, H> {
 
 impl<H> Copy for Estimates<'_, H> {}
 
+/// The variants without a heuristic, with the type parameter filled in.
 impl Estimates<'_, Zero> {
     pub(crate) const NONE: Self = Self::Absent;
     pub(crate) const GIVEN: Self = Self::Given;
 }
 
 impl<H> Estimates<'_, H> {
+    /// The estimate as an observer sees it.
     #[inline]
     fn shown<C>(self, h: C) -> Option<C> {
         (!matches!(self, Self::Absent)).then_some(h)
@@ -110,12 +115,16 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchSpace<S, A, C> {
             let slot = self.nodes.find(problem, key(problem, &state), &state)?;
             let id = self.len() as NodeId;
             let mut start = Child::new(&state, C::ZERO, h, id);
-            if slot.node.is_some() || !each(&mut start).map(|()| start.is_kept())? {
+            if slot.node.is_some() {
+                return Ok(());
+            }
+            each(&mut start)?;
+            if !start.is_kept() {
                 return Ok(());
             }
             monitor.report_start(&state, estimates.shown(h));
             self.nodes.add(problem, slot, Node { state, g: C::ZERO, link: id }, None)?;
-            self.count_new_node(problem, estimates.shown(h), monitor)
+            self.note_open_node(problem, estimates.shown(h), monitor)
         })
     }
 
@@ -170,13 +179,14 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchSpace<S, A, C> {
         monitor: &mut SearchMonitor<'_, S, A, C>,
         mut each: impl FnMut(&mut Child<'_, S, A, C>) -> Result<(), SearchError>,
     ) -> Result<(), SearchError> {
-        if self.pending.len() > 8 && self.is_large() {
+        if self.pending.len() > FEW_CHILDREN && self.is_large() {
             self.prefetch_pending(problem);
         }
         let (is_observed, sums) = (monitor.is_observed(), monitor.rounded_sums());
         while let Some(child) = self.pending.take() {
             let slot = self.nodes.find(problem, child.key, &child.state)?;
             match slot.node {
+                // Most children are duplicates, and are simply dropped.
                 Some(known) if wanted.excludes(child.g, self.g(known), sums) && !is_observed => {}
                 // New states are the common case, so they get code without the others' branches.
                 None if !is_observed => {
@@ -188,7 +198,7 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchSpace<S, A, C> {
                         &mut each,
                     )?;
                 }
-                _ => self.place_slowly(
+                _ => self.place_known_or_observed(
                     problem,
                     (child, slot),
                     (estimates, wanted),
@@ -201,7 +211,7 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchSpace<S, A, C> {
     }
 
     #[inline(never)]
-    fn place_slowly<P: Problem<State = S, Action = A, Cost = C>>(
+    fn place_known_or_observed<P: Problem<State = S, Action = A, Cost = C>>(
         &mut self,
         problem: &P,
         (child, slot): (Pending<S, A, C>, Slot),
@@ -236,28 +246,29 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchSpace<S, A, C> {
         (child.arrival, child.rounded_sums) = (Some((parent.node, &action)), sums);
         if sums > 0 {
             let parent_f = matches!(estimates, Estimates::From(_)).then(|| self.f(parent));
-            child.f = self.ties.child_f(child.f, parent_f, sums);
+            child.f = self.rounding.child_f(child.f, parent_f, sums);
         }
         if let Some(node) = slot.node {
             let known = self.g(node);
             child.known = Some((node, known));
             (child.node, child.outcome) = match is_cheaper(g, known, sums) {
                 true if !self.is_closed(node) => (node, Outcome::Improved),
-                true if self.ties.is_worth_reopening(g, known, h, sums) => {
-                    child.is_repair = 2 * self.reopened > self.len();
+                true if self.rounding.is_worth_reopening(g, known, h, sums) => {
+                    child.must_reopen_in_place = 2 * self.reopened > self.len();
                     (child.fresh, Outcome::Reopened)
                 }
                 _ => (node, Outcome::Duplicate),
             };
         }
-        if child.is_kept() && estimates.shown(h).is_some() && !monitor.admit(g, h)? {
+        let is_informed = !matches!(estimates, Estimates::Absent);
+        if child.is_kept() && is_informed && !monitor.admit(g, h)? {
             child.prune();
         } else if child.is_kept() || matches!(wanted, Successors::NoDearer | Successors::All) {
             each(&mut child)?;
         }
 
-        let Child { node, outcome, is_last, .. } = child;
-        if is_last {
+        let Child { node, outcome, discards_rest, .. } = child;
+        if discards_rest {
             self.pending.clear();
         }
         if is_observed {
@@ -278,7 +289,7 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchSpace<S, A, C> {
             _ => self.nodes.add(problem, slot, path, Some(action))?,
         }
         match outcome {
-            Outcome::New => self.count_new_node(problem, estimates.shown(h), monitor),
+            Outcome::New => self.note_open_node(problem, estimates.shown(h), monitor),
             Outcome::Reopened => self.count_reopening(problem, (slot.node, node), monitor),
             _ => Ok(()),
         }
@@ -307,12 +318,12 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchSpace<S, A, C> {
             Some(old) => self.nodes.supersede(old),
             None => self.has_stale_paths = true,
         }
-        self.count_new_node(problem, None, monitor)
+        self.note_open_node(problem, None, monitor)
     }
 
-    /// Counts the node that was just added, and makes room for the next one.
+    /// Counts a node that was just opened, notes whether it is the closest, and makes room for another.
     #[inline]
-    fn count_new_node(
+    fn note_open_node(
         &mut self,
         problem: &impl Problem<State = S>,
         h: Option<C>,

@@ -7,7 +7,7 @@ use super::batch_size::BatchSize;
 use super::child::Child;
 use super::nodes::{Nodes, key};
 use super::relaxing::{Estimates, Pending, Successors};
-use super::ties::Ties;
+use super::rounding::Rounding;
 use crate::cost::Cost;
 use crate::error::{SearchError, StopReason};
 use crate::heuristic::Heuristic;
@@ -28,8 +28,8 @@ pub(crate) type Space<P> =
 ///
 /// It detects duplicates, relaxes and reopens nodes, and uses the problem's dense index and the
 /// search's [`Workspace`](crate::Workspace). It tells the monitor of its memory, its sizes and each
-/// child. If your strategy expands the lowest priority first, [`BestFirst`](crate::BestFirst) makes
-/// these calls for you.
+/// child. Every reopening adds a node. If your strategy expands the lowest priority first,
+/// [`BestFirst`](crate::BestFirst) makes these calls for you, and also bounds the cost of reopening.
 ///
 /// ```
 /// use statewalk::heuristic::Zero;
@@ -70,11 +70,12 @@ pub struct SearchSpace<S, A, C> {
     pub(super) has_stale_paths: bool,
     /// The first node with the lowest estimate.
     pub(super) closest: Queued<C>,
-    pub(super) ties: Ties<C>,
+    pub(super) rounding: Rounding<C>,
     pub(super) batch_from: usize,
     batch_size: BatchSize<C>,
     /// The memory of the open list, and the number of nodes, when a node was last taken from it.
-    open_list: (usize, usize),
+    open_list_bytes: usize,
+    len_when_measured: usize,
     other_bytes: usize,
 }
 
@@ -237,15 +238,17 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchSpace<S, A, C> {
         monitor: &mut SearchMonitor<'_, S, A, C>,
     ) -> Result<Option<(L::Priority, Queued<C>)>, SearchError> {
         if monitor.is_measured() {
-            self.open_list = (open.bytes() + order_bytes, self.len());
+            (self.open_list_bytes, self.len_when_measured) =
+                (open.bytes() + order_bytes, self.len());
             monitor.report_size(self.open, self.len());
             // A start that is a goal is a solution under any limit.
             if self.len() > 1 {
-                monitor.update_memory(self.bytes() + self.open_list.0 + self.other_bytes)?;
+                monitor.update_memory(self.bytes() + self.open_list_bytes + self.other_bytes)?;
             }
         }
         loop {
-            if !open.prepare(|node| !self.is_closed(node))? {
+            let has_more_to_prepare = open.prepare(|node| !self.is_closed(node))?;
+            if !has_more_to_prepare {
                 match open.pop()? {
                     Some((_, stale)) if !self.close(stale.node) => {}
                     next => return Ok(next),
@@ -265,10 +268,11 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchSpace<S, A, C> {
         monitor: &SearchMonitor<'_, S, A, C>,
     ) {
         let size = self.batch_size.next(priority.approx_f64(), h);
-        let mut len = batch.len();
+        let first = batch.len();
         pop_ties(open, priority, size.max(monitor.thresholds().least_batch) - 1, batch);
-        batch[len..].iter().for_each(|tie| self.nodes.prefetch_node(tie.node));
-        for index in len..batch.len() {
+        batch[first..].iter().for_each(|tie| self.nodes.prefetch_node(tie.node));
+        let mut len = first;
+        for index in first..batch.len() {
             let tie = batch[index];
             self.nodes.prefetch_node(self.nodes.get(tie.node).parent());
             batch[len] = tie;
@@ -394,7 +398,8 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchSpace<S, A, C> {
         self.nodes.get(node).is_closed()
     }
 
-    /// The node with the best known path to `state`, if it has been seen.
+    /// The newest node of `state`, if it has been seen. After a limit has stopped the search, this may
+    /// have to scan all nodes.
     #[inline]
     pub fn find(&self, problem: &impl Problem<State = S>, state: &S) -> Option<NodeId> {
         self.nodes.node_of(problem, state)
@@ -453,7 +458,7 @@ impl<S, A, C: Cost> SearchSpace<S, A, C> {
     /// The memory it holds, with what its states [own](Problem::heap_bytes).
     #[inline]
     pub fn bytes(&self) -> usize {
-        // An ordinary buffer is left out, since an observer, who sees duplicates, changes its size.
+        // A small buffer is not counted. An observer makes it larger, and must not change the report.
         let is_large = self.pending.bytes() > MANY_CHILDREN * size_of::<Pending<S, A, C>>();
         self.nodes.bytes() + if is_large { self.pending.bytes() } else { 0 }
     }
@@ -476,9 +481,12 @@ impl<S, A, C: Cost> SearchSpace<S, A, C> {
     #[inline]
     pub(super) fn all_bytes(&self) -> usize {
         // A very wide expansion fills the open list before its memory is next reported.
-        let (list_bytes, len_then) = self.open_list;
-        let queued = self.nodes.len().saturating_sub(len_then).saturating_sub(MANY_CHILDREN);
-        self.bytes() + list_bytes + queued * size_of::<(C, Queued<C>)>() + self.other_bytes
+        let added = self.nodes.len().saturating_sub(self.len_when_measured);
+        let queued = added.saturating_sub(MANY_CHILDREN);
+        self.bytes()
+            + self.open_list_bytes
+            + queued * size_of::<(C, Queued<C>)>()
+            + self.other_bytes
     }
 }
 
@@ -507,10 +515,11 @@ impl<S, A, C: Cost> Default for SearchSpace<S, A, C> {
             reopened: 0,
             has_stale_paths: false,
             closest: Queued { node: 0, h: C::INFINITY },
-            ties: Ties::new(),
+            rounding: Rounding::new(),
             batch_from: usize::MAX,
             batch_size: BatchSize::new(),
-            open_list: (0, usize::MAX),
+            open_list_bytes: 0,
+            len_when_measured: usize::MAX,
             other_bytes: 0,
         }
     }

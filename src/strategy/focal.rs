@@ -72,7 +72,9 @@ impl<P: Problem, H: Heuristic<P>, G: Heuristic<P>> SearchStrategy<P> for Focal<H
         let mut search = BestFirst::with_open_list(problem, &self.heuristic, order, open, monitor)?;
         let result = search.run(monitor);
         // An inconsistent heuristic can let the lowest `g + h` fall again.
-        search.queue.open.bound.inspect(|&bound| monitor.report_lower_bound(bound));
+        if let Some(bound) = search.queue.open.bound {
+            monitor.report_lower_bound(bound);
+        }
         result
     }
 }
@@ -91,8 +93,9 @@ impl<P: Problem, G: Heuristic<P>> Order<P> for Preferring<'_, P, G> {
         &mut self,
         child: &mut Child<'_, P::State, P::Action, P::Cost>,
     ) -> Result<Option<Self::Priority>, SearchError> {
+        let is_repeat = self.repeats.is_repeat(child)?;
         let preference = match self.guide {
-            _ if self.repeats.is_repeat(child)? => P::Cost::INFINITY,
+            _ if is_repeat => P::Cost::INFINITY,
             Some(guide) => guide.estimate(self.problem, child.state()),
             None => child.h(),
         };
@@ -208,7 +211,7 @@ impl<C: Cost> OpenList<C> for FocalList<C> {
     }
 
     fn for_each(&self, each: &mut dyn FnMut(Queued<C>)) -> bool {
-        self.lowest.inspect(|&(_, lowest)| each(lowest));
+        self.lowest.iter().for_each(|&(_, lowest)| each(lowest));
         self.by_f.for_each(each)
     }
 }

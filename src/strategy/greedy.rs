@@ -2,7 +2,7 @@
 
 use crate::heuristic::Heuristic;
 use crate::problem::Problem;
-use crate::search::{Monitor, SearchResult, SearchStrategy};
+use crate::search::{Monitor, SearchResult, SearchStrategy, solve_untimed};
 use crate::space::{BestFirst, ByH};
 
 /// Greedy best-first search, which expands the lowest estimate first and never reopens a state.
@@ -37,5 +37,9 @@ impl<H> Greedy<H> {
 impl<P: Problem, H: Heuristic<P>> SearchStrategy<P> for Greedy<H> {
     fn run(&self, problem: &P, monitor: &mut Monitor<'_, P>) -> SearchResult<P> {
         BestFirst::search(problem, &self.heuristic, ByH, monitor)
+    }
+
+    fn solve(&self, problem: &P) -> SearchResult<P> {
+        solve_untimed(self, problem)
     }
 }

@@ -47,11 +47,15 @@ impl<P: Problem> Order<P> for Weighted {
         &mut self,
         child: &mut Child<'_, P::State, P::Action, P::Cost>,
     ) -> Result<Option<Self::Priority>, SearchError> {
-        Ok(Some(match self.repeats.is_repeat(child)? && self.weight > 1.0 {
-            false if self.weight == 1.0 => Priority::weighted(child.f(), Cost::ZERO, 1.0),
-            false => Priority::weighted(child.g(), child.h(), self.weight),
-            true => Priority::weighted(Cost::ZERO, child.f(), self.weight),
-        }))
+        let is_repeat = self.repeats.is_repeat(child)?;
+        let (plain, weighted) = if self.weight == 1.0 {
+            (child.f(), Cost::ZERO)
+        } else if is_repeat && self.weight > 1.0 {
+            (Cost::ZERO, child.f())
+        } else {
+            (child.g(), child.h())
+        };
+        Ok(Some(Priority::weighted(plain, weighted, self.weight)))
     }
 
     fn bytes(&self) -> usize {

@@ -6,8 +6,8 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use statewalk::heuristic::Zero;
 use statewalk::{
-    AStar, AnytimeAStar, BidirectionalAStar, CancelToken, IdaStar, Limits, Problem, Reversible,
-    SearchError, SearchStrategy, StopReason, UniformCost,
+    AStar, AnytimeAStar, BidirectionalAStar, CancelToken, Greedy, IdaStar, Limits, Problem,
+    Reversible, SearchError, SearchStrategy, StopReason, UniformCost,
 };
 
 use crate::graph::{Estimates, Graph};
@@ -59,6 +59,9 @@ fn an_overflow_in_a_later_part_never_makes_a_dearer_path_look_cheapest() {
         assert_eq!(strategy.solve(&with_direct((50.0, 0))), Err(SearchError::CostOverflow));
         assert_eq!(strategy.solve(&with_direct((1.5, 0))).unwrap().cost(), (1.5, 0));
     }
+    // Greedy search promises no cost, so it keeps its solution.
+    let graph = with_direct((50.0, 0)).estimating([(2, (0.5, 0))]);
+    assert_eq!(Greedy::new(Estimates).solve(&graph).unwrap().cost(), (50.0, 0));
 }
 
 /// A place on a line, which counts as the same state as its mirror image.

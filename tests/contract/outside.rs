@@ -6,9 +6,11 @@ use std::thread;
 use std::time::Duration;
 
 use statewalk::SearchError::{CostOverflow, InvalidCost, NoSolution, Stopped};
+use statewalk::heuristic::Zero;
+use statewalk::space::{Child, Order};
 use statewalk::{
-    Beam, CancelToken, Cost, Event, Limits, Monitor, Outcome, Problem, Search, SearchResult,
-    SearchStrategy, Solution, StopReason, UniformCost, problem,
+    Beam, BestFirst, CancelToken, Cost, Event, Limits, Monitor, Outcome, Problem, Progress, Search,
+    SearchError, SearchResult, SearchStrategy, Solution, StopReason, UniformCost, problem,
 };
 
 use crate::graph::{Estimates, Graph, GraphReport};
@@ -298,4 +300,35 @@ fn what_a_worker_drops_after_the_monitor_forgot_counts_again() {
         Err(NoSolution)
     });
     assert_eq!(report.result, Err(Stopped(StopReason::Cost)));
+}
+
+/// An order of a user's own, which takes the highest state first, counting down from a constant.
+struct HighestFirst(i64);
+
+impl Order<Graph> for HighestFirst {
+    type Priority = i64;
+
+    fn priority(
+        &mut self,
+        child: &mut Child<'_, usize, usize, i64>,
+    ) -> Result<Option<i64>, SearchError> {
+        Ok(Some(self.0 - *child.state() as i64))
+    }
+}
+
+#[test]
+fn an_order_of_ones_own_is_followed_and_a_negative_priority_is_refused() {
+    let graph = Graph::new([(0, 1, 1), (0, 2, 5), (1, 3, 1), (2, 3, 5)], 3);
+    let solve = |constant| {
+        let mut progress = Progress::new(&Limits::new(), i64::MAX);
+        let result = progress.run(|monitor| {
+            BestFirst::new(&graph, Zero, HighestFirst(constant), monitor)?.run(monitor)
+        });
+        progress.report(result)
+    };
+    let report = solve(3);
+    assert_eq!((report.result.unwrap().states(), report.lower_bound), (&[0, 2, 3][..], Some(1)));
+    assert!(
+        matches!(solve(1).result, Err(SearchError::Unsupported(why)) if why.contains("priority -1"))
+    );
 }

@@ -10,7 +10,11 @@ const LIMIT: u64 = 1000;
 fn expanded_by(work: impl FnOnce(&Graph, &mut Monitor<'_, Graph>)) -> u64 {
     let graph = Graph::chain(9 * LIMIT as usize);
     let mut progress = Progress::new(&Limits::new().expansions(LIMIT), i64::MAX);
-    progress.run(|monitor| Ok(work(&graph, monitor))).unwrap();
+    let part = |monitor: &mut Monitor<'_, Graph>| {
+        work(&graph, monitor);
+        Ok(())
+    };
+    progress.run(part).unwrap();
     progress.stats().expanded
 }
 

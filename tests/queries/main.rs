@@ -208,7 +208,7 @@ proptest! {
                 prop_assert_eq!(path.verify(&Network { goals: vec![node], ..graph.clone() }), Ok(()));
             }
         }
-        prop_assert!(paths.stats().expanded <= usize::from(NODES));
+        prop_assert!(paths.stats().expanded <= u64::from(NODES));
     }
 }
 

@@ -1,4 +1,4 @@
-//! Bidirectional A*: BAE* (Sadhukhan, 2013), or MM (Holte et al., 2016) where that would be unsafe.
+//! Bidirectional A*: BAE* (Sadhukhan, 2013), or MM (Holte et al., 2016) where BAE* could miss the optimum.
 
 use super::halves::{Backward, BackwardHeuristic};
 use crate::cost::{Cost, Incumbent};
@@ -60,14 +60,14 @@ where
     B: Heuristic<P::Reversed>,
 {
     fn run(&self, problem: &P, monitor: &mut Monitor<'_, P>) -> SearchResult<P> {
-        let (reversed, behind) = (Backward::new(problem), BackwardHeuristic(&self.backward));
+        let (reversed, from_start) = (Backward::new(problem), BackwardHeuristic(&self.backward));
         self.forward.check(problem)?;
-        behind.check(&reversed)?;
+        from_start.check(&reversed)?;
         let is_consistent = self.forward.is_consistent() && self.backward.is_consistent();
-        let order = Towards::new(&reversed, &behind, is_consistent);
+        let order = Towards::new(&reversed, &from_start, is_consistent);
         let mut forward = BestFirst::empty(problem, &self.forward, order);
         let order = Towards::new(problem, &self.forward, is_consistent);
-        let mut backward = BestFirst::empty(&reversed, &behind, order);
+        let mut backward = BestFirst::empty(&reversed, &from_start, order);
 
         let meeting = meet(&mut forward, &mut backward, monitor)
             .map_err(|error| forward.fail(error, monitor))?;
@@ -143,7 +143,7 @@ fn visit<
     monitor: &mut Monitor<'_, P>,
 ) -> Result<bool, SearchError> {
     let Some(node) = *next else { return Ok(true) };
-    // An overflow need not be noted: before a half runs out of nodes it walks the whole path.
+    // If the sum overflows, one half will later meet that overflow in a step, and report it there.
     let (state, g) = (half.state(node), half.space.g(node.node));
     if let Some(opposite) = other.space.find(other.problem, state)
         && let Some(cost) = g.try_add(other.space.g(opposite))
@@ -196,14 +196,14 @@ fn pop<
 /// The order of one half, which knows the problem and the heuristic of the other.
 struct Towards<'a, Q: Problem, G> {
     opposite: &'a Q,
-    behind: &'a G,
+    opposite_heuristic: &'a G,
     is_consistent: bool,
     incumbent: Incumbent<Q::Cost>,
 }
 
 impl<'a, Q: Problem, G> Towards<'a, Q, G> {
-    fn new(opposite: &'a Q, behind: &'a G, is_consistent: bool) -> Self {
-        Self { opposite, behind, is_consistent, incumbent: Incumbent::NONE }
+    fn new(opposite: &'a Q, opposite_heuristic: &'a G, is_consistent: bool) -> Self {
+        Self { opposite, opposite_heuristic, is_consistent, incumbent: Incumbent::NONE }
     }
 }
 
@@ -218,16 +218,16 @@ impl<P: Problem, Q: Problem<State = P::State, Cost = P::Cost>, G: Heuristic<Q>> 
         &mut self,
         child: &mut Child<'_, P::State, P::Action, P::Cost>,
     ) -> Result<Option<Self::Priority>, SearchError> {
-        let behind = self.behind.estimate(self.opposite, child.state());
-        if !behind.is_valid() {
+        let way_back = self.opposite_heuristic.estimate(self.opposite, child.state());
+        if !way_back.is_valid() {
             return Err(SearchError::InvalidCost);
         }
-        if behind >= Cost::INFINITY || !self.incumbent.is_beaten_by(child.f()) {
+        if way_back >= Cost::INFINITY || !self.incumbent.is_beaten_by(child.f()) {
             child.prune();
             return Ok(None);
         }
         Ok(Some(match self.is_consistent {
-            true => Priority::with_error(child.g(), child.h(), behind),
+            true => Priority::with_error(child.g(), child.h(), way_back),
             false => Priority::to_the_middle(child.g(), child.h()),
         }))
     }

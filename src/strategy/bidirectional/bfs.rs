@@ -107,7 +107,7 @@ impl BidirectionalBfs {
             }
             half.space.pending.iter().for_each(|child| other.prefetch(opposite, child.key));
             let (bound, sums) = (monitor.cost_bound(), monitor.rounded_sums());
-            // An overflow need not be noted: before a half runs out of nodes it walks the whole path.
+            // If the sum overflows, one half will later meet that overflow in a step, and report it there.
             meeting = half.relax(monitor, |_, state, g| {
                 let Some(rest) = other.find(opposite, state).map(|node| other.g(node)) else {
                     return false;

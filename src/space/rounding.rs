@@ -11,14 +11,14 @@ use crate::cost::{Cost, is_scalar, lower};
 /// One step rounds `g`, the estimate, and `g + h` on either side.
 const SUMS_IN_A_STEP: u32 = 2;
 
-pub(super) struct Ties<C> {
+pub(super) struct Rounding<C> {
     /// The value of `g + h` that was last handed down.
     inherited: C,
     /// Whether `g + h` has really fallen along a step, which shows an inconsistent heuristic.
     has_fallen: bool,
 }
 
-impl<C: Cost> Ties<C> {
+impl<C: Cost> Rounding<C> {
     #[inline]
     pub(super) fn new() -> Self {
         Self { inherited: C::INFINITY, has_fallen: false }
@@ -34,6 +34,7 @@ impl<C: Cost> Ties<C> {
         // The errors of many steps may have moved the parent's own value away from the inherited one.
         let is_same_level = !self.inherited.is_below(parent_f, rounded_sums);
         self.inherited = if is_same_level { lower(self.inherited, parent_f) } else { parent_f };
+        // Ties come at random, so `&` saves a branch that could not be predicted.
         let is_tie = !parent_f.is_below(f, SUMS_IN_A_STEP) & !f.is_below(parent_f, SUMS_IN_A_STEP);
         if is_tie { self.inherited } else { f }
     }
