@@ -2,7 +2,7 @@
 
 use crate::heuristic::Heuristic;
 use crate::problem::Problem;
-use crate::search::{Monitor, SearchResult, SearchStrategy};
+use crate::search::{Monitor, SearchResult, SearchStrategy, solve_untimed};
 use crate::space::{BestFirst, ByH};
 
 /// Greedy best-first search, which expands the lowest estimate first and never reopens a state.
@@ -19,6 +19,7 @@ use crate::space::{BestFirst, ByH};
 /// Greedy::new(Manhattan).solve(&puzzle)?.verify(&puzzle)?;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
+#[doc(alias("GBFS", "GreedyBestFirst"))]
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[must_use]
 // The compiler quotes the next line to one who calls `solve` with a bare closure.
@@ -36,5 +37,9 @@ impl<H> Greedy<H> {
 impl<P: Problem, H: Heuristic<P>> SearchStrategy<P> for Greedy<H> {
     fn run(&self, problem: &P, monitor: &mut Monitor<'_, P>) -> SearchResult<P> {
         BestFirst::search(problem, &self.heuristic, ByH, monitor)
+    }
+
+    fn solve(&self, problem: &P) -> SearchResult<P> {
+        solve_untimed(self, problem)
     }
 }
