@@ -268,6 +268,8 @@ impl<T> Buffer<T> {
         most: usize,
     ) -> Result<(), StopReason> {
         for _ in 0..most.min(items.len()) {
+            // The later items may still be in another core's cache.
+            super::prefetch_address(items.as_slice().as_ptr().wrapping_add(most));
             // SAFETY: there is a next item. It is forgotten below if its copy is kept, and a
             // `MaybeUninit` that is not kept drops nothing, so the item has one owner.
             self.block

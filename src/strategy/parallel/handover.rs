@@ -1,6 +1,7 @@
 //! A graph search that runs on one thread until it is wide, and is then handed over to partitions.
 
 use std::iter;
+use std::sync::Mutex;
 
 use super::rounds::{Slot, run_rounds};
 use crate::cost::Cost;
@@ -82,8 +83,23 @@ where
         );
     }
 
+    let result = conclude(problem, paused, &partitions, ending.map(|()| all.last.goal), monitor);
+    // Dropping the states can take as long as many rounds.
+    let left = Mutex::new(partitions);
+    let drop_one = || drop(left.lock().ok().and_then(|mut left| left.pop()));
+    threads::run(count, 0, drop_one, |_| drop_one());
+    result
+}
+
+/// Gives the path to the goal that the rounds ended with, or else reports the closest path.
+fn conclude<P: Problem>(
+    problem: &P,
+    paused: &impl Pausable<P>,
+    partitions: &[impl Partition<P>],
+    ending: Result<Option<(P::Cost, Address)>, SearchError>,
+    monitor: &mut Monitor<'_, P>,
+) -> SearchResult<P> {
     let ancestry = |mut next: Address| {
-        let partitions = &partitions;
         iter::from_fn(move || {
             let state;
             (state, next) = partitions.get(usize::from(next.partition))?.step(next.node);
@@ -97,13 +113,13 @@ where
         let path = path.and_then(|path| replay(problem, path, states.into_iter().rev()));
         path.unwrap_or_else(|| Err(lost_step()))
     };
-    let error = match (ending, all.last.goal) {
+    let error = match ending {
         // A successor function that fails while the path is replayed has cancelled the search.
-        (Ok(()), Some((_, goal))) => {
+        Ok(Some((_, goal))) => {
             return path_to(goal).map_err(|error| monitor.check().err().unwrap_or(error));
         }
-        (Ok(()), None) => monitor.exhausted(),
-        (Err(error), _) => error,
+        Ok(None) => monitor.exhausted(),
+        Err(error) => error,
     };
 
     let earlier = paused.space().note_failure(problem, &error, monitor);
@@ -113,6 +129,7 @@ where
         Some((_, closest)) => {
             let step = size_of::<(P::State, P::Action, P::Cost)>();
             let bytes: usize = ancestry(closest).map(|it| step + problem.heap_bytes(it)).sum();
+            let count = partitions.len();
             let room = |limit| partitions[0].nodes().room_for_path(limit / count) * count;
             let fits = monitor.memory_limit().is_none_or(|limit| bytes <= room(limit));
             fits.then(|| path_to(closest).ok()).flatten()

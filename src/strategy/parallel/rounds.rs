@@ -110,12 +110,15 @@ fn run_narrow_rounds<P: Problem, T: Partition<P>>(
     };
     let mut received = Vec::from_iter(slots.iter_mut().map(gather));
     let mut sent = Vec::from_iter(slots.iter().map(|_| Vec::new()));
+    let mut has_open = vec![true; slots.len()];
     while all.last.work < wide {
         let mut merged = Status::IDLE;
-        for (slot, messages) in slots.iter_mut().zip(&mut received) {
-            let Slot { partition, fork, status, .. } = slot;
+        for (index, (messages, has_open)) in received.iter_mut().zip(&mut has_open).enumerate() {
+            if messages.is_empty() && !*has_open {
+                continue;
+            }
+            let Slot { partition, fork, status, .. } = &mut *slots[index];
             let own = match status {
-                _ if messages.is_empty() && partition.nodes().open_len() == 0 => continue,
                 Ok(old) if messages.is_empty() && all.last.first < old.first => {
                     Status { work: 1, ..*old }
                 }
@@ -124,6 +127,7 @@ fn run_narrow_rounds<P: Problem, T: Partition<P>>(
                     partition.expand(&mut sent, all, monitor)
                 })?,
             };
+            *has_open = partition.nodes().open_len() > 0;
             (*status, merged) = (Ok(own), merged.merge(own));
         }
         if !all.advance(merged) {
