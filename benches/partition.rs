@@ -1,6 +1,6 @@
 //! Threads against one thread, and what a search over many partitions would meet.
 //!
-//! `cargo bench --all-features --bench partition -- [ida] [astar] [bfs] [small] [narrow] [busy] [ranks] [deep]`
+//! `cargo bench --all-features --bench partition -- [ida] [astar] [bfs] [small] [narrow] [busy] [ranks]`
 
 #[path = "../tests/support/ranks.rs"]
 mod ranks;
@@ -15,8 +15,8 @@ use statewalk::heuristic::Zero;
 use statewalk::npuzzle::{Board, Goal, Manhattan, Move, NPuzzle, RandomBoards};
 use statewalk::partition::{DistributedAStar, DistributedBfs};
 use statewalk::{
-    AStar, Bfs, DiskBfs, Encode, Event, IdaStar, Limits, ParallelAStar, ParallelBfs,
-    ParallelIdaStar, Problem, Search, SearchStrategy,
+    AStar, Bfs, Event, IdaStar, ParallelAStar, ParallelBfs, ParallelIdaStar, Problem, Search,
+    SearchStrategy,
 };
 
 const ROUNDS: usize = 5;
@@ -110,61 +110,6 @@ fn on_a_busy_machine(work: impl FnOnce() + Send) {
             scope.spawn(move || while !work.is_finished() {});
         }
     });
-}
-
-/// A directed graph with 16 states at each depth. Each has a step onward and a step far back.
-struct Deep {
-    depth: u64,
-}
-
-impl Problem for Deep {
-    type State = u64;
-    type Action = ();
-    type Cost = u32;
-
-    fn starts(&self) -> Vec<u64> {
-        (0..16).collect()
-    }
-
-    fn is_goal(&self, _: &u64) -> bool {
-        false
-    }
-
-    fn successors(&self, &state: &u64, mut emit: impl FnMut((), u64, u32)) {
-        emit((), (state + 16) % (16 * self.depth), 1);
-        emit((), state / 2, 1);
-    }
-}
-
-impl Encode for Deep {
-    fn name(&self) -> String {
-        format!("{} layers", self.depth)
-    }
-
-    fn encoded_len(&self) -> usize {
-        8
-    }
-
-    fn encode(&self, state: &u64, bytes: &mut [u8]) {
-        bytes.copy_from_slice(&state.to_le_bytes());
-    }
-
-    fn decode(&self, bytes: &[u8]) -> u64 {
-        u64::from_le_bytes(bytes.try_into().expect("eight bytes"))
-    }
-}
-
-/// Prints how the time of a count on disk grows with the depth of a narrow graph.
-fn deepen() {
-    let mut last = None;
-    for depth in [300, 3_000, 30_000] {
-        let (folder, began) = (tempfile::tempdir().expect("a folder"), Instant::now());
-        let counts = DiskBfs::new(folder.path()).count(&Deep { depth }, Limits::new(), |_, _| {});
-        let time = began.elapsed();
-        assert_eq!(counts, Ok(vec![16; depth as usize]));
-        let growth = last.replace(time).map(|last| format!("{:.1}x", time.div_duration_f64(last)));
-        println!("DiskBfs, {depth:6} layers   {time:9.1?} {}", growth.unwrap_or_default());
-    }
 }
 
 /// Prints the median times of two strategies, which take turns.
@@ -269,9 +214,6 @@ fn main() {
     }
     if wants("busy") {
         on_a_busy_machine(|| narrow(", busy"));
-    }
-    if wants("deep") {
-        deepen();
     }
     if wants("ranks") {
         let expanded = |puzzle| Search::new(puzzle).run(a_stars[0]).stats.expanded;

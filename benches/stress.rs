@@ -1,6 +1,6 @@
 //! How the engine holds up at scale, on awkward problems and against its limits.
 //!
-//! `cargo bench --bench stress -- [scale|shapes|memory|time|growth]...` prints a Markdown table for each.
+//! `cargo bench --features disk --bench stress -- [scale|shapes|memory|time|growth]...` prints a Markdown table for each.
 
 mod support;
 
@@ -10,11 +10,12 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use statewalk::grid::Grid;
+use statewalk::heuristic::Zero;
 use statewalk::npuzzle::{Goal, Manhattan, NPuzzle, RandomBoards};
 use statewalk::{
     AStar, Beam, Bfs, BidirectionalAStar, BidirectionalBfs, CancelToken, Dfs, Greedy, IdaStar,
     Limits, Monitor, Problem, Search, SearchResult, SearchStrategy, Stats, StopReason, UniformCost,
-    problem,
+    cheapest_solutions, problem,
 };
 use support::process;
 
@@ -220,6 +221,63 @@ fn print_growth(title: &str, size: u32, work: impl Fn(u32) -> Duration) {
     println!("| {title} | {size} | {small:.2} ms | {large:.2} ms | {:.1} |", large / small);
 }
 
+/// A directed graph with 16 states at each depth. Each has a step onward and a step far back.
+#[cfg(feature = "disk")]
+struct Deep {
+    depth: u64,
+}
+
+#[cfg(feature = "disk")]
+impl Problem for Deep {
+    type State = u64;
+    type Action = ();
+    type Cost = u32;
+
+    fn starts(&self) -> Vec<u64> {
+        (0..16).collect()
+    }
+
+    fn is_goal(&self, _: &u64) -> bool {
+        false
+    }
+
+    fn successors(&self, &state: &u64, mut emit: impl FnMut((), u64, u32)) {
+        emit((), (state + 16) % (16 * self.depth), 1);
+        emit((), state / 2, 1);
+    }
+}
+
+#[cfg(feature = "disk")]
+impl statewalk::Encode for Deep {
+    fn name(&self) -> String {
+        format!("{} layers", self.depth)
+    }
+
+    fn encoded_len(&self) -> usize {
+        8
+    }
+
+    fn encode(&self, state: &u64, bytes: &mut [u8]) {
+        bytes.copy_from_slice(&state.to_le_bytes());
+    }
+
+    fn decode(&self, bytes: &[u8]) -> u64 {
+        u64::from_le_bytes(bytes.try_into().expect("eight bytes"))
+    }
+}
+
+/// The time to list all `count` solutions of a graph that starts at 0.
+fn list<I: IntoIterator<Item = (u32, u64)>>(
+    count: u32,
+    steps: impl Fn(&u32) -> I,
+    is_goal: impl Fn(&u32) -> bool,
+) -> Duration {
+    let (graph, began) = (problem::from_edges(0, steps, is_goal), Instant::now());
+    let solutions = cheapest_solutions(&graph, Zero, Limits::new());
+    assert_eq!(solutions.filter(Result::is_ok).count(), count as usize);
+    began.elapsed()
+}
+
 fn growth() {
     println!("| Work | Size | Time | Time at ten times the size | Ratio |\n|---|---|---|---|---|");
     print_growth("`Grid::waypoints` of a staircase, by its cells", 1000, |cells| {
@@ -227,6 +285,35 @@ fn growth() {
         let stairs = Vec::from_iter((0..cells).map(|step| (step.div_ceil(2), step / 2)));
         let began = Instant::now();
         assert_eq!(grid.waypoints(&stairs).unwrap().len(), 2);
+        began.elapsed()
+    });
+    print_growth(
+        "`cheapest_solutions`, a path with a one-way triangle at each cell",
+        10_000,
+        |len| {
+            let steps = |&at: &u32| match at % 3 {
+                0 => vec![(at + 3, 1), (at + 1, 1)],
+                1 => vec![(at + 1, 1)],
+                _ => vec![(at - 2, 1)],
+            };
+            list(1, steps, |&at| at == 3 * len)
+        },
+    );
+    print_growth("`cheapest_solutions`, a path beside a lane that leads back", 10_000, |len| {
+        let steps = |&at: &u32| match at % 2 {
+            0 => [(at + 2, 1), (at + 1, 1)],
+            _ => [(at.saturating_sub(2).max(1), 1), (at - 1, 1)],
+        };
+        list(1, steps, |&at| at == 2 * len)
+    });
+    print_growth("`cheapest_solutions`, goals next to the start", 10_000, |goals| {
+        list(goals, |_| (1..=goals).map(|goal| (goal, goal.into())), |&at| at > 0)
+    });
+    #[cfg(feature = "disk")]
+    print_growth("Directed `DiskBfs`, by layers of 16 states", 300, |depth| {
+        let (folder, began) = (tempfile::tempdir().expect("a folder"), Instant::now());
+        let (search, deep) = (statewalk::DiskBfs::new(folder.path()), Deep { depth: depth.into() });
+        assert_eq!(search.count(&deep, Limits::new(), |_, _| {}), Ok(vec![16; depth as usize]));
         began.elapsed()
     });
 }

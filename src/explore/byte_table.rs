@@ -2,6 +2,7 @@
 
 use std::mem;
 
+use super::owners::Owners;
 use crate::bits::{mask, ones};
 use crate::cost::Cost;
 use crate::error::SearchError;
@@ -18,6 +19,7 @@ pub(super) struct ByteTable<C> {
     codes: Block<u8>,
     /// In the order they were met, after infinity for the states that were not.
     distances: [C; 256],
+    owners: Owners,
 }
 
 impl<C: Cost> ByteTable<C> {
@@ -27,9 +29,16 @@ impl<C: Cost> ByteTable<C> {
         monitor: &mut Monitor<'_, P>,
     ) -> Result<Option<Self>, SearchError> {
         let Some(count) = problem.state_count() else { return Ok(None) };
-        monitor.report_memory(count)?;
-        let (mut codes, mut queue) = (Block::zeroed(count)?, Queue::new(count));
+        let bytes = count.saturating_add(Owners::bytes_for(count));
+        monitor.report_memory(bytes)?;
+        let (mut codes, mut queue) = (Block::zeroed(count)?, Queue::new(bytes));
+        let mut owners = Owners::new(count)?;
+        let claim = |owners: &mut Owners, state: &P::State| match problem.state_index(state) {
+            index if index < count && owners.claim(index, state) => Ok(()),
+            index => Err(bad_index(index, count)),
+        };
         for start in problem.starts() {
+            claim(&mut owners, &start)?;
             queue.offer(problem, &mut codes, start, C::ZERO);
         }
         let mut children = Vec::new();
@@ -42,13 +51,16 @@ impl<C: Cost> ByteTable<C> {
                 {
                     if !queue.has_stale || usize::from(codes[problem.state_index(state)]) == code {
                         monitor.expand(problem, state, g, None, |_, child, g| {
-                            codes.prefetch(problem.state_index(&child));
+                            let index = problem.state_index(&child);
+                            codes.prefetch(index);
+                            owners.prefetch(index);
                             children.push((child, g));
                         })?;
                     }
                 }
                 // Each may be queued too.
                 monitor.report_memory(queue.bytes + 2 * size_of_val(&children[..]))?;
+                children.iter().try_for_each(|(child, _)| claim(&mut owners, child))?;
                 queue.offer_all(problem, &mut codes, &children);
                 children.clear();
             }
@@ -57,15 +69,17 @@ impl<C: Cost> ByteTable<C> {
             queue.bytes -= mem::replace(&mut queue.spare, bucket).bytes();
         }
         match queue.halt {
-            None => Ok(Some(Self { codes, distances: queue.distances })),
+            None => Ok(Some(Self { codes, distances: queue.distances, owners: owners.finish() })),
             Some(Halt::TooManyDistances) => Ok(None),
             Some(Halt::Failed(error)) => Err(error),
         }
     }
 
     #[inline]
-    pub(super) fn get(&self, index: usize) -> Option<C> {
-        self.codes.get(index).map(|&code| self.distances[usize::from(code)])
+    pub(super) fn get<P: Problem>(&self, problem: &P, state: &P::State) -> Option<C> {
+        let index = problem.state_index(state);
+        let code = self.codes.get(index).filter(|_| self.owners.allows(index, state))?;
+        Some(self.distances[usize::from(*code)])
     }
 
     pub(super) fn bytes(&self) -> usize {
@@ -116,10 +130,8 @@ impl<S: Clone, C: Cost> Queue<S, C> {
         children: &[(S, C)],
     ) {
         for children in children.chunks(u64::BITS as usize) {
-            let known = |state| {
-                codes.get(problem.state_index(state)).map(|&code| self.distances[usize::from(code)])
-            };
-            let gains = mask(children, |(state, g)| known(state).is_none_or(|it| *g < it));
+            let known = |state| self.distances[usize::from(codes[problem.state_index(state)])];
+            let gains = mask(children, |(state, g)| *g < known(state));
             for (state, g) in ones(gains).map(|index| children[index].clone()) {
                 self.offer(problem, codes, state, g);
             }
@@ -129,10 +141,7 @@ impl<S: Clone, C: Cost> Queue<S, C> {
     /// Queues `state` if `g` is below its distance so far.
     #[inline]
     fn offer(&mut self, problem: &impl Problem<State = S>, codes: &mut [u8], state: S, g: C) {
-        let index = problem.state_index(&state);
-        let Some(code) = codes.get_mut(index) else {
-            return self.fail(bad_index(index, codes.len()));
-        };
+        let code = &mut codes[problem.state_index(&state)];
         if g < self.distances[usize::from(*code)]
             && (g == self.distances[usize::from(self.last_code)] || self.find_code(g))
         {

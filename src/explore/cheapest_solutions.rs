@@ -1,38 +1,40 @@
 //! The cheapest solutions in order, by Yen's method run backwards.
 //!
 //! The solutions not yet listed are split into branches. A branch is those that end as a listed
-//! solution does, but come to that ending by another edge. Listing a branch's cheapest splits the
-//! rest again. One A* search explores the graph for all of them, and its path costs are the exact
-//! heuristic for a search back from the ending. So most branches are never searched at all.
+//! solution does, but come to that ending by one other edge. Listing a branch's cheapest splits the
+//! rest again. One A* search explores the graph for all of them. Its path to a branch's edge usually
+//! avoids the ending, and is then the answer. Otherwise its path costs are the heuristic for a short
+//! search back from that edge.
 
 use std::fmt;
-use std::iter::{self, FusedIterator};
+use std::iter::FusedIterator;
 
-use rustc_hash::FxHashSet;
-
-use super::explored_graph::{EdgeId, ExploredGraph, NONE, SINK, SOURCE, VertexId};
-use crate::cost::{Cost, lower};
+use super::endings::{EndingId, Endings};
+use super::explored_graph::{EdgeId, ExploredGraph, NONE, SOURCE, VertexId};
+use super::replayer::Replayer;
+use crate::cost::Cost;
 use crate::error::{SearchError, StopReason};
 use crate::heuristic::{self, Heuristic};
 use crate::open::{DefaultOpenList, OpenList, Queued};
+use crate::platform::Block;
 use crate::problem::{self, Problem};
 use crate::search::{Limits, Monitor, Progress, SearchMonitor, SearchResult, Stats};
-use crate::solution::Solution;
 use crate::space::{BestFirst, ByF};
 
 /// Lists the solutions that repeat no state, cheapest first, given an admissible heuristic such as
 /// [`Zero`](crate::heuristic::Zero).
 ///
 /// Each is found only when it is asked for, so the space may be infinite. The first takes one A*
-/// search, which keeps every edge. For later ones it goes on as needed, by a quarter at a time, and
-/// at worst searches those edges once for each step of the last solution.
+/// search, which keeps every edge. For later ones it goes on as needed, by a quarter at a time.
+/// Most take time in proportion to their length, but at worst one searches those edges for each edge
+/// into the last solution. Each is replayed with `successors`, since equal states may differ by a
+/// symmetry.
 ///
 /// A solution ends at the first goal it meets, and parallel edges make different solutions. `limits`
 /// hold for all together, and the time between them does not count.
 ///
 /// The iterator is empty if there is no solution. An error is the last item: a limit or
-/// `InvalidCost` as soon as it is met, or `CostOverflow` after all the other solutions if a path was
-/// dropped. Where only a later part of a tuple overflowed, others may then be missing or out of order.
+/// `InvalidCost` as soon as it is met, or `CostOverflow` once a path that overflowed could be next.
 ///
 /// ```
 /// use statewalk::{Limits, cheapest_solutions, heuristic, problem};
@@ -55,9 +57,12 @@ pub fn cheapest_solutions<P: Problem, H: Heuristic<P>>(
     let yen = (!problem.is_known_unsolvable()).then(|| Yen {
         graph: ExploredGraph::new(problem, heuristic),
         limits,
-        branches: vec![Branch { vertex: SINK, cost: P::Cost::ZERO, onward: None }],
-        taken: FxHashSet::default(),
+        endings: Endings::new(),
+        branches: Block::new(),
         open: DefaultOpenList::new(),
+        last: (0, Block::new()),
+        replayer: Replayer::new(),
+        wasted: Some(0),
     });
     CheapestSolutions { progress, yen }
 }
@@ -115,38 +120,53 @@ impl<P: Problem, H> fmt::Debug for CheapestSolutions<'_, P, H> {
 struct Yen<'a, P: Problem, H> {
     graph: ExploredGraph<'a, P, H>,
     limits: Limits,
-    /// A tree of the listed solutions' endings. Its root is the sink alone.
-    branches: Vec<Branch<P::Cost>>,
-    /// The edges by which listed solutions come to the ending of a branch.
-    taken: FxHashSet<(BranchId, EdgeId)>,
+    endings: Endings<P::Cost>,
+    branches: Block<Branch>,
     /// The branches that may have a solution within the graph's horizon, by a lower bound on it.
     open: DefaultOpenList<P::Cost>,
+    /// The last solution, until the next is asked for: an ending, and the edges back from there.
+    last: (EndingId, Block<EdgeId>),
+    replayer: Replayer<P>,
+    /// The work of the searches that listed nothing, until the graph's useless edges are marked.
+    wasted: Option<usize>,
 }
 
-type BranchId = u32;
-
-struct Branch<C> {
-    /// Where its ending begins, and what that costs.
-    vertex: VertexId,
-    cost: C,
-    /// The ending's first edge, and the branch that has the rest of it.
-    onward: Option<(EdgeId, BranchId)>,
+/// The solutions that come to an ending by an edge.
+#[derive(Clone, Copy)]
+struct Branch {
+    ending: EndingId,
+    edge: EdgeId,
+    /// Whether the branch for the next edge into the same ending has been queued.
+    has_sibling: bool,
 }
 
-/// From [`NONE`] by one step for the whole ending of a branch, and then back to the source.
-type BackwardPath<C> = Solution<VertexId, EdgeId, C>;
+/// The cost of a branch's cheapest solution, and its edges from the ending back to a vertex whose
+/// own cheapest path is the rest.
+type Detour<C> = (C, Vec<EdgeId>);
 
 impl<P: Problem, H: Heuristic<P>> Yen<'_, P, H> {
     fn next(&mut self, monitor: &mut Monitor<'_, P>) -> SearchResult<P> {
+        self.split(monitor)?;
         loop {
-            while let Some((bound, Queued { node: branch, .. })) = self.open.pop()? {
-                match self.search_aside(branch, monitor)? {
-                    Some(path) if bound < path.cost() => self.push(branch, path.cost())?,
-                    Some(path) if self.graph.least_overflow < path.cost() => {
-                        return Err(SearchError::CostOverflow);
-                    }
-                    Some(path) => return self.list(branch, &path),
+            while let Some((bound, Queued { node: id, .. })) = self.open.pop()? {
+                let branch @ Branch { ending, edge, has_sibling } = self.branches[id as usize];
+                if !has_sibling {
+                    self.branches[id as usize].has_sibling = true;
+                    let sibling = self.graph.edges_from(edge).nth(1).unwrap_or(NONE);
+                    self.add_branch(ending, sibling, monitor)?;
+                }
+                let (detour, work) = self.find_detour(branch, bound, monitor)?;
+                match detour {
+                    Some((cost, _)) if bound < cost => self.push(id, cost)?,
+                    Some(detour) => return self.list(ending, detour, monitor),
                     None => {}
+                }
+                // Finding the useless edges takes about as long as this much searching.
+                self.wasted = self.wasted.map(|wasted| wasted + work);
+                if self.wasted > Some(self.graph.edge_count() + self.endings.len()) {
+                    self.graph.mark_useless_edges(self.bytes(), monitor)?;
+                    self.wasted = None;
+                    self.requeue(monitor)?;
                 }
             }
             if self.graph.is_whole {
@@ -157,104 +177,167 @@ impl<P: Problem, H: Heuristic<P>> Yen<'_, P, H> {
                     error => error,
                 });
             }
-            // Any branch may gain by a new edge, so the graph grows enough to repay a look at all.
-            self.graph.grow(self.branches.len() + self.graph.len() / 4, self.bytes(), monitor)?;
-            (0..self.branches.len() as BranchId).try_for_each(|branch| self.reconsider(branch))?;
+            self.replayer.clear();
+            // Any ending may gain by a new edge, so the graph grows enough to repay a look at all.
+            self.graph.grow(self.endings.len() + self.graph.len() / 4, self.bytes(), monitor)?;
+            self.endings.update(&self.graph)?;
+            self.wasted = Some(0);
+            self.requeue(monitor)?;
         }
     }
 
-    /// Searches in the time and memory that are left. Its steps are no expansions of the problem.
-    fn search_aside(
+    /// The cheapest solution of `branch`, if that is within the horizon, and the work that it took.
+    /// A search gets the time and memory that are left. Its steps are no expansions of the problem.
+    fn find_detour(
         &mut self,
-        branch: BranchId,
+        branch: Branch,
+        bound: P::Cost,
         monitor: &mut Monitor<'_, P>,
-    ) -> Result<Option<BackwardPath<P::Cost>>, SearchError> {
+    ) -> Result<(Option<Detour<P::Cost>>, usize), SearchError> {
+        monitor.check()?;
+        let from = self.graph.edge(branch.edge).from;
+        if self.is_clear(from, branch.ending) {
+            return Ok((Some((bound, vec![branch.edge])), 1));
+        } else if self.endings.contains(&self.graph, branch.ending, from) {
+            return Ok((None, 1));
+        }
         let held = self.graph.bytes() + self.bytes();
         let limits = self.limits.clone().expansions(u64::MAX);
         let limits = monitor.time_left().into_iter().fold(limits, Limits::time);
         let room = monitor.memory_limit().map(|limit| limit.saturating_sub(held));
         let mut progress =
             Progress::new(&room.into_iter().fold(limits, Limits::memory), P::Cost::INFINITY);
-        let (found, end) =
-            progress.run(|monitor| Ok((self.search(branch, monitor)?, monitor.exhausted())))?;
+        let (found, end) = progress.run(|monitor| {
+            let found = self.search(branch, monitor)?;
+            monitor.check_overflow(found.as_ref().map_or(P::Cost::INFINITY, |it| it.0))?;
+            Ok((found, monitor.exhausted()))
+        })?;
         self.graph.has_overflowed |= end == SearchError::CostOverflow;
         monitor.report_memory(held + progress.stats().peak_bytes as usize)?;
-        Ok(found)
+        Ok((found, progress.stats().generated as usize))
     }
 
-    /// A* for the cheapest solution of `branch`, if that is within the horizon.
+    /// Whether it is certain that the cheapest path to `vertex` avoids `ending`.
+    fn is_clear(&self, vertex: VertexId, ending: EndingId) -> bool {
+        vertex == SOURCE || self.graph.precedes(vertex, self.endings.get(ending).earliest)
+    }
+
+    /// A* from [`NONE`], by one step for the ending and the edge of `branch`, back to a clear vertex.
     fn search(
         &self,
-        branch: BranchId,
+        Branch { ending, edge, .. }: Branch,
         monitor: &mut SearchMonitor<'_, VertexId, EdgeId, P::Cost>,
-    ) -> Result<Option<BackwardPath<P::Cost>>, SearchError> {
-        let (graph, &Branch { vertex: fork, cost, .. }) = (&self.graph, self.branch(branch));
-        let ending = &FxHashSet::from_iter(self.ending(branch).map(|rest| rest.vertex));
+    ) -> Result<Option<Detour<P::Cost>>, SearchError> {
+        let graph = &self.graph;
+        let cost = graph.edge(edge).cost.add_or_bound(self.endings.get(ending).cost);
         let steps = |&vertex: &VertexId| {
-            let is_free =
-                move |&edge: &EdgeId| vertex != fork || !self.taken.contains(&(branch, edge));
-            let edges = graph.edges_into(vertex).filter(is_free);
-            let steps = edges.map(|id| (id, graph.edge(id).from, graph.edge(id).cost));
-            let steps = steps.filter(|(_, from, _)| !ending.contains(from));
-            steps.chain((vertex == NONE).then_some((NONE, fork, cost)))
+            let steps =
+                graph.edges_into(vertex).map(|id| (id, graph.edge(id).from, graph.edge(id).cost));
+            let steps = steps.filter(|&(_, from, _)| !self.endings.contains(graph, ending, from));
+            steps.chain((vertex == NONE).then_some((edge, graph.edge(edge).from, cost)))
         };
-        let problem = &problem::from_fn(NONE, steps, |&vertex| vertex == SOURCE);
+        let is_goal = |&vertex: &VertexId| vertex != NONE && self.is_clear(vertex, ending);
+        let problem = &problem::from_fn(NONE, steps, is_goal);
         let heuristic = &heuristic::from_fn(|_, &vertex: &VertexId| graph.g(vertex));
 
         let mut search = BestFirst::new(problem, heuristic, ByF, monitor)?;
-        while let Some(next) = search.pop(monitor)?
-            && !graph.horizon.improves_on(next.priority)
-        {
-            if problem.is_goal(search.state(next)) {
-                return search.solution(next, monitor).map(Some);
+        while let Some(next) = search.pop(monitor)? {
+            let f = search.space.g(next.node).add_or_bound(next.h);
+            if graph.horizon < f {
+                break;
+            } else if problem.is_goal(search.state(next)) {
+                return Ok(Some((f, search.solution(next, monitor)?.into_actions())));
             }
             search.expand(next, monitor)?;
         }
         Ok(None)
     }
 
-    /// Returns the cheapest solution of `branch`, and splits the others by where they join it.
-    fn list(&mut self, mut branch: BranchId, path: &BackwardPath<P::Cost>) -> SearchResult<P> {
-        for (&edge, &vertex, cost) in path.steps().skip(1) {
-            self.taken.insert((branch, edge));
-            self.reconsider(branch)?;
-            self.branches.push(Branch { vertex, cost, onward: Some((edge, branch)) });
-            branch = BranchId::try_from(self.branches.len() - 1).or(Err(StopReason::Memory))?;
+    /// Returns the solution that `detour` and `ending` make, and keeps it to be split.
+    fn list(
+        &mut self,
+        ending: EndingId,
+        (cost, detour): Detour<P::Cost>,
+        monitor: &mut Monitor<'_, P>,
+    ) -> SearchResult<P> {
+        monitor.check_overflow(cost)?;
+        if self.graph.least_overflow < cost {
+            return Err(SearchError::CostOverflow);
         }
-        let edges = self.ending(branch).filter_map(|rest| Some(rest.onward?.0));
-        self.graph.solution(&Vec::from_iter(edges))
+        let clear = self.graph.edge(detour[detour.len() - 1]).from;
+        self.last.0 = ending;
+        for edge in detour.into_iter().chain(self.graph.path_back(clear)) {
+            self.last.1.push(edge)?;
+        }
+        let mut path = Block::new();
+        for edge in self.last.1.iter().rev().copied().chain(self.endings.edges(ending)) {
+            path.push(edge)?;
+        }
+        let held = self.graph.bytes() + self.bytes() - self.replayer.bytes() + path.bytes();
+        self.replayer.solution(&self.graph, &path, held, monitor)
     }
 
-    /// Queues `branch` by what its cheapest solution would cost if it could cross its own ending.
-    fn reconsider(&mut self, branch: BranchId) -> Result<(), SearchError> {
-        let (graph, &Branch { vertex, cost, .. }) = (&self.graph, self.branch(branch));
-        // The commonest crossing is a step there and back.
-        let after = self.ending(branch).nth(1).map(|rest| rest.vertex);
-        let edges = graph.edges_into(vertex).filter(|&edge| !self.taken.contains(&(branch, edge)));
-        let edges = edges.map(|id| graph.edge(id)).filter(|edge| Some(edge.from) != after);
-        let least = edges.map(|edge| graph.g(edge.from).add_or_bound(edge.cost)).reduce(lower);
-        match least.map(|least| least.add_or_bound(cost)) {
-            Some(bound) if !graph.horizon.improves_on(bound) => self.push(branch, bound),
-            _ => Ok(()),
+    /// Splits the others of the last solution's branch by where they join that solution.
+    fn split(&mut self, monitor: &mut Monitor<'_, P>) -> Result<(), SearchError> {
+        if self.last.1.is_empty() {
+            return Ok(());
         }
+        let (first, held) = (self.endings.len(), self.graph.bytes() + self.bytes());
+        let held = held - self.endings.bytes();
+        self.endings.add(&self.graph, self.last.0, &self.last.1, |bytes| {
+            monitor.report_memory(held + bytes)?;
+            monitor.check()
+        })?;
+        self.last.1.clear();
+        self.add_first_branches(first, monitor)
     }
 
-    fn push(&mut self, branch: BranchId, bound: P::Cost) -> Result<(), SearchError> {
+    /// Queues the branches anew, after the graph has changed.
+    fn requeue(&mut self, monitor: &mut Monitor<'_, P>) -> Result<(), SearchError> {
+        self.open = DefaultOpenList::new();
+        self.branches.clear();
+        self.add_first_branches(0, monitor)
+    }
+
+    /// Queues the most promising branch of each ending from `first` on.
+    fn add_first_branches(
+        &mut self,
+        first: usize,
+        monitor: &mut Monitor<'_, P>,
+    ) -> Result<(), SearchError> {
+        (first as EndingId..self.endings.len() as EndingId).try_for_each(|ending| {
+            let edge = self.graph.cheapest_into(self.endings.get(ending).vertex);
+            self.add_branch(ending, edge, monitor)
+        })
+    }
+
+    /// Queues the branch for the first edge from `first` on by which no listed solution comes to
+    /// `ending`. Its bound is what its cheapest solution would cost if it could cross the ending.
+    fn add_branch(
+        &mut self,
+        ending: EndingId,
+        first: EdgeId,
+        monitor: &mut Monitor<'_, P>,
+    ) -> Result<(), SearchError> {
+        let edge = self.graph.edges_from(first).find(|&edge| !self.endings.is_taken(ending, edge));
+        let Some(edge) = edge else { return Ok(()) };
+        let bound = self.graph.cost_through(edge).add_or_bound(self.endings.get(ending).cost);
+        if bound <= self.graph.horizon {
+            let id = u32::try_from(self.branches.len()).or(Err(StopReason::Memory))?;
+            self.branches.push(Branch { ending, edge, has_sibling: false })?;
+            self.push(id, bound)?;
+            monitor.report_memory(self.graph.bytes() + self.bytes())?;
+        }
+        monitor.check()
+    }
+
+    fn push(&mut self, branch: u32, bound: P::Cost) -> Result<(), SearchError> {
         self.open.push(bound, Queued { node: branch, h: P::Cost::ZERO })
-    }
-
-    fn branch(&self, id: BranchId) -> &Branch<P::Cost> {
-        &self.branches[id as usize]
-    }
-
-    /// `branch`, and those that have ever less of its ending.
-    fn ending(&self, branch: BranchId) -> impl Iterator<Item = &Branch<P::Cost>> {
-        iter::successors(Some(self.branch(branch)), |it| Some(self.branch(it.onward?.1)))
     }
 
     /// The memory held beside the graph.
     fn bytes(&self) -> usize {
-        let taken = self.taken.capacity() * size_of::<(BranchId, EdgeId)>() * 4 / 3;
-        self.branches.capacity() * size_of::<Branch<P::Cost>>() + taken + self.open.bytes()
+        let queue = self.branches.bytes() + self.open.bytes();
+        self.endings.bytes() + queue + self.last.1.bytes() + self.replayer.bytes()
     }
 }

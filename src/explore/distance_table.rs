@@ -18,9 +18,11 @@ use crate::space::{BestFirst, ByG, SearchSpace};
 /// more, or changes nothing there, the heuristic is consistent.
 ///
 /// With a [dense index](Problem::state_count) and at most 255 different path costs met on the way,
-/// an entry is a byte. No states are kept then, so an index that two states share goes unseen: the
-/// test kit finds it. Otherwise an entry is a node of a search, which begins
-/// anew, under what is left of the limits, at the 256th cost. Clones share the entries.
+/// an entry is a byte. Otherwise an entry is a node of a search, which begins anew, under what is
+/// left of the limits, at the 256th cost. Clones share the entries.
+///
+/// A table of bytes tells states with the same index apart by their hashes. With up to 2¹⁸ entries,
+/// it keeps four bytes of each. A larger table keeps one byte of each, and only while it is built.
 ///
 /// ```
 /// use statewalk::heuristic::Sum;
@@ -56,8 +58,8 @@ impl<P: Problem> DistanceTable<P> {
     ///
     /// # Errors
     ///
-    /// A limit, `InvalidCost`, `CostOverflow` if any path overflows, or `Unsupported` for a bad
-    /// dense index.
+    /// A limit, `InvalidCost`, `CostOverflow` if any path overflows, or `Unsupported` for a dense
+    /// index that is out of range or that two states share.
     pub fn to_goals(
         problem: &impl Reversible<Reversed = P>,
         limits: Limits,
@@ -92,13 +94,13 @@ impl<P: Problem> DistanceTable<P> {
         Ok(Self(Arc::new((problem, entries))))
     }
 
-    /// The distance of `state`: [`Cost::INFINITY`], a dead end, if there is no path. With a dense
-    /// index, `state` must be one that the index covers, such as a cell that is on the map.
+    /// The distance of `state`: [`Cost::INFINITY`], a dead end, if there is no path or the state
+    /// is outside the space.
     #[inline]
     pub fn distance(&self, state: &P::State) -> P::Cost {
         let (problem, entries) = &*self.0;
         let distance = match entries {
-            Entries::Bytes(table) => table.get(problem.state_index(state)),
+            Entries::Bytes(table) => table.get(problem, state),
             Entries::Nodes(space) => space.find(problem, state).map(|node| space.g(node)),
         };
         distance.unwrap_or(P::Cost::INFINITY)
@@ -109,7 +111,7 @@ impl<P: Problem> DistanceTable<P> {
         Abstraction { table: self.clone(), abstraction }
     }
 
-    /// The memory it holds.
+    /// The memory of its entries.
     pub fn bytes(&self) -> usize {
         match &self.0.1 {
             Entries::Bytes(table) => table.bytes(),

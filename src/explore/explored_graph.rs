@@ -2,15 +2,18 @@
 
 use std::{iter, mem};
 
+use smallvec::SmallVec;
+
+use super::dominators::Dominators;
+use super::steps::order;
 use crate::cost::{Cost, higher, lower};
 use crate::error::{SearchError, StopReason};
 use crate::heuristic::Heuristic;
 use crate::open::Queued;
 use crate::platform::Block;
 use crate::problem::Problem;
-use crate::search::{Monitor, SearchResult};
-use crate::solution::Solution;
-use crate::space::{BestFirst, Child, NodeId, Order, Successors};
+use crate::search::{Monitor, lost_step};
+use crate::space::{BestFirst, Child, NodeId, Order, Space, Successors};
 
 /// The source, the sink, or the number of a node plus two.
 pub(super) type VertexId = u32;
@@ -22,24 +25,30 @@ pub(super) const SINK: VertexId = 1;
 /// No vertex or edge has this number.
 pub(super) const NONE: u32 = u32::MAX;
 
-pub(super) struct Edge<A, C> {
+pub(super) struct Edge<C> {
     pub(super) from: VertexId,
     pub(super) cost: C,
-    /// `None` out of the source and into the sink.
-    action: Option<A>,
+    /// How many edges between the same two vertices are cheaper, or as cheap and older.
+    pub(super) rank: u32,
+    /// Whether every path to it has been through the vertex that it leads to.
+    is_useless: bool,
     /// The next edge into the same vertex.
-    older: EdgeId,
+    next: EdgeId,
 }
 
 struct Vertex<C> {
+    /// The cost, the steps and the last edge of the cheapest known path to it.
     g: C,
+    depth: u32,
+    arrival: EdgeId,
     /// Where the list of the edges into it begins.
-    newest: EdgeId,
+    first: EdgeId,
     is_expanded: bool,
+    is_sorted: bool,
 }
 
 pub(super) struct ExploredGraph<'a, P: Problem, H> {
-    search: BestFirst<&'a P, H, Lists<P::Action, P::Cost>>,
+    search: BestFirst<&'a P, H, Lists<P::Cost>>,
     /// Every solution that costs less is in the graph, and [`g`](Self::g) overestimates no part of one.
     pub(super) horizon: P::Cost,
     pub(super) is_whole: bool,
@@ -70,11 +79,14 @@ impl<'a, P: Problem, H: Heuristic<P>> ExploredGraph<'a, P, H> {
         monitor: &mut Monitor<'_, P>,
     ) -> Result<(), SearchError> {
         if self.len() == 0 {
-            for _ in [SOURCE, SINK] {
-                self.search.queue.order.add_vertex(P::Cost::ZERO)?;
+            for g in [P::Cost::ZERO, P::Cost::INFINITY] {
+                self.search.queue.order.add_vertex(g)?;
             }
             self.search.start(self.search.problem.starts(), monitor)?;
         }
+        let Lists { vertices, edges, .. } = &mut self.search.queue.order;
+        vertices.iter_mut().for_each(|vertex| vertex.is_sorted = false);
+        edges.iter_mut().for_each(|edge| edge.is_useless = false);
         self.search.space.set_other_bytes(held);
         let mut steps = Vec::new();
         while more > 0 || self.edges_into(SINK).next().is_none() {
@@ -109,13 +121,15 @@ impl<'a, P: Problem, H: Heuristic<P>> ExploredGraph<'a, P, H> {
         if problem.is_goal(state) {
             return match has_edges {
                 true => Ok(()),
-                false => search.queue.order.add_edge(from, SINK, None, P::Cost::ZERO),
+                false => search.queue.order.add_edge(from, SINK, P::Cost::ZERO),
             };
         }
         // Costs cannot be subtracted, so this asks for the steps' own.
         monitor.expand(problem, state, P::Cost::ZERO, None, |action, child, cost| {
             steps.push((action, child, cost));
         })?;
+        // Parallel edges get their ranks in this order.
+        steps.sort_by(|one, other| order(one.2, other.2));
         for (action, child, cost) in steps.drain(..) {
             // An edge that overflows is kept, since a cheaper path to it may come.
             let total = g.try_add(cost);
@@ -134,8 +148,70 @@ impl<'a, P: Problem, H: Heuristic<P>> ExploredGraph<'a, P, H> {
         Ok(())
     }
 
-    fn lists(&self) -> &Lists<P::Action, P::Cost> {
+    /// Finds the edges that lead back to a dominator, and so are on no path that repeats no vertex.
+    /// They are left out until the graph grows. The caller holds `held` bytes.
+    pub(super) fn mark_useless_edges(
+        &mut self,
+        held: usize,
+        monitor: &mut Monitor<'_, P>,
+    ) -> Result<(), SearchError> {
+        let size = (self.len(), self.edge_count());
+        monitor.report_memory(held + self.bytes() + Dominators::bytes(size.0, size.1))?;
+        let lists = &mut self.search.queue.order;
+        let predecessors = |to| lists.edges_into(to).map(|id| lists.edges[id as usize].from);
+        let dominators = Dominators::new(size, predecessors, || monitor.check())?;
+        for (to, vertex) in (0..).zip(lists.vertices.iter_mut()) {
+            let mut id = vertex.first;
+            while let Some(edge) = lists.edges.get_mut(id as usize) {
+                (edge.is_useless, id) = (dominators.dominates(to, edge.from), edge.next);
+            }
+            vertex.is_sorted = false;
+        }
+        Ok(())
+    }
+
+    /// The first edge into `vertex`, in order of [`cost_through`](Self::cost_through).
+    pub(super) fn cheapest_into(&mut self, vertex: VertexId) -> EdgeId {
+        if !self.vertex(vertex).is_sorted {
+            let mut ids = SmallVec::<[_; 8]>::from_iter(self.lists().edges_into(vertex));
+            let key = |id| (self.edge(id).is_useless, self.cost_through(id));
+            ids.sort_unstable_by(|&one, &other| {
+                let (one, other) = (key(one), key(other));
+                one.0.cmp(&other.0).then(order(one.1, other.1))
+            });
+            let Lists { vertices, edges, .. } = &mut self.search.queue.order;
+            let vertex = &mut vertices[vertex as usize];
+            (vertex.first, vertex.is_sorted) = (NONE, true);
+            for &id in ids.iter().rev() {
+                edges[id as usize].next = mem::replace(&mut vertex.first, id);
+            }
+        }
+        self.vertex(vertex).first
+    }
+
+    /// `first` and the edges after it in that order, without the useless ones.
+    pub(super) fn edges_from(&self, first: EdgeId) -> impl Iterator<Item = EdgeId> {
+        self.lists().list(first).take_while(|&id| !self.edge(id).is_useless)
+    }
+
+    fn lists(&self) -> &Lists<P::Cost> {
         &self.search.queue.order
+    }
+
+    fn vertex(&self, id: VertexId) -> &Vertex<P::Cost> {
+        &self.lists().vertices[id as usize]
+    }
+
+    pub(super) fn problem(&self) -> &'a P {
+        self.search.problem
+    }
+
+    pub(super) fn space(&self) -> &Space<P> {
+        &self.search.space
+    }
+
+    pub(super) fn edge_count(&self) -> usize {
+        self.lists().edges.len()
     }
 
     /// The number of vertices.
@@ -152,28 +228,40 @@ impl<'a, P: Problem, H: Heuristic<P>> ExploredGraph<'a, P, H> {
         self.lists().vertices.get(vertex as usize).map_or(P::Cost::ZERO, |vertex| vertex.g)
     }
 
-    pub(super) fn edge(&self, id: EdgeId) -> &Edge<P::Action, P::Cost> {
+    /// The cost of the cheapest known path from a start that ends with `edge`.
+    pub(super) fn cost_through(&self, edge: EdgeId) -> P::Cost {
+        self.g(self.edge(edge).from).add_or_bound(self.edge(edge).cost)
+    }
+
+    /// Whether `vertex` comes before `other` in an order that every cheapest path follows.
+    pub(super) fn precedes(&self, vertex: VertexId, other: VertexId) -> bool {
+        let key = |id| (self.vertex(id).g, self.vertex(id).depth);
+        key(vertex) < key(other)
+    }
+
+    /// The one that [`precedes`](Self::precedes) the other.
+    pub(super) fn earlier(&self, one: VertexId, other: VertexId) -> VertexId {
+        if self.precedes(one, other) { one } else { other }
+    }
+
+    pub(super) fn edge(&self, id: EdgeId) -> &Edge<P::Cost> {
         &self.lists().edges[id as usize]
     }
 
+    /// The edges into `vertex`, in any order, without the useless ones.
     pub(super) fn edges_into(&self, vertex: VertexId) -> impl Iterator<Item = EdgeId> {
-        let some = |id| Some(id).filter(|&id| id != NONE);
-        let newest = self.lists().vertices.get(vertex as usize).and_then(|it| some(it.newest));
-        iter::successors(newest, move |&id| some(self.edge(id).older))
+        self.lists().edges_into(vertex).filter(|&id| !self.edge(id).is_useless)
     }
 
-    /// The solution that the edges of `path` make, from the source to the sink.
-    pub(super) fn solution(&self, path: &[EdgeId]) -> SearchResult<P> {
-        let state_before = |id| self.search.space.state(self.edge(id).from - vertex_of(0)).clone();
-        let (mut steps, mut g) = (Vec::with_capacity(path.len()), P::Cost::ZERO);
-        for pair in path.windows(2) {
-            if let Edge { action: Some(action), cost, .. } = self.edge(pair[0]) {
-                g = g.try_add(*cost).ok_or(SearchError::CostOverflow)?;
-                steps.push((action.clone(), state_before(pair[1]), g));
-            }
-        }
-        Ok(Solution::new(state_before(path[1]), steps))
+    /// The edges of the cheapest known path to `vertex`, from there back to the source.
+    pub(super) fn path_back(&self, vertex: VertexId) -> impl Iterator<Item = EdgeId> {
+        let arrival = |vertex| Some(self.vertex(vertex).arrival).filter(|&id| id != NONE);
+        iter::successors(arrival(vertex), move |&id| arrival(self.edge(id).from))
     }
+}
+
+pub(super) fn node_of(vertex: VertexId) -> NodeId {
+    vertex - 2
 }
 
 fn vertex_of(node: NodeId) -> VertexId {
@@ -181,14 +269,14 @@ fn vertex_of(node: NodeId) -> VertexId {
 }
 
 /// The order of A*. It keeps the vertices, each with a list of the edges into it.
-struct Lists<A, C> {
+struct Lists<C> {
     vertices: Block<Vertex<C>>,
-    edges: Block<Edge<A, C>>,
+    edges: Block<Edge<C>>,
     /// The cost of the step to the next child, unless that edge is known already.
     step: Option<C>,
 }
 
-impl<P: Problem> Order<P> for Lists<P::Action, P::Cost> {
+impl<P: Problem> Order<P> for Lists<P::Cost> {
     type Priority = P::Cost;
     const SUCCESSORS: Successors = Successors::All;
 
@@ -199,14 +287,20 @@ impl<P: Problem> Order<P> for Lists<P::Action, P::Cost> {
         // Solutions are built from the edges, so a state needs only one node.
         child.reopen_in_place();
         let to = vertex_of(child.node());
-        match self.vertices.get_mut(to as usize) {
-            None => self.add_vertex(child.g())?,
-            Some(vertex) if child.is_kept() => vertex.g = child.g(),
-            Some(_) => {}
+        let from = child.arrival().map_or(SOURCE, |(parent, _)| vertex_of(parent));
+        if to as usize == self.vertices.len() {
+            self.add_vertex(child.g())?;
         }
         if let Some(cost) = self.step {
-            let from = child.arrival().map_or(SOURCE, |(parent, _)| vertex_of(parent));
-            self.add_edge(from, to, child.arrival().map(|(_, action)| action.clone()), cost)?;
+            self.add_edge(from, to, cost)?;
+        }
+        if child.is_kept() {
+            let is_cheapest = |edge: &Edge<_>| (edge.from, edge.rank) == (from, 0);
+            let arrival = self.edges_into(to).find(|&id| is_cheapest(&self.edges[id as usize]));
+            let depth = self.vertices[from as usize].depth + 1;
+            let vertex = &mut self.vertices[to as usize];
+            (vertex.g, vertex.depth) = (child.g(), depth);
+            vertex.arrival = arrival.ok_or_else(lost_step)?;
         }
         Ok(Some(child.f()))
     }
@@ -216,23 +310,29 @@ impl<P: Problem> Order<P> for Lists<P::Action, P::Cost> {
     }
 }
 
-impl<A, C: Cost> Lists<A, C> {
+impl<C: Cost> Lists<C> {
     fn add_vertex(&mut self, g: C) -> Result<(), StopReason> {
-        self.vertices.push(Vertex { g, newest: NONE, is_expanded: false })
+        let (depth, is_expanded, is_sorted) = (0, false, false);
+        self.vertices.push(Vertex { g, depth, arrival: NONE, first: NONE, is_expanded, is_sorted })
     }
 
-    fn add_edge(
-        &mut self,
-        from: VertexId,
-        to: VertexId,
-        action: Option<A>,
-        cost: C,
-    ) -> Result<(), SearchError> {
+    /// The edges out of a vertex must be added together, cheapest first.
+    fn add_edge(&mut self, from: VertexId, to: VertexId, cost: C) -> Result<(), SearchError> {
         if self.edges.len() >= NONE as usize {
             return Err(StopReason::Memory.into());
         }
-        let older =
-            mem::replace(&mut self.vertices[to as usize].newest, self.edges.len() as EdgeId);
-        Ok(self.edges.push(Edge { from, cost, action, older })?)
+        let next = mem::replace(&mut self.vertices[to as usize].first, self.edges.len() as EdgeId);
+        let parallel = self.edges.get(next as usize).filter(|edge| edge.from == from);
+        let rank = parallel.map_or(0, |edge| edge.rank + 1);
+        Ok(self.edges.push(Edge { from, cost, rank, is_useless: false, next })?)
+    }
+
+    fn list(&self, first: EdgeId) -> impl Iterator<Item = EdgeId> {
+        let some = |id| Some(id).filter(|&id| id != NONE);
+        iter::successors(some(first), move |&id| some(self.edges[id as usize].next))
+    }
+
+    fn edges_into(&self, vertex: VertexId) -> impl Iterator<Item = EdgeId> {
+        self.list(self.vertices.get(vertex as usize).map_or(NONE, |vertex| vertex.first))
     }
 }

@@ -3,10 +3,16 @@
 mod byte_table;
 mod cheapest_solutions;
 mod distance_table;
+mod dominators;
+mod endings;
 mod explored_graph;
 mod optimal_solutions;
+mod owners;
 mod reachable;
+mod real_paths;
+mod replayer;
 mod shortest_paths;
+mod steps;
 
 pub use cheapest_solutions::{CheapestSolutions, cheapest_solutions};
 pub use distance_table::{Abstraction, DistanceTable};

@@ -5,6 +5,7 @@ use std::hash::Hash;
 use std::iter::{self, FusedIterator};
 use std::{fmt, mem};
 
+use super::real_paths::RealPaths;
 use crate::cost::Cost;
 use crate::error::{SearchError, StopReason};
 use crate::heuristic::Heuristic;
@@ -23,6 +24,10 @@ use crate::space::{BestFirst, Child, NodeId, Order, SearchSpace, Successors};
 /// A solution visits no state twice, which keeps their number finite with cycles of zero cost, and
 /// ends at the first goal it meets. Parallel edges make different solutions.
 ///
+/// Equal states may differ by a symmetry. The edges of the solutions are therefore replayed from the
+/// starts, which calls `successors` a few more times for each state on them. Where very many paths
+/// meet in a state, those that find the same actions there are taken to have the same state.
+///
 /// ```
 /// use statewalk::npuzzle::{Goal, Manhattan, NPuzzle};
 /// use statewalk::{Limits, optimal_solutions};
@@ -37,7 +42,7 @@ use crate::space::{BestFirst, Child, NodeId, Order, SearchSpace, Successors};
 /// # Errors
 ///
 /// As for a search, so the iterator is never empty.
-pub fn optimal_solutions<P: Problem>(
+pub fn optimal_solutions<P: Problem<Action: PartialEq>>(
     problem: &P,
     heuristic: impl Heuristic<P>,
     limits: Limits,
@@ -49,7 +54,7 @@ pub fn optimal_solutions<P: Problem>(
 }
 
 /// A* that keeps every tie, and goes on until `g + h` passes the cheapest goal.
-fn search<P: Problem>(
+fn search<P: Problem<Action: PartialEq>>(
     problem: &P,
     heuristic: impl Heuristic<P>,
     monitor: &mut Monitor<'_, P>,
@@ -80,9 +85,30 @@ fn search<P: Problem>(
     monitor.check_overflow(cost)?;
 
     let (space, edges) = (search.space, search.queue.order);
+    // The walk takes a flag and a number for each node.
+    let held = space.bytes() + Order::<P>::bytes(&edges) + 5 * space.len();
+    monitor.report_memory(held)?;
+    let uses = (0..).zip(edges.uses(&goals)).filter(|&(_, uses)| uses > 0);
+    let mut used = Block::new();
+    for (node, _) in uses {
+        edges.leading_to(node).try_for_each(|(number, from)| used.push((from, node, number)))?;
+        monitor.report_memory(held + used.bytes())?;
+    }
+    let real = RealPaths::new(problem, &space, &mut used, held, monitor)?;
+
     let (is_blocked, (walked_goals, path, blocked)) =
         (vec![false; space.len()], Default::default());
-    Ok(OptimalSolutions { space, edges, cost, goals, walked_goals, path, is_blocked, blocked })
+    Ok(OptimalSolutions {
+        space,
+        edges,
+        real,
+        cost,
+        goals,
+        walked_goals,
+        path,
+        is_blocked,
+        blocked,
+    })
 }
 
 type SolutionsOf<P> =
@@ -92,24 +118,43 @@ type SolutionsOf<P> =
 const NONE: u32 = u32::MAX;
 
 /// The last step of a cheapest path to a node.
-struct Edge<A, C> {
+struct Edge {
     parent: NodeId,
-    action: A,
-    g: C,
     /// The next edge into the same node.
     older: u32,
 }
 
 /// The order of A*. It keeps every edge by which a cheapest path comes to a node.
-struct Edges<A, C> {
-    all: Block<Edge<A, C>>,
+struct Edges {
+    all: Block<Edge>,
     /// By node: where the list of its edges begins.
     newest: Block<u32>,
     /// By node: the steps of its path, each of which may have been rounded.
     depths: Block<u32>,
 }
 
-impl<P: Problem> Order<P> for Edges<P::Action, P::Cost> {
+impl Edges {
+    /// The number and the parent of each edge by which a cheapest path comes to `node` from another.
+    fn leading_to(&self, node: NodeId) -> impl Iterator<Item = (u32, NodeId)> {
+        let edge = |number: u32| Some((number, self.all.get(number as usize)?));
+        let edges = iter::successors(edge(self.newest[node as usize]), move |it| edge(it.1.older));
+        edges.map(|(number, edge)| (number, edge.parent)).filter(move |edge| edge.1 != node)
+    }
+
+    /// By node: how many edges out of it lead on to one of `goals`, or one if it is a goal.
+    fn uses(&self, goals: &[NodeId]) -> Vec<u32> {
+        let (mut uses, mut stack) = (vec![0; self.newest.len()], goals.to_vec());
+        while let Some(node) = stack.pop() {
+            uses[node as usize] += 1;
+            if uses[node as usize] == 1 {
+                stack.extend(self.leading_to(node).map(|(_, parent)| parent));
+            }
+        }
+        uses
+    }
+}
+
+impl<P: Problem> Order<P> for Edges {
     type Priority = P::Cost;
     const SUCCESSORS: Successors = Successors::All;
 
@@ -138,9 +183,9 @@ impl<P: Problem> Order<P> for Edges<P::Action, P::Cost> {
             self.newest.set(node, NONE)?;
             self.depths.set(node, steps)?;
         }
-        if let Some((parent, action)) = child.arrival() {
+        if let Some((parent, _)) = child.arrival() {
             let older = mem::replace(&mut self.newest[node], self.all.len() as u32);
-            self.all.push(Edge { parent, action: action.clone(), g, older })?;
+            self.all.push(Edge { parent, older })?;
         }
         Ok((!is_tie).then_some(child.f()))
     }
@@ -170,7 +215,8 @@ impl<P: Problem> Order<P> for Edges<P::Action, P::Cost> {
 #[must_use = "iterators are lazy"]
 pub struct OptimalSolutions<S, A, C> {
     space: SearchSpace<S, A, C>,
-    edges: Edges<A, C>,
+    edges: Edges,
+    real: RealPaths<S, A, C>,
     cost: C,
     goals: Vec<NodeId>,
     /// How many goals the walk has begun from.
@@ -184,7 +230,6 @@ pub struct OptimalSolutions<S, A, C> {
 }
 
 struct Frame {
-    node: NodeId,
     /// The edge that the path goes on by, and the one to try after it.
     edge: u32,
     next_edge: u32,
@@ -201,7 +246,7 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> OptimalSolutions<S, A, C> {
 
     /// Each state that lies on a cheapest path, once. Here a path may go round a cycle of zero cost.
     pub fn states(&self) -> impl Iterator<Item = &S> {
-        let uses = (0..).zip(self.uses());
+        let uses = (0..).zip(self.edges.uses(&self.goals));
         uses.filter(|&(_, uses)| uses > 0).map(|(node, _)| self.space.state(node))
     }
 
@@ -212,40 +257,20 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> OptimalSolutions<S, A, C> {
     /// If the number overflows, or a cheapest path meets a cycle of zero cost.
     pub fn total(&self) -> Result<u128, CountError> {
         // A node passes its ways to a goal on once it has them from every edge out of it.
-        let (mut uses, mut ways) = (self.uses(), vec![0_u128; self.space.len()]);
+        let (mut uses, mut ways) = (self.edges.uses(&self.goals), vec![0_u128; self.space.len()]);
         let mut offers = Vec::from_iter(self.goals.iter().map(|&goal| (goal, 1)));
         let mut total = 0_u128;
         while let Some((node, more)) = offers.pop() {
             let (uses, ways) = (&mut uses[node as usize], &mut ways[node as usize]);
             (*uses, *ways) = (*uses - 1, ways.checked_add(more).ok_or(CountError::Overflow)?);
             if *uses == 0 {
-                offers.extend(self.parents(node).map(|parent| (parent, *ways)));
+                offers.extend(self.edges.leading_to(node).map(|(_, parent)| (parent, *ways)));
                 if self.space.arrival(node).is_none() {
                     total = total.checked_add(*ways).ok_or(CountError::Overflow)?;
                 }
             }
         }
         if uses.iter().any(|&uses| uses > 0) { Err(CountError::FreeCycle) } else { Ok(total) }
-    }
-
-    /// By node: how many edges out of it lead on to a goal, or one if it is a goal.
-    fn uses(&self) -> Vec<u32> {
-        let (mut uses, mut stack) = (vec![0; self.space.len()], self.goals.clone());
-        while let Some(node) = stack.pop() {
-            uses[node as usize] += 1;
-            if uses[node as usize] == 1 {
-                stack.extend(self.parents(node));
-            }
-        }
-        uses
-    }
-
-    /// The other end of each edge by which a cheapest path comes to `node`.
-    fn parents(&self, node: NodeId) -> impl Iterator<Item = NodeId> {
-        let edge = |index: u32| self.edges.all.get(index as usize);
-        let edges =
-            iter::successors(edge(self.edges.newest[node as usize]), move |it| edge(it.older));
-        edges.map(|edge| edge.parent).filter(move |&parent| parent != node)
     }
 
     /// The next node to visit, after backing out of those with no edges left.
@@ -266,16 +291,6 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> OptimalSolutions<S, A, C> {
         self.walked_goals += 1;
         Some(goal)
     }
-
-    /// The solution that the path makes, now that it has come to `start`.
-    fn solution(&self, start: NodeId) -> Solution<S, A, C> {
-        let state = |node| self.space.state(node).clone();
-        let steps = self.path.iter().rev().skip(1).map(|visit| {
-            let edge = &self.edges.all[visit.edge as usize];
-            (edge.action.clone(), state(visit.node), edge.g)
-        });
-        Solution::new(state(start), steps)
-    }
 }
 
 impl<S: Clone + Eq + Hash, A: Clone, C: Cost> Iterator for OptimalSolutions<S, A, C> {
@@ -288,7 +303,6 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> Iterator for OptimalSolutions<S, A
                 continue;
             }
             self.path.push(Frame {
-                node,
                 edge: NONE,
                 next_edge: self.edges.newest[node as usize],
                 blocked_before: self.blocked.len(),
@@ -297,7 +311,8 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> Iterator for OptimalSolutions<S, A
             self.blocked.push(node);
             if self.space.arrival(node).is_none() {
                 self.path.iter_mut().for_each(|visit| visit.has_led_to_start = true);
-                return Some(self.solution(node));
+                let edges = self.path.iter().rev().skip(1).map(|visit| visit.edge);
+                return Some(self.real.solution(node, edges));
             }
         }
     }

@@ -144,7 +144,8 @@ impl Problem for Trip<'_> {
 
     #[inline(always)]
     fn state_index(&self, &cell: &Cell) -> usize {
-        self.grid.index(cell)
+        // A cell beside the map must not get the index of one in the next row.
+        if cell.0 < self.grid.width() { self.grid.index(cell) } else { usize::MAX }
     }
 }
 

@@ -1,5 +1,6 @@
 //! Searches with many answers, and the relatives of A*, against a list of every path.
 
+mod hard_cases;
 #[cfg(feature = "proptest")]
 mod kit;
 #[path = "../support/network.rs"]
@@ -208,7 +209,7 @@ proptest! {
                 prop_assert_eq!(path.verify(&Network { goals: vec![node], ..graph.clone() }), Ok(()));
             }
         }
-        prop_assert!(paths.stats().expanded <= usize::from(NODES));
+        prop_assert!(paths.stats().expanded <= u64::from(NODES));
     }
 }
 
