@@ -23,9 +23,7 @@ pub use fork::Fork;
 pub use limits::{CancelToken, Limits};
 pub use monitor::{Monitor, SearchMonitor};
 pub use progress::Progress;
-#[cfg(any(feature = "parallel", feature = "distributed"))]
-pub(crate) use replay::lost_step;
-pub(crate) use replay::{replay, replay_states};
+pub(crate) use replay::{lost_step, replay, replay_states};
 pub use report::{Report, Stats};
 pub(crate) use run::solve_untimed;
 pub use run::{Search, SearchResult, SearchStrategy};
