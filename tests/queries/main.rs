@@ -1,5 +1,6 @@
 //! Searches with many answers, and the relatives of A*, against a list of every path.
 
+mod hard_cases;
 #[cfg(feature = "proptest")]
 mod kit;
 #[path = "../support/network.rs"]
