@@ -48,6 +48,7 @@ impl<P: Problem> Problem for Onward<'_, P> {
         self.problem.successors(state, emit);
     }
     #[inline(always)]
+    #[expect(clippy::redundant_closure, reason = "a call through `&mut emit` is not inlined")]
     fn canonical_successors(
         &self,
         state: &P::State,
