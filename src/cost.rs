@@ -1,4 +1,4 @@
-//! What a step or a path costs.
+//! What a step or a path costs: the [`Cost`] trait, and [`min`] and [`max`] for any cost.
 
 use std::fmt::Debug;
 use std::time::Duration;
@@ -48,6 +48,21 @@ pub trait Cost: Copy + PartialOrd + Debug {
 
     /// The sum, or `None` if it is at or above [`INFINITY`](Self::INFINITY).
     fn try_add(self, rhs: Self) -> Option<Self>;
+
+    /// The cost that gives this one when it is added to `rhs`, or `None` if no valid cost does.
+    /// [`INFINITY`](Self::INFINITY) less a finite cost stays infinite, so a dead end stays one.
+    ///
+    /// The default can only subtract zero or an equal cost. Override it for a cost of your own.
+    ///
+    /// ```
+    /// use statewalk::Cost;
+    ///
+    /// assert_eq!([5.try_sub(3), 3.try_sub(5)], [Some(2), None]);
+    /// assert_eq!((5, 2.5).try_sub((3, 1.0)), Some((2, 1.5)));
+    /// ```
+    fn try_sub(self, rhs: Self) -> Option<Self> {
+        difference(self, rhs, || (rhs == Self::ZERO).then_some(self))
+    }
 
     /// The nearest `f64`, for weights and reports.
     fn approx_f64(self) -> f64;
@@ -119,15 +134,25 @@ pub trait Cost: Copy + PartialOrd + Debug {
     }
 }
 
-/// The lower of two costs, or the first if they are equal.
+pub(crate) use {max as higher, min as lower};
+
+/// The lower of two costs. Floats and tuples of them have no [`Ord::min`].
+///
+/// ```
+/// assert_eq!(statewalk::cost::min((1.5, 9), (1.5, 2)), (1.5, 2));
+/// ```
 #[inline]
-pub(crate) fn lower<C: Cost>(left: C, right: C) -> C {
+pub fn min<C: Cost>(left: C, right: C) -> C {
     if right < left { right } else { left }
 }
 
-/// The higher of two costs, or the first if they are equal.
+/// The higher of two costs.
+///
+/// ```
+/// assert_eq!(statewalk::cost::max((1.5, 9), (1.5, 2)), (1.5, 9));
+/// ```
 #[inline]
-pub(crate) fn higher<C: Cost>(left: C, right: C) -> C {
+pub fn max<C: Cost>(left: C, right: C) -> C {
     if right > left { right } else { left }
 }
 
@@ -175,6 +200,20 @@ impl<C: Cost> Incumbent<C> {
     }
 }
 
+/// The cases of [`Cost::try_sub`] that are the same for every type. `subtract` handles the rest.
+#[inline]
+fn difference<C: Cost>(left: C, right: C, subtract: impl FnOnce() -> Option<C>) -> Option<C> {
+    if !(right.is_valid() && right <= left && right < C::INFINITY) {
+        None
+    } else if left >= C::INFINITY {
+        Some(C::INFINITY)
+    } else if left == right {
+        Some(C::ZERO)
+    } else {
+        subtract()
+    }
+}
+
 macro_rules! integer_costs {
     ($($integer:ty)*) => {$(
         impl Cost for $integer {
@@ -188,6 +227,10 @@ macro_rules! integer_costs {
             #[inline]
             fn add_or_bound(self, rhs: Self) -> Self {
                 self.saturating_add(rhs)
+            }
+            #[inline]
+            fn try_sub(self, rhs: Self) -> Option<Self> {
+                difference(self, rhs, || self.checked_sub(rhs))
             }
             #[inline]
             fn approx_f64(self) -> f64 {
@@ -216,6 +259,10 @@ macro_rules! float_cost {
             #[inline]
             fn try_add(self, rhs: Self) -> Option<Self> {
                 Some(self + rhs).filter(|&sum| sum < <$float>::INFINITY)
+            }
+            #[inline]
+            fn try_sub(self, rhs: Self) -> Option<Self> {
+                difference(self, rhs, || Some(self - rhs))
             }
             #[inline]
             fn approx_f64(self) -> f64 {
@@ -270,6 +317,10 @@ impl Cost for Duration {
     }
     /// In seconds.
     #[inline]
+    fn try_sub(self, rhs: Self) -> Option<Self> {
+        difference(self, rhs, || self.checked_sub(rhs))
+    }
+    #[inline]
     fn approx_f64(self) -> f64 {
         self.as_secs_f64()
     }
@@ -290,6 +341,10 @@ macro_rules! tuple_cost {
                 Some(($(self.$index.try_add(rhs.$index)?,)*))
             }
             /// Of the first part.
+            #[inline]
+            fn try_sub(self, rhs: Self) -> Option<Self> {
+                Some(($(self.$index.try_sub(rhs.$index)?,)*))
+            }
             #[inline]
             fn approx_f64(self) -> f64 {
                 self.0.approx_f64()

@@ -2,11 +2,14 @@
 
 use std::error::Error;
 use std::fmt;
+use std::hash::{Hash, Hasher};
+use std::panic::{RefUnwindSafe, UnwindSafe};
+use std::sync::Arc;
 
 /// Why a search returned no solution.
 ///
-/// Where several apply, the first of `InvalidCost`, `Stopped`, `CostOverflow` and `NoSolution`
-/// is given.
+/// Where several apply, the first of `Failed`, `InvalidCost`, `Stopped`, `CostOverflow` and
+/// `NoSolution` is given.
 ///
 /// ```
 /// use statewalk::{Bfs, SearchError, SearchStrategy, problem};
@@ -29,6 +32,63 @@ pub enum SearchError {
     Unsupported(String),
     /// A search on disk cannot use its files, for the reason given.
     Storage(String),
+    /// The problem's successor function [failed](crate::Problem::failure) with this error.
+    Failed(ProblemError),
+}
+
+/// The error of a successor function. Two of them are equal if their messages are.
+///
+/// ```
+/// use std::num::ParseIntError;
+/// use statewalk::ProblemError;
+///
+/// let error = ProblemError::new("x".parse::<u32>().unwrap_err());
+/// assert_eq!(error.to_string(), "invalid digit found in string");
+/// assert!(error.downcast_ref::<ParseIntError>().is_some());
+/// ```
+#[derive(Clone, Debug)]
+pub struct ProblemError(Arc<dyn Error + Send + Sync>);
+
+impl ProblemError {
+    /// Wraps an error or a message.
+    pub fn new(error: impl Into<Box<dyn Error + Send + Sync>>) -> Self {
+        Self(error.into().into())
+    }
+
+    /// The original error, if it is an `E`.
+    pub fn downcast_ref<E: Error + 'static>(&self) -> Option<&E> {
+        self.0.downcast_ref()
+    }
+}
+
+impl PartialEq for ProblemError {
+    fn eq(&self, other: &Self) -> bool {
+        self.to_string() == other.to_string()
+    }
+}
+
+impl Eq for ProblemError {}
+
+impl Hash for ProblemError {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.to_string().hash(hasher);
+    }
+}
+
+// The error is only ever read, so a panic cannot leave it half changed.
+impl UnwindSafe for ProblemError {}
+impl RefUnwindSafe for ProblemError {}
+
+impl fmt::Display for ProblemError {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(formatter)
+    }
+}
+
+impl Error for ProblemError {
+    fn source(&self) -> Option<&(dyn Error + 'static)> {
+        self.0.source()
+    }
 }
 
 /// What stopped a search, or made it leave states out.
@@ -74,6 +134,7 @@ impl fmt::Display for SearchError {
                 .write_str("no solution was found, and a path's cost overflowed; use a wider type"),
             Self::InvalidCost => formatter.write_str("a cost or an estimate was negative or NaN"),
             Self::Unsupported(reason) | Self::Storage(reason) => formatter.write_str(reason),
+            Self::Failed(error) => error.fmt(formatter),
         }
     }
 }
@@ -92,4 +153,8 @@ impl fmt::Display for StopReason {
     }
 }
 
-impl Error for SearchError {}
+impl Error for SearchError {
+    fn source(&self) -> Option<&(dyn Error + 'static)> {
+        if let Self::Failed(error) = self { error.source() } else { None }
+    }
+}

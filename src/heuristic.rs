@@ -1,4 +1,4 @@
-//! Estimates of the cost still to pay: the [`Heuristic`] trait, [`from_fn`], [`Zero`], [`Max`]
+//! Estimates of the cost still to pay: the [`Heuristic`] trait, [`from_state_fn`], [`Zero`], [`Max`]
 //! and [`Sum`]. A [`DistanceTable`](crate::DistanceTable) makes strong ones for any problem.
 
 use std::cell::RefCell;
@@ -35,7 +35,7 @@ use crate::problem::Problem;
 /// ```
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a heuristic for this problem",
-    note = "to use a closure, wrap it: `heuristic::from_fn(|_problem, state| ...)`"
+    note = "to use a closure, wrap it: `heuristic::from_state_fn(|state| ...)`"
 )]
 pub trait Heuristic<P: Problem> {
     /// The estimate for `state`.
@@ -160,6 +160,46 @@ impl<P: Problem, F: Fn(&P, &P::State) -> P::Cost> Heuristic<P> for FromFn<F> {
 impl<F> fmt::Debug for FromFn<F> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.debug_struct("FromFn").finish_non_exhaustive()
+    }
+}
+
+/// Makes a heuristic from a closure that needs only the state. Unlike one from [`from_fn`], it serves
+/// every problem with that type of state and cost.
+///
+/// ```
+/// use statewalk::{AStar, SearchStrategy, heuristic, problem};
+///
+/// let a_star = AStar::new(heuristic::from_state_fn(|x: &i32| x.abs_diff(9)));
+/// let walk = problem::from_edges(0, |&x| [(x - 1, 1), (x + 1, 1)], |&x| x == 9);
+/// let hop = problem::from_edges(0, |&x| [(x + 1, 2), (x + 3, 4)], |&x| x == 9);
+/// assert_eq!([a_star.solve(&walk)?.cost(), a_star.solve(&hop)?.cost()], [9, 12]);
+/// # Ok::<(), statewalk::SearchError>(())
+/// ```
+pub fn from_state_fn<S, C, F: Fn(&S) -> C>(estimate: F) -> FromStateFn<F> {
+    FromStateFn(estimate)
+}
+
+/// A heuristic made of a closure, by [`from_state_fn`].
+///
+/// ```
+/// use statewalk::{Heuristic, heuristic, problem};
+///
+/// let counting = problem::from_edges(0, |&number| [(number + 1, 1)], |&number| number == 3);
+/// assert_eq!(heuristic::from_state_fn(|number: &u32| 3 - number).estimate(&counting, &1), 2);
+/// ```
+#[derive(Clone, Copy)]
+pub struct FromStateFn<F>(F);
+
+impl<P: Problem, F: Fn(&P::State) -> P::Cost> Heuristic<P> for FromStateFn<F> {
+    #[inline]
+    fn estimate(&self, _: &P, state: &P::State) -> P::Cost {
+        (self.0)(state)
+    }
+}
+
+impl<F> fmt::Debug for FromStateFn<F> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("FromStateFn").finish_non_exhaustive()
     }
 }
 

@@ -112,6 +112,7 @@
 //! | `tables` | `npuzzle::Optimal`, a threaded solver, and `npuzzle::PatternDatabase` with its cache |
 //! | `proptest` | The module `testing`: generators and checks for your own problems, heuristics and strategies |
 //! | `serde` | `Serialize` and `Deserialize` for boards, moves, [`Solution`] and [`Stats`]; `Serialize` for [`compare::Results`] |
+//! | `petgraph` | `problem::from_petgraph`, a problem over a graph of that crate |
 //! | `plot` | `compare::Results::plot`, which draws a comparison as SVG |
 //! | `parallel` | `ParallelBfs`, `ParallelAStar` and `ParallelIdaStar` |
 //! | `disk` | `DiskBfs`, which keeps its layers in files, and `Encode` for its states |
@@ -125,7 +126,7 @@
 
 mod bits;
 pub mod compare;
-mod cost;
+pub mod cost;
 mod error;
 mod explore;
 pub mod grid;
@@ -140,6 +141,7 @@ pub mod partition;
 mod platform;
 pub mod problem;
 mod search;
+mod single_calls;
 mod solution;
 pub mod space;
 mod strategy;
@@ -147,8 +149,9 @@ mod strategy;
 pub mod testing;
 mod watch;
 
+#[doc(inline)]
 pub use cost::Cost;
-pub use error::{SearchError, StopReason};
+pub use error::{ProblemError, SearchError, StopReason};
 pub use explore::{
     Abstraction, CheapestSolutions, CountError, DistanceTable, OptimalSolutions, Reachable,
     Reached, ShortestPaths, cheapest_solutions, optimal_solutions, reachable, shortest_paths,
@@ -167,6 +170,7 @@ pub use search::{
     CancelToken, Event, Fork, Limits, Monitor, Progress, Report, Search, SearchMonitor,
     SearchResult, SearchStrategy, Stats, Worker, Workspace,
 };
+pub use single_calls::{astar, bfs, dijkstra, distances, flood_fill};
 pub use solution::{Solution, VerifyError};
 #[doc(inline)]
 pub use space::{BestFirst, SearchSpace};

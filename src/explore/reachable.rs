@@ -9,7 +9,7 @@ use crate::heuristic::Zero;
 use crate::outcome::Outcome;
 use crate::platform::Block;
 use crate::problem::Problem;
-use crate::search::{Monitor, Progress};
+use crate::search::{Limits, Monitor, Progress};
 use crate::space::{BestFirst, Child, Order, Popped, Successors};
 
 /// Lists each state that the starts lead to, once, cheapest first. Goals play no part.
@@ -78,6 +78,23 @@ pub struct Reachable<'a, P: Problem> {
     has_ended: bool,
 }
 
+impl<P: Problem> Reachable<'_, P> {
+    /// Ends the list with `Stopped` at a limit. Only the time spent inside `next` counts, and the
+    /// limits count from this call.
+    ///
+    /// ```
+    /// use statewalk::{Limits, StopReason, problem, reachable};
+    ///
+    /// let numbers = problem::without_goal(0_u64, |&n| [(n + 1, 1)]);
+    /// let last = reachable(&numbers).limits(Limits::new().expansions(100)).last();
+    /// assert_eq!(last, Some(Err(StopReason::Expansions.into())));
+    /// ```
+    pub fn limits(mut self, limits: Limits) -> Self {
+        self.progress.set_limits(&limits);
+        self
+    }
+}
+
 /// The order of uniform-cost search. It keeps the depth of each node.
 struct WithDepths(Block<u32>);
 
@@ -107,6 +124,10 @@ impl<P: Problem> Order<P> for WithDepths {
     /// A tie may still learn of a shorter path from the node before it.
     fn allows_batches(&self) -> bool {
         false
+    }
+
+    fn bytes(&self) -> usize {
+        self.0.bytes()
     }
 }
 

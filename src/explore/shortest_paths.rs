@@ -102,9 +102,14 @@ impl<P: Problem> ShortestPaths<P> {
         let Self { search, last, radius, progress, ending, .. } = self;
         let known = search.space.find(&*search.problem, state);
         match (known.filter(|&node| search.space.g(node) <= *radius), &*ending) {
-            (_, Some(fault @ (SearchError::InvalidCost | SearchError::Unsupported(_)))) => {
-                Err(fault.clone())
-            }
+            (
+                _,
+                Some(
+                    fault @ (SearchError::InvalidCost
+                    | SearchError::Unsupported(_)
+                    | SearchError::Failed(_)),
+                ),
+            ) => Err(fault.clone()),
             (Some(node), _) => Ok(node),
             (None, Some(error)) => Err(error.clone()),
             (None, None) => progress

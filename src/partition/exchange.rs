@@ -32,5 +32,6 @@ fn severity(error: &SearchError) -> u8 {
         SearchError::CostOverflow => 1,
         SearchError::Stopped(_) => 2,
         SearchError::InvalidCost | SearchError::Unsupported(_) | SearchError::Storage(_) => 3,
+        SearchError::Failed(_) => 4,
     }
 }

@@ -126,7 +126,8 @@ fn errors(text: &str) -> Vec<SearchError> {
     use {SearchError::*, StopReason::*};
     let stops = [Time, Expansions, Memory, Cost, Depth, Cancelled, Pruned].map(Stopped);
     let others = [NoSolution, CostOverflow, InvalidCost];
-    [&stops[..], &others, &[Unsupported(text.into()), Storage(text.into())]].concat()
+    let failed = Failed(crate::ProblemError::new(text));
+    [&stops[..], &others, &[Unsupported(text.into()), Storage(text.into()), failed]].concat()
 }
 
 impl Wire for SearchError {

@@ -1,17 +1,11 @@
-//! Problems made of closures.
+//! The functions that make a problem from closures.
 #![allow(clippy::type_complexity, reason = "the types of closures have no names")]
 
 use std::cell::RefCell;
-use std::fmt;
-use std::hash::Hash;
-use std::marker::PhantomData;
-use std::ops::Deref;
-use std::sync::Arc;
+use std::error::Error;
 
-use rustc_hash::FxHashSet;
-
-use super::traits::{Problem, Reversible, forward_problem};
-use crate::cost::Cost;
+use super::closure_problem::FromFn;
+use super::parts::Fallible;
 
 /// Makes a problem from a start and two closures.
 ///
@@ -38,7 +32,7 @@ where
     Steps: IntoIterator<Item = (A, S, C)>,
     IsGoal: Fn(&S) -> bool,
 {
-    FromFn::new([start], successors, is_goal, Unset, Unset)
+    FromFn::new(start, successors, is_goal)
 }
 
 /// As [`from_fn`], for steps without actions: `successors` returns `(next_state, step_cost)`.
@@ -56,6 +50,94 @@ pub fn from_edges<S, C, Edges: IntoIterator<Item = (S, C)>, IsGoal: Fn(&S) -> bo
     is_goal: IsGoal,
 ) -> FromFn<S, impl Fn(&S) -> WithoutActions<Edges::IntoIter>, IsGoal> {
     from_fn(start, without_actions(successors), is_goal)
+}
+
+/// As [`from_fn`], for steps that all cost `1_u32`: `successors` returns only the next states.
+///
+/// ```
+/// use statewalk::{Bfs, SearchStrategy, problem};
+///
+/// let reach_ten = problem::from_successors(1, |&n| [n + 1, n * 2], |&n| n == 10);
+/// assert_eq!(Bfs::new().solve(&reach_ten)?.into_states(), [1, 2, 4, 5, 10]);
+/// # Ok::<(), statewalk::SearchError>(())
+/// ```
+pub fn from_successors<S, States: IntoIterator<Item = S>, IsGoal: Fn(&S) -> bool>(
+    start: S,
+    successors: impl Fn(&S) -> States,
+    is_goal: IsGoal,
+) -> FromFn<S, impl Fn(&S) -> UnitSteps<States::IntoIter>, IsGoal> {
+    from_fn(start, move |state| UnitSteps(successors(state).into_iter()), is_goal)
+}
+
+/// As [`from_edges`], with no goal. It is for queries such as [`reachable`](crate::reachable) and
+/// [`shortest_paths`](crate::shortest_paths).
+///
+/// ```
+/// use statewalk::{problem, reachable};
+///
+/// let clock = problem::without_goal(0, |&hour| [((hour + 2) % 12, 120)]);
+/// assert_eq!(reachable(&clock).count(), 6);
+/// ```
+pub fn without_goal<S, C, Edges: IntoIterator<Item = (S, C)>>(
+    start: S,
+    successors: impl Fn(&S) -> Edges,
+) -> FromFn<S, impl Fn(&S) -> WithoutActions<Edges::IntoIter>, impl Fn(&S) -> bool> {
+    from_edges(start, successors, |_| false)
+}
+
+/// As [`from_fn`], for a successor function that can fail. Its first error ends the search as
+/// [`SearchError::Failed`](crate::SearchError::Failed). The problem keeps that error and does not call
+/// the function again, so make a new problem to try once more.
+///
+/// ```
+/// use statewalk::{Bfs, SearchError, SearchStrategy, problem};
+///
+/// let doors = |&room: &u32| match room {
+///     0..3 => Ok([("north", room + 1, 1)]),
+///     _ => Err(format!("room {room} is missing")),
+/// };
+/// let result = Bfs::new().solve(&problem::try_from_fn(0, doors, |&room| room == 9));
+/// assert!(matches!(result, Err(SearchError::Failed(error)) if error.to_string() == "room 3 is missing"));
+/// ```
+pub fn try_from_fn<S, A, C, Steps, E, Successors, IsGoal>(
+    start: S,
+    successors: Successors,
+    is_goal: IsGoal,
+) -> FromFn<S, Fallible<Successors>, IsGoal>
+where
+    Successors: Fn(&S) -> Result<Steps, E>,
+    Steps: IntoIterator<Item = (A, S, C)>,
+    E: Into<Box<dyn Error + Send + Sync>>,
+    IsGoal: Fn(&S) -> bool,
+{
+    FromFn::new(start, Fallible::new(successors), is_goal)
+}
+
+/// As [`try_from_fn`], for steps without actions: `successors` returns `(next_state, step_cost)`.
+///
+/// ```
+/// use std::num::ParseIntError;
+/// use statewalk::{SearchError, SearchStrategy, UniformCost, problem};
+///
+/// let tolls = ["4", "2", "free"];
+/// let road = |&town: &usize| tolls[town].parse().map(|toll: u32| [(town + 1, toll)]);
+/// let solve = |goal| UniformCost::new().solve(&problem::try_from_edges(0, road, |&town| town == goal));
+/// assert_eq!(solve(2)?.cost(), 6);
+/// let Err(SearchError::Failed(error)) = solve(3) else { panic!() };
+/// assert!(error.downcast_ref::<ParseIntError>().is_some());
+/// # Ok::<(), SearchError>(())
+/// ```
+pub fn try_from_edges<S, C, Edges, E, IsGoal>(
+    start: S,
+    successors: impl Fn(&S) -> Result<Edges, E>,
+    is_goal: IsGoal,
+) -> FromFn<S, Fallible<impl Fn(&S) -> Result<WithoutActions<Edges::IntoIter>, E>>, IsGoal>
+where
+    Edges: IntoIterator<Item = (S, C)>,
+    E: Into<Box<dyn Error + Send + Sync>>,
+    IsGoal: Fn(&S) -> bool,
+{
+    try_from_fn(start, move |state| Ok(WithoutActions(successors(state)?.into_iter())), is_goal)
 }
 
 /// As [`from_fn`], for closures that mutate what they capture. Threads cannot share the problem.
@@ -116,6 +198,19 @@ impl<S, C, I: Iterator<Item = (S, C)>> Iterator for WithoutActions<I> {
     }
 }
 
+/// Gives each next state the action `()` and the cost 1.
+#[derive(Clone, Debug)]
+pub struct UnitSteps<I>(I);
+
+impl<I: Iterator> Iterator for UnitSteps<I> {
+    type Item = ((), I::Item, u32);
+
+    #[inline]
+    fn next(&mut self) -> Option<Self::Item> {
+        self.0.next().map(|next| ((), next, 1))
+    }
+}
+
 fn without_actions<S, C, Edges: IntoIterator<Item = (S, C)>>(
     edges: impl Fn(&S) -> Edges,
 ) -> impl Fn(&S) -> WithoutActions<Edges::IntoIter> {
@@ -123,220 +218,7 @@ fn without_actions<S, C, Edges: IntoIterator<Item = (S, C)>>(
 }
 
 /// The borrow ends before any other closure runs, so it cannot fail.
-fn shared<S, T>(closure: impl FnMut(&S) -> T) -> impl Fn(&S) -> T {
+pub(crate) fn shared<S, T>(closure: impl FnMut(&S) -> T) -> impl Fn(&S) -> T {
     let closure = RefCell::new(closure);
     move |state| closure.borrow_mut()(state)
-}
-
-/// A problem made of closures, by [`from_fn`] or [its like](crate::problem).
-///
-/// ```
-/// use statewalk::{BidirectionalBfs, SearchStrategy, problem};
-///
-/// let steps = |&hour: &u8| [((hour + 1) % 12, 1), ((hour + 11) % 12, 1)];
-/// let clock = problem::from_edges(0, steps, |&hour| hour == 7)
-///     .with_starts([0, 4])
-///     .with_index(12, |&hour| hour.into())
-///     .with_reverse([7], steps);
-/// assert_eq!(BidirectionalBfs::new().solve(&clock)?.states(), [4, 5, 6, 7]);
-/// # Ok::<(), statewalk::SearchError>(())
-/// ```
-#[derive(Clone, Copy)]
-pub struct FromFn<S, Successors, IsGoal, Starts = [S; 1], Index = Unset, HeapBytes = Unset> {
-    starts: Starts,
-    successors: Successors,
-    is_goal: IsGoal,
-    index: Index,
-    heap_bytes: HeapBytes,
-    state: PhantomData<S>,
-}
-
-impl<S, Successors, IsGoal, Starts, Index, HeapBytes>
-    FromFn<S, Successors, IsGoal, Starts, Index, HeapBytes>
-{
-    fn new(
-        starts: Starts,
-        successors: Successors,
-        is_goal: IsGoal,
-        index: Index,
-        heap_bytes: HeapBytes,
-    ) -> Self {
-        Self { starts, successors, is_goal, index, heap_bytes, state: PhantomData }
-    }
-
-    /// Puts `starts` in the place of the one start.
-    pub fn with_starts(
-        self,
-        starts: impl IntoIterator<Item = S>,
-    ) -> FromFn<S, Successors, IsGoal, Vec<S>, Index, HeapBytes> {
-        let starts = Vec::from_iter(starts);
-        FromFn::new(starts, self.successors, self.is_goal, self.index, self.heap_bytes)
-    }
-
-    /// Gives each state [its own number](Problem::state_index) below `count`.
-    pub fn with_index<F: Fn(&S) -> usize>(
-        self,
-        count: usize,
-        index: F,
-    ) -> FromFn<S, Successors, IsGoal, Starts, (usize, F), HeapBytes> {
-        FromFn::new(self.starts, self.successors, self.is_goal, (count, index), self.heap_bytes)
-    }
-
-    /// Says how much [memory a state owns](Problem::heap_bytes).
-    pub fn with_heap_bytes<F: Fn(&S) -> usize>(
-        self,
-        heap_bytes: F,
-    ) -> FromFn<S, Successors, IsGoal, Starts, Index, (F,)> {
-        FromFn::new(self.starts, self.successors, self.is_goal, self.index, (heap_bytes,))
-    }
-
-    /// Makes it [`Reversible`], given all its goals, and for each state the `(previous_state,
-    /// step_cost)` of the steps into it. Call this last: the way back shares what was set before.
-    pub fn with_reverse<A, C: Cost, Edges: IntoIterator<Item = (S, C)>>(
-        self,
-        goals: impl IntoIterator<Item = S>,
-        predecessors: impl Fn(&S) -> Edges,
-    ) -> impl Reversible<State = S, Action = A, Cost = C, Reversed = impl Problem<State = S, Cost = C>>
-    where
-        Self: Problem<State = S, Action = A, Cost = C>,
-        S: Clone + Eq + Hash,
-        A: Clone,
-        Index: DenseIndex<S> + Clone,
-        HeapBytes: Owned<S> + Clone,
-    {
-        let starts = FxHashSet::from_iter(self.starts());
-        let backward = FromFn::new(
-            Vec::from_iter(goals),
-            without_actions(predecessors),
-            move |state: &S| starts.contains(state),
-            self.index.clone(),
-            self.heap_bytes.clone(),
-        );
-        TwoWay { backward: Arc::new(backward), forward: self }
-    }
-}
-
-impl<S, A, C, Steps, Successors, IsGoal, Starts, Index, HeapBytes> Problem
-    for FromFn<S, Successors, IsGoal, Starts, Index, HeapBytes>
-where
-    S: Clone + Eq + Hash,
-    A: Clone,
-    C: Cost,
-    Successors: Fn(&S) -> Steps,
-    Steps: IntoIterator<Item = (A, S, C)>,
-    IsGoal: Fn(&S) -> bool,
-    Starts: AsRef<[S]>,
-    Index: DenseIndex<S>,
-    HeapBytes: Owned<S>,
-{
-    type State = S;
-    type Action = A;
-    type Cost = C;
-
-    fn starts(&self) -> Vec<S> {
-        self.starts.as_ref().to_vec()
-    }
-
-    #[inline]
-    fn is_goal(&self, state: &S) -> bool {
-        (self.is_goal)(state)
-    }
-
-    #[inline]
-    fn successors(&self, state: &S, mut emit: impl FnMut(A, S, C)) {
-        for (action, child, cost) in (self.successors)(state) {
-            emit(action, child, cost);
-        }
-    }
-
-    #[inline]
-    fn heap_bytes(&self, state: &S) -> usize {
-        self.heap_bytes.of(state)
-    }
-
-    #[inline]
-    fn state_count(&self) -> Option<usize> {
-        self.index.count()
-    }
-
-    #[inline]
-    fn state_index(&self, state: &S) -> usize {
-        self.index.of(state)
-    }
-}
-
-impl<S: fmt::Debug, Successors, IsGoal, Starts: AsRef<[S]>, Index, HeapBytes> fmt::Debug
-    for FromFn<S, Successors, IsGoal, Starts, Index, HeapBytes>
-{
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter
-            .debug_struct("FromFn")
-            .field("starts", &self.starts.as_ref())
-            .finish_non_exhaustive()
-    }
-}
-
-/// A part that was not given. It is a type of its own so that the search compiles none of its code.
-#[derive(Clone, Copy, Debug)]
-pub struct Unset;
-
-pub trait DenseIndex<S> {
-    fn count(&self) -> Option<usize> {
-        None
-    }
-    fn of(&self, _: &S) -> usize {
-        usize::MAX
-    }
-}
-
-impl<S> DenseIndex<S> for Unset {}
-
-impl<S, F: Fn(&S) -> usize> DenseIndex<S> for (usize, F) {
-    #[inline]
-    fn count(&self) -> Option<usize> {
-        Some(self.0)
-    }
-    #[inline]
-    fn of(&self, state: &S) -> usize {
-        self.1(state)
-    }
-}
-
-pub trait Owned<S> {
-    fn of(&self, _: &S) -> usize {
-        0
-    }
-}
-
-impl<S> Owned<S> for Unset {}
-
-impl<S, F: Fn(&S) -> usize> Owned<S> for (F,) {
-    #[inline]
-    fn of(&self, state: &S) -> usize {
-        self.0(state)
-    }
-}
-
-/// A problem with its reverse.
-struct TwoWay<B, T: ?Sized> {
-    backward: Arc<B>,
-    forward: T,
-}
-
-impl<B, T: ?Sized> Deref for TwoWay<B, T> {
-    type Target = T;
-
-    fn deref(&self) -> &T {
-        &self.forward
-    }
-}
-
-forward_problem!(TwoWay<B, T>, B);
-
-impl<T: Problem, B: Problem<State = T::State, Cost = T::Cost>> Reversible for TwoWay<B, T> {
-    type Reversed = Arc<B>;
-
-    fn reversed(&self) -> Arc<B> {
-        Arc::clone(&self.backward)
-    }
 }

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use crate::cost::Cost;
+use crate::error::ProblemError;
 
 /// A space of states, the steps between them, and which states are goals.
 ///
@@ -51,8 +52,7 @@ pub trait Problem {
 
     /// Calls `emit(action, next_state, step_cost)` for each step out of `state`.
     ///
-    /// If this can fail, keep the error and cancel the search's
-    /// [`CancelToken`](crate::CancelToken): the search then stops as `Cancelled`.
+    /// If this can fail, keep the error and return it from [`failure`](Self::failure).
     fn successors(
         &self,
         state: &Self::State,
@@ -92,6 +92,14 @@ pub trait Problem {
     ) {
         let _ = arrival;
         self.successors(state, emit);
+    }
+
+    /// The error that [`successors`](Self::successors) has met, if any. A search asks after each
+    /// expansion, and ends with [`SearchError::Failed`](crate::SearchError::Failed).
+    /// [`try_from_fn`](crate::problem::try_from_fn) does this for a closure.
+    #[inline]
+    fn failure(&self) -> Option<ProblemError> {
+        None
     }
 
     /// Whether it is certain, without searching, that no goal can be reached.
@@ -146,8 +154,8 @@ pub trait Reversible: Problem {
 
 /// Implements [`Problem`] for a type that dereferences to a problem `T`.
 macro_rules! forward_problem {
-    ($pointer:ty $(, $other:ident)?) => {
-        impl<T: Problem + ?Sized $(, $other)?> Problem for $pointer {
+    ($pointer:ty) => {
+        impl<T: Problem + ?Sized> Problem for $pointer {
             type State = T::State;
             type Action = T::Action;
             type Cost = T::Cost;
@@ -181,6 +189,10 @@ macro_rules! forward_problem {
             ) {
                 (**self).canonical_successors(state, arrival, emit);
             }
+            #[inline]
+            fn failure(&self) -> Option<ProblemError> {
+                (**self).failure()
+            }
             fn is_known_unsolvable(&self) -> bool {
                 (**self).is_known_unsolvable()
             }
@@ -199,7 +211,6 @@ macro_rules! forward_problem {
         }
     };
 }
-pub(super) use forward_problem;
 
 macro_rules! forward_both_ways {
     ($($pointer:ty),*) => {$(

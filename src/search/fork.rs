@@ -89,6 +89,7 @@ impl<S, A, C: Cost> SearchMonitor<'_, S, A, C> {
         for Fork { record, .. } in forks {
             all.add_beside(&record.meter.stats());
             own.meter.omissions = own.meter.omissions.or(record.meter.all_omissions());
+            own.meter.failure = own.meter.failure.take().or(record.meter.any_failure());
             own.meter.rounded_sums = own.meter.rounded_sums.max(record.meter.rounded_sums);
             own.least_cut = lower(own.least_cut, record.least_cut);
             own.least_overflow = lower(own.least_overflow, record.least_overflow);

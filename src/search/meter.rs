@@ -10,7 +10,7 @@ use super::report::Stats;
 use super::thresholds::Thresholds;
 use super::worker::{Shared, Worker};
 use super::workspace::{Spares, Workspace};
-use crate::error::{SearchError, StopReason};
+use crate::error::{ProblemError, SearchError, StopReason};
 use crate::platform::{HAS_CLOCK, Instant};
 
 pub(super) struct Meter {
@@ -32,6 +32,7 @@ pub(super) struct Meter {
     pub(super) idle_bytes: usize,
     shared: Option<Arc<Shared>>,
     pub(super) omissions: Omissions,
+    pub(super) failure: Option<ProblemError>,
     /// How many sums of costs have been rounded so far.
     pub(super) rounded_sums: u32,
     pub(super) thresholds: &'static Thresholds,
@@ -54,6 +55,7 @@ impl Meter {
             idle_bytes: 0,
             shared: None,
             omissions: Omissions::default(),
+            failure: None,
             rounded_sums: 0,
             thresholds: Thresholds::MEASURED,
         }
@@ -176,6 +178,11 @@ impl Meter {
         self.shared.as_ref().map_or(self.omissions, |shared| self.omissions.or(*shared.omissions()))
     }
 
+    /// The error of a successor function on this thread or a worker's.
+    pub(super) fn any_failure(&self) -> Option<ProblemError> {
+        self.failure.as_ref().or_else(|| self.shared.as_ref()?.failure.get()).cloned()
+    }
+
     pub(super) fn forget_omissions(&mut self) {
         self.omissions.forget();
         self.shared.iter().for_each(|shared| shared.forget_omissions());
@@ -184,7 +191,7 @@ impl Meter {
     pub(super) fn exhausted(&self) -> SearchError {
         let Omissions { is_invalid, has_overflowed, dropped } = self.all_omissions();
         if is_invalid {
-            SearchError::InvalidCost
+            self.any_failure().map_or(SearchError::InvalidCost, SearchError::Failed)
         } else if self.alarm.is_cancelled() {
             StopReason::Cancelled.into()
         } else if let Some(reason) = dropped {

@@ -146,7 +146,7 @@ impl<S, A, C: Cost> SearchMonitor<'_, S, A, C> {
     /// # Errors
     ///
     /// `Stopped` if a limit forbids the expansion, or `successors` cancels the search. `InvalidCost`
-    /// if a step's cost is invalid.
+    /// if a step's cost is invalid, and `Failed` if `successors` has failed.
     #[inline]
     pub fn expand<P: Problem<State = S, Action = A, Cost = C>>(
         &mut self,
@@ -331,7 +331,7 @@ impl<'a, S, A, C: Cost> SearchMonitor<'a, S, A, C> {
         self.check_successors()
     }
 
-    /// Fails if a step's cost was invalid, or if a successor function failed and cancelled the search.
+    /// Fails if a step's cost was invalid, or if the successor function failed or cancelled the search.
     #[inline]
     pub(crate) fn check_successors(&self) -> Result<(), SearchError> {
         let meter = &self.record.meter;

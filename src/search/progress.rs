@@ -80,6 +80,14 @@ impl<S, A, C: Cost> Progress<S, A, C> {
         result
     }
 
+    /// Applies `limits` from now on, and remembers what the search has left out so far.
+    pub(crate) fn set_limits(&mut self, limits: &Limits) {
+        let old = mem::replace(&mut self.record.meter, Meter::new(limits));
+        let meter = &mut self.record.meter;
+        (meter.omissions, meter.rounded_sums) = (old.omissions, old.rounded_sums);
+        self.paused = Some(Instant::now());
+    }
+
     /// Lets the search spaces of later parts reuse the memory of `workspace`.
     pub(crate) fn attach(&mut self, workspace: &Workspace<S, A, C>) {
         self.record.meter.attach(workspace);

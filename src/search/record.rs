@@ -5,7 +5,7 @@ use super::omissions::Dropped;
 use super::report::Report;
 use super::steps::Accounts;
 use crate::cost::{Cost, lower};
-use crate::error::{SearchError, StopReason};
+use crate::error::{ProblemError, SearchError, StopReason};
 use crate::solution::Solution;
 
 pub(super) struct Record<C> {
@@ -31,7 +31,7 @@ impl<C: Cost> Record<C> {
     /// Corrects a strategy's result by what the monitor saw, given its cost if it is a solution.
     pub(super) fn correction(&self, result: Result<C, &SearchError>) -> Option<SearchError> {
         match result {
-            _ if self.meter.all_omissions().is_invalid => Some(SearchError::InvalidCost),
+            _ if self.meter.all_omissions().is_invalid => Some(self.meter.exhausted()),
             Err(SearchError::NoSolution) => Some(self.meter.exhausted()),
             // The strategy's promise rests on its lower bound, which a dropped path may undercut.
             Ok(cost) if self.stopped.is_none() => {
@@ -82,6 +82,10 @@ impl<C: Cost> Accounts<C> for Record<C> {
     #[inline]
     fn rounded_sums(&mut self) -> &mut u32 {
         &mut self.meter.rounded_sums
+    }
+
+    fn keep_failure(&mut self, error: ProblemError) {
+        self.meter.failure = Some(error);
     }
 
     fn drop_path(&mut self, dropped: Dropped<C>) {

@@ -24,6 +24,9 @@ pub(crate) fn replay<'a, P: Problem<State: 'a>>(
                 cheapest = Some((action, child, cost));
             }
         });
+        if let Some(error) = problem.failure() {
+            return Some(Err(SearchError::Failed(error)));
+        }
         if !is_valid {
             return Some(Err(SearchError::InvalidCost));
         }

@@ -2,6 +2,7 @@
 
 use super::omissions::Dropped;
 use crate::cost::Cost;
+use crate::error::ProblemError;
 use crate::problem::Problem;
 
 /// What checks the steps of an expansion: a monitor or a worker.
@@ -12,6 +13,9 @@ pub(super) trait Accounts<C> {
     fn rounded_sums(&mut self) -> &mut u32;
 
     fn drop_path(&mut self, dropped: Dropped<C>);
+
+    /// Keeps the error of a successor function.
+    fn keep_failure(&mut self, error: ProblemError);
 }
 
 /// Calls `each(action, child, child_g)` for the steps out of `state` that are valid, passable and
@@ -42,6 +46,11 @@ pub(super) fn generate<P: Problem>(
             }
         },
     );
+    if let Some(error) = problem.failure() {
+        // The search ends as it does at an invalid cost, but with this error.
+        accounts.keep_failure(error);
+        accounts.drop_path(Dropped::InvalidCost);
+    }
     // A path takes only one of these steps.
     if !is_exact {
         *accounts.rounded_sums() = accounts.rounded_sums().saturating_add(1);

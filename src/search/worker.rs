@@ -3,7 +3,7 @@
 use std::mem;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU64, AtomicUsize};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use super::allowance::Allowance;
 use super::limits::{Alarm, Limits};
@@ -11,7 +11,7 @@ use super::omissions::{Dropped, Omissions};
 use super::report::Stats;
 use super::steps::{self, Accounts};
 use crate::cost::Cost;
-use crate::error::{SearchError, StopReason};
+use crate::error::{ProblemError, SearchError, StopReason};
 use crate::platform::Instant;
 use crate::problem::Problem;
 
@@ -22,6 +22,7 @@ pub(super) struct Shared {
     generated: AtomicU64,
     bytes: AtomicUsize,
     peak_bytes: AtomicUsize,
+    pub(super) failure: OnceLock<ProblemError>,
     omissions: Mutex<Omissions>,
     /// How often those were forgotten, after which each worker must tell its own again.
     epoch: AtomicUsize,
@@ -145,9 +146,9 @@ impl Worker {
         let generated = steps::generate(problem, (state, g), None, &mut (&mut *self, bound), each);
         self.generated += generated;
         if self.omissions.is_invalid {
-            return Err(SearchError::InvalidCost);
+            return Err(problem.failure().map_or(SearchError::InvalidCost, SearchError::Failed));
         }
-        // A successor function that failed has cancelled the search.
+        // The successor function may have cancelled the search and left out steps.
         if self.alarm.is_cancelled() {
             Err(self.stop(StopReason::Cancelled).into())
         } else {
@@ -264,6 +265,10 @@ impl<C: Copy> Accounts<C> for (&mut Worker, C) {
 
     fn rounded_sums(&mut self) -> &mut u32 {
         &mut self.0.rounded_sums
+    }
+
+    fn keep_failure(&mut self, error: ProblemError) {
+        self.0.shared.failure.get_or_init(|| error);
     }
 
     fn drop_path(&mut self, dropped: Dropped<C>) {

@@ -17,8 +17,6 @@ use crate::outcome::Outcome;
 use crate::problem::Problem;
 use crate::search::{Event, SearchMonitor};
 
-/// The processor overlaps the lookups of this many children without being asked.
-const FEW_CHILDREN: usize = 8;
 /// The nodes that a search still reads lie close together, so they miss the cache only once there are
 /// this many times more than it takes for the index to miss it.
 const NODES_OUTGROW_CACHE: usize = 16;
@@ -179,7 +177,7 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchSpace<S, A, C> {
         monitor: &mut SearchMonitor<'_, S, A, C>,
         mut each: impl FnMut(&mut Child<'_, S, A, C>) -> Result<(), SearchError>,
     ) -> Result<(), SearchError> {
-        if self.pending.len() > FEW_CHILDREN && self.is_large() {
+        if self.is_large() {
             self.prefetch_pending(problem);
         }
         let (is_observed, sums) = (monitor.is_observed(), monitor.rounded_sums());

@@ -6,7 +6,7 @@
 use std::cell::Cell;
 
 use super::partition::Nodes;
-use crate::error::SearchError;
+use crate::error::{ProblemError, SearchError};
 use crate::problem::Problem;
 use crate::search::Monitor;
 use crate::space::NodeId;
@@ -40,6 +40,10 @@ impl<P: Problem> Problem for Onward<'_, P> {
     fn starts(&self) -> Vec<P::State> {
         self.problem.starts()
     }
+    #[inline]
+    fn failure(&self) -> Option<ProblemError> {
+        self.problem.failure()
+    }
     fn is_goal(&self, state: &P::State) -> bool {
         self.problem.is_goal(state)
     }
@@ -48,6 +52,7 @@ impl<P: Problem> Problem for Onward<'_, P> {
         self.problem.successors(state, emit);
     }
     #[inline(always)]
+    #[allow(clippy::redundant_closure, reason = "the closure forces inlining")]
     fn canonical_successors(
         &self,
         state: &P::State,

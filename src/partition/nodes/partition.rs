@@ -4,7 +4,7 @@ use std::vec::Drain;
 
 use super::status::{Overview, Status};
 use crate::cost::Cost;
-use crate::error::SearchError;
+use crate::error::{ProblemError, SearchError};
 use crate::open::{NodeId, Queued};
 use crate::problem::Problem;
 use crate::search::Monitor;
@@ -167,6 +167,10 @@ impl<P: Problem> Problem for Partitioned<'_, P> {
 
     fn starts(&self) -> Vec<P::State> {
         self.problem.starts()
+    }
+    #[inline]
+    fn failure(&self) -> Option<ProblemError> {
+        self.problem.failure()
     }
     fn is_goal(&self, state: &P::State) -> bool {
         self.problem.is_goal(state)

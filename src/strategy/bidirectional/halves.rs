@@ -2,7 +2,7 @@
 
 use std::iter;
 
-use crate::error::SearchError;
+use crate::error::{ProblemError, SearchError};
 use crate::heuristic::Heuristic;
 use crate::problem::{Problem, Reversible};
 use crate::search::{Monitor, SearchResult, replay};
@@ -53,6 +53,10 @@ impl<P: Reversible> Problem for Backward<'_, P> {
 
     fn starts(&self) -> Vec<P::State> {
         self.reversed.starts()
+    }
+    #[inline]
+    fn failure(&self) -> Option<ProblemError> {
+        self.reversed.failure()
     }
     fn is_goal(&self, state: &P::State) -> bool {
         self.reversed.is_goal(state)

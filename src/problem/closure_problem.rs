@@ -1,0 +1,250 @@
+//! The problem that is made of closures, and its reverse.
+#![allow(clippy::type_complexity, reason = "each closure is a type parameter")]
+
+use std::fmt;
+use std::hash::Hash;
+use std::marker::PhantomData;
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+
+use super::parts::{DenseIndex, Owned, StepsFrom, Unset};
+use super::traits::{Problem, Reversible};
+use crate::cost::Cost;
+use crate::error::ProblemError;
+
+/// A problem made of closures, by [`from_fn`](super::from_fn) or [its like](crate::problem). Its
+/// methods may be called in any order.
+///
+/// ```
+/// use statewalk::{BidirectionalBfs, SearchStrategy, problem};
+///
+/// let steps = |&hour: &u8| [((hour + 1) % 12, 1), ((hour + 11) % 12, 1)];
+/// let clock = problem::from_edges(0, steps, |&hour| hour == 7)
+///     .with_starts([0, 4])
+///     .with_index(12, |&hour| hour.into())
+///     .with_reverse([7], steps);
+/// assert_eq!(BidirectionalBfs::new().solve(&clock)?.states(), [4, 5, 6, 7]);
+/// # Ok::<(), statewalk::SearchError>(())
+/// ```
+#[derive(Clone, Copy)]
+pub struct FromFn<
+    S,
+    Successors,
+    IsGoal,
+    Starts = [S; 1],
+    Index = Unset,
+    HeapBytes = Unset,
+    Back = Unset,
+> {
+    starts: Starts,
+    successors: Successors,
+    is_goal: IsGoal,
+    index: Index,
+    heap_bytes: HeapBytes,
+    back: Back,
+    state: PhantomData<S>,
+}
+
+impl<S, Successors, IsGoal> FromFn<S, Successors, IsGoal> {
+    pub(super) fn new(start: S, successors: Successors, is_goal: IsGoal) -> Self {
+        let (index, heap_bytes, back) = (Unset, Unset, Unset);
+        Self { starts: [start], successors, is_goal, index, heap_bytes, back, state: PhantomData }
+    }
+}
+
+impl<S, Successors, IsGoal, Starts, Index, HeapBytes, Back>
+    FromFn<S, Successors, IsGoal, Starts, Index, HeapBytes, Back>
+{
+    /// Puts `starts` in the place of the one start.
+    pub fn with_starts(
+        self,
+        starts: impl IntoIterator<Item = S>,
+    ) -> FromFn<S, Successors, IsGoal, Vec<S>, Index, HeapBytes, Back> {
+        let Self { successors, is_goal, index, heap_bytes, back, state, .. } = self;
+        FromFn {
+            starts: Vec::from_iter(starts),
+            successors,
+            is_goal,
+            index,
+            heap_bytes,
+            back,
+            state,
+        }
+    }
+
+    /// Gives each state [its own number](Problem::state_index) below `count`.
+    pub fn with_index<F: Fn(&S) -> usize>(
+        self,
+        count: usize,
+        index: F,
+    ) -> FromFn<S, Successors, IsGoal, Starts, (usize, F), HeapBytes, Back> {
+        let Self { starts, successors, is_goal, heap_bytes, back, state, .. } = self;
+        FromFn { starts, successors, is_goal, index: (count, index), heap_bytes, back, state }
+    }
+
+    /// Says how much [memory a state owns](Problem::heap_bytes).
+    pub fn with_heap_bytes<F: Fn(&S) -> usize>(
+        self,
+        heap_bytes: F,
+    ) -> FromFn<S, Successors, IsGoal, Starts, Index, (F,), Back> {
+        let Self { starts, successors, is_goal, index, back, state, .. } = self;
+        FromFn { starts, successors, is_goal, index, heap_bytes: (heap_bytes,), back, state }
+    }
+
+    /// Makes it [`Reversible`], given all its goals, and for each state the `(previous_state,
+    /// step_cost)` of the steps into it.
+    pub fn with_reverse<C, Edges: IntoIterator<Item = (S, C)>, F: Fn(&S) -> Edges>(
+        self,
+        goals: impl IntoIterator<Item = S>,
+        predecessors: F,
+    ) -> FromFn<S, Successors, IsGoal, Starts, Index, HeapBytes, Arc<(Vec<S>, F)>>
+    where
+        Successors: StepsFrom<S, Cost = C>,
+    {
+        let Self { starts, successors, is_goal, index, heap_bytes, state, .. } = self;
+        let back = Arc::new((Vec::from_iter(goals), predecessors));
+        FromFn { starts, successors, is_goal, index, heap_bytes, back, state }
+    }
+}
+
+impl<S, A, C, Successors, IsGoal, Starts, Index, HeapBytes, Back> Problem
+    for FromFn<S, Successors, IsGoal, Starts, Index, HeapBytes, Back>
+where
+    S: Clone + Eq + Hash,
+    A: Clone,
+    C: Cost,
+    Successors: StepsFrom<S, Action = A, Cost = C>,
+    IsGoal: Fn(&S) -> bool,
+    Starts: AsRef<[S]>,
+    Index: DenseIndex<S>,
+    HeapBytes: Owned<S>,
+{
+    type State = S;
+    type Action = A;
+    type Cost = C;
+
+    fn starts(&self) -> Vec<S> {
+        self.starts.as_ref().to_vec()
+    }
+
+    #[inline]
+    fn is_goal(&self, state: &S) -> bool {
+        (self.is_goal)(state)
+    }
+
+    #[inline]
+    fn successors(&self, state: &S, emit: impl FnMut(A, S, C)) {
+        self.successors.emit_all(state, emit);
+    }
+
+    #[inline]
+    fn failure(&self) -> Option<ProblemError> {
+        self.successors.failure()
+    }
+
+    #[inline]
+    fn heap_bytes(&self, state: &S) -> usize {
+        self.heap_bytes.of(state)
+    }
+
+    #[inline]
+    fn state_count(&self) -> Option<usize> {
+        self.index.count()
+    }
+
+    #[inline]
+    fn state_index(&self, state: &S) -> usize {
+        self.index.of(state)
+    }
+}
+
+impl<S: fmt::Debug, Successors, IsGoal, Starts: AsRef<[S]>, Index, HeapBytes, Back> fmt::Debug
+    for FromFn<S, Successors, IsGoal, Starts, Index, HeapBytes, Back>
+{
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter
+            .debug_struct("FromFn")
+            .field("starts", &self.starts.as_ref())
+            .finish_non_exhaustive()
+    }
+}
+
+impl<S, C, Successors, IsGoal, Starts, Index, HeapBytes, Edges, F> Reversible
+    for FromFn<S, Successors, IsGoal, Starts, Index, HeapBytes, Arc<(Vec<S>, F)>>
+where
+    Self: Problem<State = S, Cost = C>,
+    S: Clone + Eq + Hash,
+    C: Cost,
+    Index: DenseIndex<S> + Clone,
+    HeapBytes: Owned<S> + Clone,
+    F: Fn(&S) -> Edges,
+    Edges: IntoIterator<Item = (S, C)>,
+{
+    type Reversed = Backward<S, F, Index, HeapBytes>;
+
+    fn reversed(&self) -> Self::Reversed {
+        let (index, heap_bytes) = (self.index.clone(), self.heap_bytes.clone());
+        let goals = FxHashSet::from_iter(self.starts());
+        Backward { back: Arc::clone(&self.back), goals, index, heap_bytes }
+    }
+}
+
+/// The reverse of a [`FromFn`].
+pub struct Backward<S, F, Index, HeapBytes> {
+    /// The forward goals, and the function that gives predecessors.
+    back: Arc<(Vec<S>, F)>,
+    goals: FxHashSet<S>,
+    index: Index,
+    heap_bytes: HeapBytes,
+}
+
+impl<S, C, F, Edges, Index, HeapBytes> Problem for Backward<S, F, Index, HeapBytes>
+where
+    S: Clone + Eq + Hash,
+    C: Cost,
+    F: Fn(&S) -> Edges,
+    Edges: IntoIterator<Item = (S, C)>,
+    Index: DenseIndex<S>,
+    HeapBytes: Owned<S>,
+{
+    type State = S;
+    type Action = ();
+    type Cost = C;
+
+    fn starts(&self) -> Vec<S> {
+        self.back.0.clone()
+    }
+
+    fn is_goal(&self, state: &S) -> bool {
+        self.goals.contains(state)
+    }
+
+    #[inline]
+    fn successors(&self, state: &S, mut emit: impl FnMut((), S, C)) {
+        for (previous, cost) in self.back.1(state) {
+            emit((), previous, cost);
+        }
+    }
+
+    #[inline]
+    fn heap_bytes(&self, state: &S) -> usize {
+        self.heap_bytes.of(state)
+    }
+
+    #[inline]
+    fn state_count(&self) -> Option<usize> {
+        self.index.count()
+    }
+
+    #[inline]
+    fn state_index(&self, state: &S) -> usize {
+        self.index.of(state)
+    }
+}
+
+impl<S, F, Index, HeapBytes> fmt::Debug for Backward<S, F, Index, HeapBytes> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("Backward").finish_non_exhaustive()
+    }
+}
