@@ -51,6 +51,7 @@ macro_rules! page {
         /// [npuzzle-watch]: crate::guide#in-the-repository
         /// [pausing]: crate::guide::running_a_search#pausing
         /// [performance]: crate::guide#in-the-repository
+        /// [query-speed]: crate::guide#in-the-repository
         /// [recipes]: crate::guide::recipes
         /// [results]: crate::guide::results
         /// [scaling]: crate::guide#in-the-repository
