@@ -14,15 +14,11 @@
 //! # Example: find the cheapest path
 //!
 //! A problem needs a start, the steps out of a state, and a test for the goal. A state can be of any
-//! type that is `Clone + Eq + Hash`. [`UniformCost`] is Dijkstra's algorithm.
+//! type that is `Clone + Eq + Hash`. [`bfs`], [`dijkstra`] and [`astar`] each search in one call.
 //!
 //! ```
-//! use statewalk::{SearchStrategy, UniformCost, problem};
-//!
 //! // Get from 1 to 10. Adding one costs 1, and doubling costs 3.
-//! let numbers = problem::from_edges(1, |&n| [(n + 1, 1), (n * 2, 3)], |&n| n == 10);
-//!
-//! let solution = UniformCost::new().solve(&numbers).unwrap();
+//! let solution = statewalk::dijkstra(1, |&n| [(n + 1, 1), (n * 2, 3)], |&n| n == 10).unwrap();
 //! assert_eq!(solution.states(), [1, 2, 3, 4, 5, 10]);
 //! assert_eq!(solution.cost(), 7);
 //! ```
@@ -38,7 +34,7 @@
 //!     |&place| [("walk", place + 1, 1), ("taxi", place + 3, 5)],
 //!     |&place| place == 9,
 //! );
-//! let distance = heuristic::from_fn(|_, place: &u32| place.abs_diff(9));
+//! let distance = heuristic::from_state_fn(|place: &u32| place.abs_diff(9));
 //!
 //! assert_eq!(Bfs::new().solve(&road).unwrap().actions(), ["taxi"; 3]); // the fewest steps
 //! assert_eq!(AStar::new(distance).solve(&road).unwrap().actions(), ["walk"; 9]); // the lowest cost
@@ -91,13 +87,13 @@
 //!
 //! | To | See |
 //! |---|---|
-//! | Describe a problem | [`Problem`] or [`problem::from_fn`]; [`Cost`]; [`Reversible`] to search from both ends |
-//! | Guide a search | [`Heuristic`] or [`heuristic::from_fn`]; [`DistanceTable`] for a pattern database |
+//! | Describe a problem | [`Problem`], or the module [`problem`] for closures and existing graphs; [`Cost`]; [`Reversible`] to search from both ends |
+//! | Guide a search | [`Heuristic`] or [`heuristic::from_state_fn`]; [`DistanceTable`] for a pattern database |
 //! | Stop it | [`Limits`], [`CancelToken`], [`Search::max_cost`] |
 //! | Pause it, and list OPEN and CLOSED | [`Resumable`] |
 //! | Watch it | [`Search::observer`], [`Event`], [`SearchTree`] |
 //! | Speed up many queries | [`Workspace`], [`Problem::state_count`] |
-//! | Get more than one answer | [`shortest_paths`], [`cheapest_solutions`], [`optimal_solutions`], [`reachable`] |
+//! | Get more than one answer | [`shortest_paths`], [`cheapest_solutions`], [`optimal_solutions`], [`reachable`], [`distances`], [`flood_fill`] |
 //! | Compare strategies in a table | [`compare`] |
 //! | Write a strategy | [`BestFirst`] and [`Order`](space::Order); below them, [`SearchSpace`], [`OpenList`], [`SearchMonitor`] |
 //! | Plan paths on a map | [`grid`] |

@@ -30,6 +30,7 @@ use crate::error::ProblemError;
 #[derive(Clone, Copy)]
 pub struct FromFn<
     S,
+    C,
     Successors,
     IsGoal,
     Starts = [S; 1],
@@ -43,25 +44,26 @@ pub struct FromFn<
     index: Index,
     heap_bytes: HeapBytes,
     back: Back,
-    state: PhantomData<S>,
+    /// Naming the cost here makes the compiler blame a heuristic of the wrong type, and not the steps.
+    types: PhantomData<(S, fn() -> C)>,
 }
 
-impl<S, Successors, IsGoal> FromFn<S, Successors, IsGoal> {
+impl<S, C, Successors, IsGoal> FromFn<S, C, Successors, IsGoal> {
     pub(super) fn new(start: S, successors: Successors, is_goal: IsGoal) -> Self {
         let (index, heap_bytes, back) = (Unset, Unset, Unset);
-        Self { starts: [start], successors, is_goal, index, heap_bytes, back, state: PhantomData }
+        Self { starts: [start], successors, is_goal, index, heap_bytes, back, types: PhantomData }
     }
 }
 
-impl<S, Successors, IsGoal, Starts, Index, HeapBytes, Back>
-    FromFn<S, Successors, IsGoal, Starts, Index, HeapBytes, Back>
+impl<S, C, Successors, IsGoal, Starts, Index, HeapBytes, Back>
+    FromFn<S, C, Successors, IsGoal, Starts, Index, HeapBytes, Back>
 {
     /// Puts `starts` in the place of the one start.
     pub fn with_starts(
         self,
         starts: impl IntoIterator<Item = S>,
-    ) -> FromFn<S, Successors, IsGoal, Vec<S>, Index, HeapBytes, Back> {
-        let Self { successors, is_goal, index, heap_bytes, back, state, .. } = self;
+    ) -> FromFn<S, C, Successors, IsGoal, Vec<S>, Index, HeapBytes, Back> {
+        let Self { successors, is_goal, index, heap_bytes, back, types, .. } = self;
         FromFn {
             starts: Vec::from_iter(starts),
             successors,
@@ -69,7 +71,7 @@ impl<S, Successors, IsGoal, Starts, Index, HeapBytes, Back>
             index,
             heap_bytes,
             back,
-            state,
+            types,
         }
     }
 
@@ -78,38 +80,35 @@ impl<S, Successors, IsGoal, Starts, Index, HeapBytes, Back>
         self,
         count: usize,
         index: F,
-    ) -> FromFn<S, Successors, IsGoal, Starts, (usize, F), HeapBytes, Back> {
-        let Self { starts, successors, is_goal, heap_bytes, back, state, .. } = self;
-        FromFn { starts, successors, is_goal, index: (count, index), heap_bytes, back, state }
+    ) -> FromFn<S, C, Successors, IsGoal, Starts, (usize, F), HeapBytes, Back> {
+        let Self { starts, successors, is_goal, heap_bytes, back, types, .. } = self;
+        FromFn { starts, successors, is_goal, index: (count, index), heap_bytes, back, types }
     }
 
     /// Says how much [memory a state owns](Problem::heap_bytes).
     pub fn with_heap_bytes<F: Fn(&S) -> usize>(
         self,
         heap_bytes: F,
-    ) -> FromFn<S, Successors, IsGoal, Starts, Index, (F,), Back> {
-        let Self { starts, successors, is_goal, index, back, state, .. } = self;
-        FromFn { starts, successors, is_goal, index, heap_bytes: (heap_bytes,), back, state }
+    ) -> FromFn<S, C, Successors, IsGoal, Starts, Index, (F,), Back> {
+        let Self { starts, successors, is_goal, index, back, types, .. } = self;
+        FromFn { starts, successors, is_goal, index, heap_bytes: (heap_bytes,), back, types }
     }
 
     /// Makes it [`Reversible`], given all its goals, and for each state the `(previous_state,
     /// step_cost)` of the steps into it.
-    pub fn with_reverse<C, Edges: IntoIterator<Item = (S, C)>, F: Fn(&S) -> Edges>(
+    pub fn with_reverse<Edges: IntoIterator<Item = (S, C)>, F: Fn(&S) -> Edges>(
         self,
         goals: impl IntoIterator<Item = S>,
         predecessors: F,
-    ) -> FromFn<S, Successors, IsGoal, Starts, Index, HeapBytes, Arc<(Vec<S>, F)>>
-    where
-        Successors: StepsFrom<S, Cost = C>,
-    {
-        let Self { starts, successors, is_goal, index, heap_bytes, state, .. } = self;
+    ) -> FromFn<S, C, Successors, IsGoal, Starts, Index, HeapBytes, Arc<(Vec<S>, F)>> {
+        let Self { starts, successors, is_goal, index, heap_bytes, types, .. } = self;
         let back = Arc::new((Vec::from_iter(goals), predecessors));
-        FromFn { starts, successors, is_goal, index, heap_bytes, back, state }
+        FromFn { starts, successors, is_goal, index, heap_bytes, back, types }
     }
 }
 
 impl<S, A, C, Successors, IsGoal, Starts, Index, HeapBytes, Back> Problem
-    for FromFn<S, Successors, IsGoal, Starts, Index, HeapBytes, Back>
+    for FromFn<S, C, Successors, IsGoal, Starts, Index, HeapBytes, Back>
 where
     S: Clone + Eq + Hash,
     A: Clone,
@@ -159,8 +158,8 @@ where
     }
 }
 
-impl<S: fmt::Debug, Successors, IsGoal, Starts: AsRef<[S]>, Index, HeapBytes, Back> fmt::Debug
-    for FromFn<S, Successors, IsGoal, Starts, Index, HeapBytes, Back>
+impl<S: fmt::Debug, C, Successors, IsGoal, Starts: AsRef<[S]>, Index, HeapBytes, Back> fmt::Debug
+    for FromFn<S, C, Successors, IsGoal, Starts, Index, HeapBytes, Back>
 {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter
@@ -171,7 +170,7 @@ impl<S: fmt::Debug, Successors, IsGoal, Starts: AsRef<[S]>, Index, HeapBytes, Ba
 }
 
 impl<S, C, Successors, IsGoal, Starts, Index, HeapBytes, Edges, F> Reversible
-    for FromFn<S, Successors, IsGoal, Starts, Index, HeapBytes, Arc<(Vec<S>, F)>>
+    for FromFn<S, C, Successors, IsGoal, Starts, Index, HeapBytes, Arc<(Vec<S>, F)>>
 where
     Self: Problem<State = S, Cost = C>,
     S: Clone + Eq + Hash,

@@ -26,7 +26,7 @@ pub fn from_fn<S, A, C, Steps, Successors, IsGoal>(
     start: S,
     successors: Successors,
     is_goal: IsGoal,
-) -> FromFn<S, Successors, IsGoal>
+) -> FromFn<S, C, Successors, IsGoal>
 where
     Successors: Fn(&S) -> Steps,
     Steps: IntoIterator<Item = (A, S, C)>,
@@ -48,7 +48,7 @@ pub fn from_edges<S, C, Edges: IntoIterator<Item = (S, C)>, IsGoal: Fn(&S) -> bo
     start: S,
     successors: impl Fn(&S) -> Edges,
     is_goal: IsGoal,
-) -> FromFn<S, impl Fn(&S) -> WithoutActions<Edges::IntoIter>, IsGoal> {
+) -> FromFn<S, C, impl Fn(&S) -> WithoutActions<Edges::IntoIter>, IsGoal> {
     from_fn(start, without_actions(successors), is_goal)
 }
 
@@ -65,7 +65,7 @@ pub fn from_successors<S, States: IntoIterator<Item = S>, IsGoal: Fn(&S) -> bool
     start: S,
     successors: impl Fn(&S) -> States,
     is_goal: IsGoal,
-) -> FromFn<S, impl Fn(&S) -> UnitSteps<States::IntoIter>, IsGoal> {
+) -> FromFn<S, u32, impl Fn(&S) -> UnitSteps<States::IntoIter>, IsGoal> {
     from_fn(start, move |state| UnitSteps(successors(state).into_iter()), is_goal)
 }
 
@@ -81,7 +81,7 @@ pub fn from_successors<S, States: IntoIterator<Item = S>, IsGoal: Fn(&S) -> bool
 pub fn without_goal<S, C, Edges: IntoIterator<Item = (S, C)>>(
     start: S,
     successors: impl Fn(&S) -> Edges,
-) -> FromFn<S, impl Fn(&S) -> WithoutActions<Edges::IntoIter>, impl Fn(&S) -> bool> {
+) -> FromFn<S, C, impl Fn(&S) -> WithoutActions<Edges::IntoIter>, impl Fn(&S) -> bool> {
     from_edges(start, successors, |_| false)
 }
 
@@ -103,7 +103,7 @@ pub fn try_from_fn<S, A, C, Steps, E, Successors, IsGoal>(
     start: S,
     successors: Successors,
     is_goal: IsGoal,
-) -> FromFn<S, Fallible<Successors>, IsGoal>
+) -> FromFn<S, C, Fallible<Successors>, IsGoal>
 where
     Successors: Fn(&S) -> Result<Steps, E>,
     Steps: IntoIterator<Item = (A, S, C)>,
@@ -131,7 +131,7 @@ pub fn try_from_edges<S, C, Edges, E, IsGoal>(
     start: S,
     successors: impl Fn(&S) -> Result<Edges, E>,
     is_goal: IsGoal,
-) -> FromFn<S, Fallible<impl Fn(&S) -> Result<WithoutActions<Edges::IntoIter>, E>>, IsGoal>
+) -> FromFn<S, C, Fallible<impl Fn(&S) -> Result<WithoutActions<Edges::IntoIter>, E>>, IsGoal>
 where
     Edges: IntoIterator<Item = (S, C)>,
     E: Into<Box<dyn Error + Send + Sync>>,
@@ -158,7 +158,7 @@ pub fn from_fn_mut<S, A, C, Steps: IntoIterator<Item = (A, S, C)>>(
     start: S,
     successors: impl FnMut(&S) -> Steps,
     is_goal: impl FnMut(&S) -> bool,
-) -> FromFn<S, impl Fn(&S) -> Steps, impl Fn(&S) -> bool> {
+) -> FromFn<S, C, impl Fn(&S) -> Steps, impl Fn(&S) -> bool> {
     from_fn(start, shared(successors), shared(is_goal))
 }
 
@@ -180,7 +180,7 @@ pub fn from_edges_mut<S, C, Edges: IntoIterator<Item = (S, C)>>(
     start: S,
     successors: impl FnMut(&S) -> Edges,
     is_goal: impl FnMut(&S) -> bool,
-) -> FromFn<S, impl Fn(&S) -> WithoutActions<Edges::IntoIter>, impl Fn(&S) -> bool> {
+) -> FromFn<S, C, impl Fn(&S) -> WithoutActions<Edges::IntoIter>, impl Fn(&S) -> bool> {
     from_edges(start, shared(successors), shared(is_goal))
 }
 
