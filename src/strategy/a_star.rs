@@ -27,7 +27,7 @@ use crate::space::{BestFirst, ByF};
 #[derive(Clone, Debug, PartialEq)]
 #[must_use]
 // The compiler quotes the next line to one who calls `solve` with a bare closure.
-pub struct AStar<H /* wrap a closure in heuristic::from_fn */, O = ByF> {
+pub struct AStar<H /* wrap a closure in heuristic::from_state_fn */, O = ByF> {
     pub(super) heuristic: H,
     pub(super) order: O,
 }
