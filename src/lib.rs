@@ -14,15 +14,11 @@
 //! # Example: find the cheapest path
 //!
 //! A problem needs a start, the steps out of a state, and a test for the goal. A state can be of any
-//! type that is `Clone + Eq + Hash`. [`UniformCost`] is Dijkstra's algorithm.
+//! type that is `Clone + Eq + Hash`. [`bfs`], [`dijkstra`] and [`astar`] each search in one call.
 //!
 //! ```
-//! use statewalk::{SearchStrategy, UniformCost, problem};
-//!
 //! // Get from 1 to 10. Adding one costs 1, and doubling costs 3.
-//! let numbers = problem::from_edges(1, |&n| [(n + 1, 1), (n * 2, 3)], |&n| n == 10);
-//!
-//! let solution = UniformCost::new().solve(&numbers).unwrap();
+//! let solution = statewalk::dijkstra(1, |&n| [(n + 1, 1), (n * 2, 3)], |&n| n == 10).unwrap();
 //! assert_eq!(solution.states(), [1, 2, 3, 4, 5, 10]);
 //! assert_eq!(solution.cost(), 7);
 //! ```
@@ -38,7 +34,7 @@
 //!     |&place| [("walk", place + 1, 1), ("taxi", place + 3, 5)],
 //!     |&place| place == 9,
 //! );
-//! let distance = heuristic::from_fn(|_, place: &u32| place.abs_diff(9));
+//! let distance = heuristic::from_state_fn(|place: &u32| place.abs_diff(9));
 //!
 //! assert_eq!(Bfs::new().solve(&road).unwrap().actions(), ["taxi"; 3]); // the fewest steps
 //! assert_eq!(AStar::new(distance).solve(&road).unwrap().actions(), ["walk"; 9]); // the lowest cost
@@ -91,13 +87,13 @@
 //!
 //! | To | See |
 //! |---|---|
-//! | Describe a problem | [`Problem`] or [`problem::from_fn`]; [`Cost`]; [`Reversible`] to search from both ends |
-//! | Guide a search | [`Heuristic`] or [`heuristic::from_fn`]; [`DistanceTable`] for a pattern database |
+//! | Describe a problem | [`Problem`], or the module [`problem`] for closures and existing graphs; [`Cost`]; [`Reversible`] to search from both ends |
+//! | Guide a search | [`Heuristic`] or [`heuristic::from_state_fn`]; [`DistanceTable`] for a pattern database |
 //! | Stop it | [`Limits`], [`CancelToken`], [`Search::max_cost`] |
 //! | Pause it, and list OPEN and CLOSED | [`Resumable`] |
 //! | Watch it | [`Search::observer`], [`Event`], [`SearchTree`] |
 //! | Speed up many queries | [`Workspace`], [`Problem::state_count`] |
-//! | Get more than one answer | [`shortest_paths`], [`cheapest_solutions`], [`optimal_solutions`], [`reachable`] |
+//! | Get more than one answer | [`shortest_paths`], [`cheapest_solutions`], [`optimal_solutions`], [`reachable`], [`distances`], [`flood_fill`] |
 //! | Compare strategies in a table | [`compare`] |
 //! | Write a strategy | [`BestFirst`] and [`Order`](space::Order); below them, [`SearchSpace`], [`OpenList`], [`SearchMonitor`] |
 //! | Plan paths on a map | [`grid`] |
@@ -112,6 +108,7 @@
 //! | `tables` | `npuzzle::Optimal`, a threaded solver, and `npuzzle::PatternDatabase` with its cache |
 //! | `proptest` | The module `testing`: generators and checks for your own problems, heuristics and strategies |
 //! | `serde` | `Serialize` and `Deserialize` for boards, moves, [`Solution`] and [`Stats`]; `Serialize` for [`compare::Results`] |
+//! | `petgraph` | `problem::from_petgraph`, a problem over a graph of that crate |
 //! | `plot` | `compare::Results::plot`, which draws a comparison as SVG |
 //! | `parallel` | `ParallelBfs`, `ParallelAStar` and `ParallelIdaStar` |
 //! | `disk` | `DiskBfs`, which keeps its layers in files, and `Encode` for its states |
@@ -125,7 +122,7 @@
 
 mod bits;
 pub mod compare;
-mod cost;
+pub mod cost;
 mod error;
 mod explore;
 pub mod grid;
@@ -140,6 +137,7 @@ pub mod partition;
 mod platform;
 pub mod problem;
 mod search;
+mod single_calls;
 mod solution;
 pub mod space;
 mod strategy;
@@ -147,8 +145,9 @@ mod strategy;
 pub mod testing;
 mod watch;
 
+#[doc(inline)]
 pub use cost::Cost;
-pub use error::{SearchError, StopReason};
+pub use error::{ProblemError, SearchError, StopReason};
 pub use explore::{
     Abstraction, CheapestSolutions, CountError, DistanceTable, OptimalSolutions, Reachable,
     Reached, ShortestPaths, cheapest_solutions, optimal_solutions, reachable, shortest_paths,
@@ -167,6 +166,7 @@ pub use search::{
     CancelToken, Event, Fork, Limits, Monitor, Progress, Report, Search, SearchMonitor,
     SearchResult, SearchStrategy, Stats, Worker, Workspace,
 };
+pub use single_calls::{astar, bfs, dijkstra, distances, flood_fill};
 pub use solution::{Solution, VerifyError};
 #[doc(inline)]
 pub use space::{BestFirst, SearchSpace};
