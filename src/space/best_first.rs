@@ -454,6 +454,11 @@ where
         first.into_iter().chain(self.ties.iter().copied())
     }
 
+    /// Whether the last node popped was the first of its batch.
+    pub(crate) fn is_at_start_of_batch(&self) -> bool {
+        self.popped_ties == 0
+    }
+
     /// The nodes of the current batch that have not been popped.
     pub(crate) fn rest_of_batch(&self) -> &[Queued<P::Cost>] {
         &self.ties[self.popped_ties..]

@@ -188,7 +188,10 @@ fn pop<
         + usize::from(next.is_some())
         + other.space.open_len()
         + other.batch().take(1).count();
-    monitor.report_size(open, half.space.len() + other.space.len());
+    // Within a batch, an observer changes how many children have been relaxed.
+    if half.is_at_start_of_batch() {
+        monitor.report_size(open, half.space.len() + other.space.len());
+    }
     monitor.check()?;
     Ok(next)
 }
