@@ -10,10 +10,11 @@
 //! | [`results`] | Errors, floats, counters and events |
 //! | [`more_answers`] | Many targets, the k cheapest solutions, and all the cheapest |
 //! | [`maps`] | Grids, jump point search, and what else a game needs |
+//! | [`scaling`] | Searching with threads, on disk and across machines |
 //! | [`comparing`], [`watching`] | Tables of results; events and search trees |
 //! | [`testing`] | Property tests for your own code |
 //! | [`tables`], [`large_boards`], [`input`] | Solving sliding puzzles optimally or at any size, and reading them from text |
-//! | [`file_formats`] | The serde forms, and the files of pattern databases |
+//! | [`file_formats`] | The serde forms, and the files of tables and of searches on disk |
 //!
 //! # In the repository
 //!
@@ -22,7 +23,6 @@
 //! | Path | What it covers |
 //! |---|---|
 //! | `examples/` | Whole programs. Run one with `cargo run --all-features --example NAME` |
-//! | `docs/scaling.md` | Searching with threads, on disk and across machines |
 //! | `docs/npuzzle.md`, `docs/npuzzle-compare.md`, `docs/npuzzle-watch.md` | The `npuzzle` command |
 //! | `docs/performance.md` | Measurements, the benchmark machine and the benchmark data |
 //! | `docs/architecture.md`, `docs/methods.md` | How the engine and the built-in solvers work |
@@ -30,12 +30,12 @@
 /// Makes a module of a Markdown page. The page defines its link labels as files, and these
 /// definitions take precedence because they come first.
 macro_rules! page {
-    ($module:ident, $file:literal $(, $feature:literal)?) => {
-        $(#[cfg(any(not(doctest), feature = $feature))])?
+    ($module:ident, $file:literal $(, $feature:literal)*) => {
+        $(#[cfg(any(not(doctest), feature = $feature))])*
         /// [bidirectional]: crate::guide::choosing_a_strategy#searching-from-both-ends
         /// [choosing-a-strategy]: crate::guide::choosing_a_strategy
         /// [dense-index]: crate::guide::running_a_search#a-dense-index
-        /// [disk-format]: crate::guide#in-the-repository
+        /// [disk-format]: crate::guide::file_formats#layers-on-disk-version-1
         /// [events]: crate::guide::results#events
         /// [examples]: crate::guide#in-the-repository
         /// [failing-successors]: crate::guide::writing_your_own#a-successor-function-that-can-fail
@@ -54,7 +54,7 @@ macro_rules! page {
         /// [query-speed]: crate::guide#in-the-repository
         /// [recipes]: crate::guide::recipes
         /// [results]: crate::guide::results
-        /// [scaling]: crate::guide#in-the-repository
+        /// [scaling]: crate::guide::scaling
         /// [symmetry]: crate::guide::recipes#symmetry
         /// [table-format]: crate::guide::file_formats#pattern-tables-version-1
         /// [tables]: crate::guide::tables
@@ -75,6 +75,7 @@ page!(running_a_search, "running-a-search.md");
 page!(results, "results.md");
 page!(more_answers, "more-answers.md");
 page!(maps, "maps.md");
+page!(scaling, "scaling.md", "parallel", "disk");
 page!(comparing, "comparing.md");
 page!(watching, "watching.md");
 page!(testing, "testing.md", "proptest");
@@ -86,7 +87,3 @@ page!(file_formats, "file-formats.md");
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
 struct Readme;
-
-#[cfg(all(doctest, feature = "parallel", feature = "disk"))]
-#[doc = include_str!("../docs/scaling.md")]
-struct Scaling;

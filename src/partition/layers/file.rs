@@ -1,5 +1,5 @@
 //! The format of the counts and the layers: blocks, a summary, and a trailer with its checksum.
-//! `docs/scaling.md` describes it.
+//! `docs/file-formats.md` describes it.
 
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read, Seek, SeekFrom, Write};
