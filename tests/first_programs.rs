@@ -1,5 +1,6 @@
 //! The single calls, the closure builders, failing successors, and graphs that a user already has.
 
+use std::cell::Cell;
 use std::io;
 
 use statewalk::heuristic::{Zero, from_state_fn};
@@ -163,6 +164,21 @@ fn the_error_of_a_successor_function_comes_back_from_every_query() {
 }
 
 #[test]
+fn an_error_while_a_solution_is_replayed_comes_back_too() {
+    let calls = Cell::new(0);
+    let steps = |&at: &u32| match calls.replace(calls.get() + 1) {
+        4 => Err(io::Error::other("disk on fire")),
+        _ => Ok([(at + 1, 1_u32)]),
+    };
+    let chain = || {
+        calls.set(0);
+        problem::try_from_edges(0, steps, |&at| at == 4)
+    };
+    assert_on_fire(optimal_solutions(&chain(), Zero, Limits::new()));
+    assert_on_fire(cheapest_solutions(&chain(), Zero, Limits::new()).next().unwrap());
+}
+
+#[test]
 fn reachable_obeys_limits() {
     let numbers = problem::without_goal(0_u64, |&n| [(n + 1, 1)]);
     let listed = Vec::from_iter(reachable(&numbers).limits(Limits::new().expansions(5)));
@@ -192,7 +208,8 @@ fn a_node_that_is_not_in_the_list_is_an_error() {
     assert_eq!(refusal(-1, 2), "the start is not a node of this graph, which has 3");
     assert_eq!(refusal(0, 3), "the goal is not a node of this graph, which has 3");
     let result = Bfs::new().solve(&problem::from_adjacency(&lists, 0, 2).unwrap());
-    assert!(matches!(result, Err(SearchError::Unsupported(why)) if why.contains("gave 5")));
+    let reason = "node 1 has an edge to a node outside this graph, which has 3";
+    assert_eq!(result.unwrap_err().to_string(), reason);
 }
 
 #[test]

@@ -25,8 +25,9 @@ use crate::space::{BestFirst, Child, NodeId, Order, SearchSpace, Successors};
 /// ends at the first goal it meets. Parallel edges make different solutions.
 ///
 /// Equal states may differ by a symmetry. The edges of the solutions are therefore replayed from the
-/// starts, which calls `successors` a few more times for each state on them. Where very many paths
-/// meet in a state, those that find the same actions there are taken to have the same state.
+/// starts, which calls `successors` a few more times for each state on them. If there are too
+/// many solutions to replay each one, paths that meet in a state and find the same actions there are
+/// taken to have the same state. The result is `Unsupported` if any such paths are seen to differ later.
 ///
 /// ```
 /// use statewalk::npuzzle::{Goal, Manhattan, NPuzzle};
@@ -84,7 +85,8 @@ fn search<P: Problem<Action: PartialEq>>(
     let (cost, _) = lowest.ok_or_else(|| monitor.exhausted())?;
     monitor.check_overflow(cost)?;
 
-    let (space, edges) = (search.space, search.queue.order);
+    let (space, mut edges) = (search.space, search.queue.order);
+    edges.remove_repeats();
     // The walk takes a flag and a number for each node.
     let held = space.bytes() + Order::<P>::bytes(&edges) + 5 * space.len();
     monitor.report_memory(held)?;
@@ -139,6 +141,30 @@ impl Edges {
         let edge = |number: u32| Some((number, self.all.get(number as usize)?));
         let edges = iter::successors(edge(self.newest[node as usize]), move |it| edge(it.1.older));
         edges.map(|(number, edge)| (number, edge.parent)).filter(move |edge| edge.1 != node)
+    }
+
+    /// Removes the edges that a reopened node made before it was expanded again. Rounding can keep
+    /// them, and each would then stand for a step twice.
+    fn remove_repeats(&mut self) {
+        let nodes = 0..self.newest.len() as NodeId;
+        let since = Vec::from_iter(
+            nodes.clone().map(|node| self.leading_to(node).last().map_or(0, |it| it.0)),
+        );
+        let mut has_current_edge_to = vec![NONE; since.len()];
+        for node in nodes {
+            let (mut last, mut number) = (NONE, self.newest[node as usize]);
+            while let Some(&Edge { parent, older }) = self.all.get(number as usize) {
+                let is_current = number >= since[parent as usize];
+                if is_current {
+                    has_current_edge_to[parent as usize] = node;
+                }
+                match !is_current && has_current_edge_to[parent as usize] == node {
+                    true => self.all[last as usize].older = older,
+                    false => last = number,
+                }
+                number = older;
+            }
+        }
     }
 
     /// By node: how many edges out of it lead on to one of `goals`, or one if it is a goal.

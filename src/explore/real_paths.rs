@@ -4,6 +4,9 @@
 //! problem is no longer at hand when solutions are listed, and there may be too many to replay them
 //! all. So each node gets several variants, each of which is a real state with its real steps. The
 //! first paths to a node get a variant each. A later path shares a variant that has the same steps.
+//!
+//! If that shows a symmetry, every path gets its own variants, unless there are too many paths. Sharing
+//! is then accepted only if variants with the same steps were always seen to stay alike.
 
 use std::collections::VecDeque;
 use std::hash::Hash;
@@ -21,6 +24,8 @@ const NONE: u32 = u32::MAX;
 
 /// Even a small search may make this many variants without comparing their steps.
 const FREE_VARIANTS: usize = 4096;
+/// Giving every path its own variants may take this many times the variants that sharing them does.
+const UNSHARED_FACTOR: usize = 16;
 
 struct Variant<S> {
     state: S,
@@ -28,6 +33,8 @@ struct Variant<S> {
     links: u32,
     /// The previous variant of the same node.
     older: u32,
+    /// The first variant of its node that has the same steps.
+    first_twin: u32,
 }
 
 struct Link<A, C> {
@@ -43,6 +50,7 @@ pub(super) struct RealPaths<S, A, C> {
     links: Block<Link<A, C>>,
     /// By the number of an edge: its place among the edges out of its node.
     places: Vec<u32>,
+    has_symmetry: bool,
 }
 
 impl<S: Clone + Eq + Hash, A: Clone, C: Cost> RealPaths<S, A, C> {
@@ -58,23 +66,50 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> RealPaths<S, A, C> {
         A: PartialEq,
     {
         edges.sort_unstable();
+        let shared = Self::build(problem, space, edges, None, held, monitor)?;
+        let Some(most) = shared.as_ref().filter(|it| it.has_symmetry).map(|it| it.variants.len())
+        else {
+            return shared.ok_or(StopReason::Memory.into());
+        };
+        let held = held + shared.as_ref().map_or(0, Self::bytes);
+        let most = Some(UNSHARED_FACTOR * (most + FREE_VARIANTS));
+        let unshared = Self::build(problem, space, edges, most, held, monitor)?;
+        unshared.or(shared.filter(Self::do_twins_stay_alike)).ok_or_else(|| {
+            let reason = "there are too many optimal solutions to follow through states that are equal \
+                          but have different steps";
+            SearchError::Unsupported(reason.into())
+        })
+    }
+
+    /// With `most_unshared`, paths share no variants. The result is `None` if they take too many.
+    fn build<P: Problem<State = S, Action = A, Cost = C>>(
+        problem: &P,
+        space: &SearchSpace<S, A, C>,
+        edges: &[(NodeId, NodeId, u32)],
+        most_unshared: Option<usize>,
+        held: usize,
+        monitor: &mut Monitor<'_, P>,
+    ) -> Result<Option<Self>, SearchError>
+    where
+        A: PartialEq,
+    {
         let numbers = edges.iter().map(|edge| edge.2 as usize + 1).max().unwrap_or(0);
         let mut held = held + size_of_val(edges) + 4 * numbers + 12 * space.len();
         monitor.report_memory(held)?;
         let (variants, links, places) = (Block::new(), Block::new(), vec![0; numbers]);
-        let mut paths = Self { variants, links, places };
+        let mut paths = Self { variants, links, places, has_symmetry: most_unshared.is_some() };
 
         // By node: where its edges begin, its newest variant, and how many paths have come to it.
         let (mut first_edge, mut newest) = (vec![NONE; space.len()], vec![NONE; space.len()]);
         let (mut arrivals, mut parents) = (vec![0_u32; space.len()], 1);
-        for (index, &(from, _, number)) in (0..).zip(&*edges) {
+        for (index, &(from, _, number)) in (0..).zip(edges) {
             parents += usize::from(first_edge[from as usize] == NONE);
             first_edge[from as usize] = first_edge[from as usize].min(index);
             paths.places[number as usize] = index - first_edge[from as usize];
         }
         let free = ((FREE_VARIANTS + space.len()) / parents).max(2);
 
-        let (mut found, mut has_symmetry) = (Vec::new(), false);
+        let mut found = Vec::new();
         // Each link that has no variant to lead to yet, with the node and the state at its end.
         let mut waiting = VecDeque::new();
         let starts = (0..space.len() as NodeId).take_while(|&node| space.arrival(node).is_none());
@@ -85,37 +120,57 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> RealPaths<S, A, C> {
             let (arrival, mut variant) = (arrivals[node as usize] as usize, newest[node as usize]);
             arrivals[node as usize] = arrivals[node as usize].saturating_add(1);
             // Without a sign of symmetry, a node with very many edges into it is not expanded for each.
-            if arrival < 4 * free || has_symmetry {
+            if arrival < 4 * free || paths.has_symmetry {
                 if !out.is_empty() {
                     find_steps(problem, space, &state, &mut found)?;
                 }
                 let steps = steps_along(out.iter().take_while(|edge| edge.0 == node), &found);
                 let steps = steps.ok_or_else(|| monitor.check().err().unwrap_or_else(lost_step))?;
-                let twin = paths.find_twin(variant, &steps);
-                has_symmetry |= twin.is_none() && arrival > 0;
+                let twin = most_unshared.map_or_else(|| paths.find_twin(variant, &steps), |_| None);
+                paths.has_symmetry |= twin.is_none() && arrival > 0;
                 variant = twin.filter(|_| arrival >= free).unwrap_or(paths.variants.len() as u32);
                 if variant as usize == paths.variants.len() {
-                    if paths.links.len() + steps.len() >= NONE as usize {
-                        return Err(StopReason::Memory.into());
+                    let is_over_budget = most_unshared.is_some_and(|most| variant as usize >= most);
+                    if is_over_budget || paths.links.len() + steps.len() >= NONE as usize {
+                        return Ok(None);
                     }
                     held += problem.heap_bytes(&state);
                     let (links, older) = (paths.links.len() as u32, newest[node as usize]);
-                    paths.variants.push(Variant { state, links, older })?;
+                    let first_twin =
+                        twin.map_or(variant, |it| paths.variants[it as usize].first_twin);
+                    paths.variants.push(Variant { state, links, older, first_twin })?;
                     newest[node as usize] = variant;
                     for Step { node, cost, action, state } in steps {
                         waiting.push_back((Some(paths.links.len() as u32), *node, state.clone()));
                         paths.links.push(Link { action: action.clone(), cost: *cost, to: NONE })?;
                     }
                     let queue = waiting.capacity() * size_of::<(Option<u32>, NodeId, S)>();
-                    let own = paths.variants.bytes() + paths.links.bytes();
-                    monitor.report_memory(held + queue + own)?;
+                    monitor.report_memory(held + queue + paths.bytes())?;
                 }
             }
             if let Some(link) = link {
                 paths.links[link as usize].to = variant;
             }
         }
-        Ok(paths)
+        Ok(Some(paths))
+    }
+
+    fn bytes(&self) -> usize {
+        self.variants.bytes() + self.links.bytes()
+    }
+
+    /// Whether the same step always leads from variants with the same steps to such variants again.
+    fn do_twins_stay_alike(&self) -> bool {
+        let twin_after =
+            |link: u32| self.variants[self.links[link as usize].to as usize].first_twin;
+        let ends =
+            self.variants.iter().skip(1).map(|next| next.links).chain([self.links.len() as u32]);
+        self.variants.iter().zip(ends).all(|(variant, end)| {
+            let twins_links = self.variants[variant.first_twin as usize].links..;
+            (variant.links..end)
+                .zip(twins_links)
+                .all(|(own, its)| twin_after(own) == twin_after(its))
+        })
     }
 
     /// The variant whose links are `steps`, among `newest` and the older ones of its node.
@@ -162,8 +217,7 @@ fn steps_along<'a, P: Problem>(
     let (mut last, mut rank) = (NONE, 0);
     let along = edges.map(|&(_, node, _)| {
         (last, rank) = (node, if node == last { rank + 1 } else { 0 });
-        // Rounding can leave an edge twice, if its parent was reopened for next to no gain.
-        step_to(steps, node, rank).or_else(|| step_to(steps, node, 0))
+        step_to(steps, node, rank)
     });
     along.collect()
 }

@@ -33,6 +33,9 @@ pub(super) fn find_steps<P: Problem>(
             steps.push(Step { node: 0, cost, action, state });
         }
     });
+    if let Some(error) = problem.failure() {
+        return Err(SearchError::Failed(error));
+    }
     if !is_valid {
         return Err(SearchError::InvalidCost);
     }

@@ -6,14 +6,14 @@ use std::sync::{Arc, OnceLock};
 
 use super::traits::{Problem, Reversible};
 use crate::cost::Cost;
-use crate::error::SearchError;
+use crate::error::{ProblemError, SearchError};
 
 /// The problem of getting from one node of an adjacency list to another. It borrows the list, and is
 /// [`Reversible`] and densely indexed.
 ///
 /// `lists[node]` holds the edges out of `node`, each as a [`Neighbor`]: `(next_node, cost)`, or only
-/// the next node if every edge costs 1. A search that has to store a node with no list ends with
-/// `Unsupported`.
+/// the next node if every edge costs 1. A search that meets an edge to a node with no list ends with
+/// `Failed`.
 ///
 /// ```
 /// use statewalk::{BidirectionalBfs, SearchStrategy, UniformCost, problem};
@@ -33,7 +33,8 @@ pub fn from_adjacency<L: AsRef<[E]>, E: Neighbor>(
     from: E::Node,
     to: E::Node,
 ) -> Result<Adjacency<'_, L, E>, SearchError> {
-    Adjacency { lists, incoming: Arc::default(), from, to }.between(from, to)
+    Adjacency { lists, incoming: Arc::default(), from, to, failure: OnceLock::new() }
+        .between(from, to)
 }
 
 /// An edge in an adjacency list. It is a node, or a node and a cost. A node is an integer that
@@ -97,9 +98,18 @@ pub struct Adjacency<'a, L, E: Neighbor, const BACKWARD: bool = false> {
     incoming: Arc<OnceLock<Incoming<E>>>,
     from: E::Node,
     to: E::Node,
+    failure: OnceLock<ProblemError>,
 }
 
 impl<L: AsRef<[E]>, E: Neighbor, const BACKWARD: bool> Adjacency<'_, L, E, BACKWARD> {
+    #[cold]
+    fn refuse_edge(&self, from: E::Node) {
+        let (from, count) = (index(from), self.lists.len());
+        let reason =
+            format!("node {from} has an edge to a node outside this graph, which has {count}");
+        self.failure.get_or_init(|| ProblemError::new(reason));
+    }
+
     fn list_incoming(&self) -> Incoming<E> {
         let mut incoming = vec![Vec::new(); self.lists.len()];
         // A node whose number does not fit the type cannot be reached.
@@ -127,7 +137,13 @@ impl<L: AsRef<[E]>, E: Neighbor> Adjacency<'_, L, E> {
                 return Err(SearchError::Unsupported(reason));
             }
         }
-        Ok(Self { lists: self.lists, incoming: Arc::clone(&self.incoming), from, to })
+        Ok(Self {
+            lists: self.lists,
+            incoming: Arc::clone(&self.incoming),
+            from,
+            to,
+            failure: OnceLock::new(),
+        })
     }
 }
 
@@ -151,11 +167,18 @@ impl<L: AsRef<[E]>, E: Neighbor, const BACKWARD: bool> Problem for Adjacency<'_,
             let edges = self.incoming.get_or_init(|| self.list_incoming()).get(index(node));
             edges.into_iter().flatten().for_each(|&(previous, cost)| emit((), previous, cost));
         } else if let Some(list) = self.lists.get(index(node)) {
-            list.as_ref()
-                .iter()
-                .map(E::node_and_cost)
-                .for_each(|(next, cost)| emit((), next, cost));
+            for (next, cost) in list.as_ref().iter().map(E::node_and_cost) {
+                match index(next) < self.lists.len() {
+                    true => emit((), next, cost),
+                    false => self.refuse_edge(node),
+                }
+            }
         }
+    }
+
+    #[inline]
+    fn failure(&self) -> Option<ProblemError> {
+        self.failure.get().cloned()
     }
 
     #[inline]
@@ -174,7 +197,13 @@ impl<'a, L: AsRef<[E]>, E: Neighbor> Reversible for Adjacency<'a, L, E> {
 
     fn reversed(&self) -> Self::Reversed {
         let incoming = Arc::clone(&self.incoming);
-        Adjacency { lists: self.lists, incoming, from: self.to, to: self.from }
+        Adjacency {
+            lists: self.lists,
+            incoming,
+            from: self.to,
+            to: self.from,
+            failure: OnceLock::new(),
+        }
     }
 }
 

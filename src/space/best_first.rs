@@ -103,7 +103,7 @@ impl<O, L: OpenList<C>, C: Cost> Queue<O, L, C> {
         O: Order<P, Priority = L::Priority>,
     {
         let (was_kept, mut priority) = (child.is_kept(), None);
-        if child.must_reopen_in_place {
+        if child.is_often_reopened {
             // From now on, reopening takes no more memory.
             child.reopen_in_place();
             priority = self.order.priority_in_place(child);

@@ -38,8 +38,8 @@ pub struct Child<'a, S, A, C> {
     /// The node that it will have: the known one, or `fresh`, which is the next to be added.
     pub(super) node: NodeId,
     pub(super) fresh: NodeId,
-    /// Whether it reopens a state, and over half of all nodes are copies from earlier reopenings.
-    pub(super) must_reopen_in_place: bool,
+    /// Whether it improves a known state, in a search with more reopenings than half its nodes.
+    pub(super) is_often_reopened: bool,
     pub(super) discards_rest: bool,
     pub(super) rounded_sums: u32,
 }
@@ -49,7 +49,7 @@ impl<'a, S, A, C: Cost> Child<'a, S, A, C> {
     #[inline]
     pub(super) fn new(state: &'a S, g: C, h: C, fresh: NodeId) -> Self {
         let (f, outcome) = (g.add_or_bound(h), Outcome::New);
-        let (arrival, known, must_reopen_in_place, discards_rest, node) =
+        let (arrival, known, is_often_reopened, discards_rest, node) =
             (None, None, false, false, fresh);
         Self {
             state,
@@ -61,7 +61,7 @@ impl<'a, S, A, C: Cost> Child<'a, S, A, C> {
             outcome,
             fresh,
             node,
-            must_reopen_in_place,
+            is_often_reopened,
             discards_rest,
             rounded_sums: 0,
         }

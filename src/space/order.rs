@@ -75,8 +75,11 @@ pub trait Order<P: Problem> {
         Self::LOWER_BOUND.is_some()
     }
 
-    /// The priority of a `child` that reopens its node in place, as [`Child::node`] describes. With
-    /// `None`, [`priority`](Self::priority) is asked as usual.
+    /// The priority of a cheaper path to a known state, once the search reopens so often that it does
+    /// so [in place](Child::node). With `None`, [`priority`](Self::priority) is asked as usual.
+    ///
+    /// An inconsistent heuristic can cause exponentially many reopenings. Ordering these children by
+    /// `g` alone makes that quadratic at worst (Martelli 1977).
     #[inline]
     fn priority_in_place(
         &self,
@@ -110,8 +113,6 @@ impl<P: Problem> Order<P> for ByF {
         Ok(Some(child.f()))
     }
 
-    /// An inconsistent heuristic can make A* reopen exponentially often. Taking the cheapest reopened
-    /// node first makes that quadratic at worst (Martelli 1977).
     #[inline]
     fn priority_in_place(
         &self,

@@ -252,11 +252,11 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchSpace<S, A, C> {
             (child.node, child.outcome) = match is_cheaper(g, known, sums) {
                 true if !self.is_closed(node) => (node, Outcome::Improved),
                 true if self.rounding.is_worth_reopening(g, known, h, sums) => {
-                    child.must_reopen_in_place = 2 * self.reopened > self.len();
                     (child.fresh, Outcome::Reopened)
                 }
                 _ => (node, Outcome::Duplicate),
             };
+            child.is_often_reopened = child.is_kept() && 2 * self.reopened > self.len();
         }
         let is_informed = !matches!(estimates, Estimates::Absent);
         if child.is_kept() && is_informed && !monitor.admit(g, h)? {

@@ -135,6 +135,14 @@ impl<P: Problem> Order<P> for Improving<P::Cost> {
         Order::<P>::priority(&mut self.weighted, child)
     }
 
+    fn priority_in_place(
+        &self,
+        child: &Child<'_, P::State, P::Action, P::Cost>,
+    ) -> Option<Self::Priority> {
+        Order::<P>::priority_in_place(&self.weighted, child)
+            .filter(|_| self.incumbent.is_beaten_by(child.f()))
+    }
+
     fn allows_batches(&self) -> bool {
         self.weighted.weight == 1.0
     }

@@ -52,6 +52,7 @@ impl<P: Problem> Order<P> for DepthBounded<P::Cost> {
             || iter::successors(known.map(label), |newer| newer.older.map(label))
                 .any(|other| other.depth <= depth && other.g <= g);
         if is_dominated {
+            child.skip();
             return Ok(None);
         }
         if depth as usize > self.max_depth {

@@ -106,6 +106,13 @@ impl<P: Problem, G: Heuristic<P>> Order<P> for Preferring<'_, P, G> {
         }
     }
 
+    fn priority_in_place(
+        &self,
+        child: &Child<'_, P::State, P::Action, P::Cost>,
+    ) -> Option<Self::Priority> {
+        Some((P::Cost::INFINITY, child.g()))
+    }
+
     fn bytes(&self) -> usize {
         self.repeats.bytes()
     }

@@ -58,6 +58,13 @@ impl<P: Problem> Order<P> for Weighted {
         Ok(Some(Priority::weighted(plain, weighted, self.weight)))
     }
 
+    fn priority_in_place(
+        &self,
+        child: &Child<'_, P::State, P::Action, P::Cost>,
+    ) -> Option<Self::Priority> {
+        Some(Priority::weighted(child.g(), Cost::ZERO, 1.0))
+    }
+
     fn bytes(&self) -> usize {
         self.repeats.bytes()
     }

@@ -1,10 +1,10 @@
 //! What it costs to find cheaper paths to closed states.
 
 use statewalk::grid::{Grid, Octile};
-use statewalk::{AStar, Focal, Search, SearchStrategy};
+use statewalk::{AStar, Focal, Limits, Search, SearchStrategy};
 
 use crate::graph::{Graph, noise};
-use crate::subjects::{Family, Promise, optimal};
+use crate::subjects::remembering;
 
 #[test]
 fn weighted_and_focal_search_expand_at_most_twice_what_a_star_does_on_a_map() {
@@ -32,7 +32,7 @@ fn weighted_and_focal_search_expand_at_most_twice_what_a_star_does_on_a_map() {
 }
 
 #[test]
-fn an_inconsistent_heuristic_takes_memory_in_proportion_to_the_states() {
+fn an_inconsistent_heuristic_takes_linear_memory_and_quadratic_work() {
     // Each diamond hides a shortcut behind a high estimate, so plain reopening doubles the work.
     const DIAMONDS: usize = 24;
     let gain = |diamond| 1_i64 << (DIAMONDS - diamond);
@@ -41,13 +41,24 @@ fn an_inconsistent_heuristic_takes_memory_in_proportion_to_the_states() {
         [(first, first + 2, 2 + gain(diamond)), (first, first + 1, 1), (first + 1, first + 2, 1)]
     });
     let last = (2 * DIAMONDS, 2 * DIAMONDS + 1, 8 << DIAMONDS);
-    let graph = Graph::new(edges.chain([last]), last.1)
+    let diamonds = Graph::new(edges.chain([last]), last.1)
         .estimating((0..DIAMONDS).map(|diamond| (2 * diamond + 1, 4 * gain(diamond))));
-    let is_built_in = |name: &str| !name.starts_with("Textbook") && !name.starts_with("Batched");
-    for subject in optimal().filter(|it| it.promise == Promise::Cheapest && is_built_in(it.name)) {
-        if subject.family != Family::Deepening {
-            let stats = subject.solve_as_promised(&graph).stats;
-            assert!(stats.peak_stored <= 5 * graph.len() as u64, "{stats:?}");
+
+    // In Martelli's graph, every state has a step to each lower one, and detours are cheaper.
+    const TOP: usize = 49;
+    let step = |from: usize, to: usize| (1 << from) - (2 << to) + (from - to) as i64;
+    let edges = (0..=TOP).flat_map(|from| (0..from).map(move |to| (from, to, step(from, to))));
+    let mut martelli = Graph::new(edges.chain([(0, TOP + 1, 8 << TOP)]), TOP + 1)
+        .estimating((1..TOP).map(|state| (state, (2 << state) + 2 * state as i64)));
+    martelli.starts = vec![TOP];
+
+    let is_built_in = |name: &str| !name.starts_with("Batched") && name != "BAE*";
+    for subject in remembering().filter(|subject| is_built_in(subject.name)) {
+        for graph in [&diamonds, &martelli] {
+            let states = graph.len() as u64;
+            let report = subject.run_within(graph, Limits::new().expansions(4 * states * states));
+            subject.assert_promise(graph, &report);
+            assert!(report.stats.peak_stored <= 5 * states, "{:?}", report.stats);
         }
     }
 }

@@ -277,3 +277,43 @@ fn cheapest_solutions_count_the_memory_of_a_long_solution() {
     let costs = cheapest_solutions(&line, Zero, enough_for_one).map(|it| it.map(|it| it.cost()));
     assert_eq!(Vec::from_iter(costs), [Ok(20_000), Err(Stopped(StopReason::Memory))]);
 }
+
+#[test]
+fn a_reopening_that_rounding_hides_adds_no_optimal_solution() {
+    // State 2 is reopened at a far lower cost, but both of its paths are lost in the sum after it.
+    let edges = [(0, 2, 8.0), (0, 1, 1.0), (1, 2, 1.0), (2, 3, 1e12), (2, 3, 5e12_f32)];
+    let steps =
+        |&at: &u8| edges.into_iter().filter(move |edge| edge.0 == at).map(|it| (it.1, it.2));
+    let road = problem::from_edges(0, steps, |&at| at == 3);
+    let estimate = statewalk::heuristic::from_state_fn(|&at: &u8| if at == 1 { 50.0 } else { 0.0 });
+    let solutions = optimal_solutions(&road, estimate, Limits::new()).unwrap();
+    assert_eq!(Vec::from_iter(solutions.map(|solution| solution.cost())), [1e12]);
+}
+
+#[test]
+fn optimal_solutions_replay_or_are_refused_where_equal_states_differ_only_later() {
+    /// A place, and a tag that equality ignores.
+    #[derive(Clone, Copy, Debug, Eq)]
+    struct Tagged(u32, u32);
+    impl PartialEq for Tagged {
+        fn eq(&self, other: &Self) -> bool {
+            self.0 == other.0
+        }
+    }
+    impl Hash for Tagged {
+        fn hash<H: Hasher>(&self, hasher: &mut H) {
+            self.0.hash(hasher);
+        }
+    }
+    // Both lanes lead on at the same cost, but their names depend on the lane of two steps ago.
+    let steps = |&Tagged(at, tag): &Tagged| {
+        [0, 1].map(|lane| (lane + 2 * (tag / 2), Tagged(at + 1, (2 * tag + lane) % 4), 1_u32))
+    };
+    let solve = |length| {
+        let road = problem::from_fn(Tagged(0, 0), steps, move |state| state.0 == length);
+        let solutions = optimal_solutions(&road, Zero, Limits::new())?;
+        Ok(solutions.filter(|solution| solution.verify(&road).is_ok()).count())
+    };
+    assert_eq!(solve(12), Ok(1 << 12));
+    assert!(matches!(solve(60), Err(statewalk::SearchError::Unsupported(_))));
+}

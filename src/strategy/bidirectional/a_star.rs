@@ -235,6 +235,14 @@ impl<P: Problem, Q: Problem<State = P::State, Cost = P::Cost>, G: Heuristic<Q>> 
         }))
     }
 
+    fn priority_in_place(
+        &self,
+        child: &Child<'_, P::State, P::Action, P::Cost>,
+    ) -> Option<Self::Priority> {
+        let is_wanted = !self.is_consistent && self.incumbent.is_beaten_by(child.f());
+        is_wanted.then(|| Priority::weighted(child.g(), Cost::ZERO, 1.0))
+    }
+
     fn allows_batches(&self) -> bool {
         true
     }
