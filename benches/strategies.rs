@@ -10,8 +10,9 @@ use std::time::Duration;
 use criterion::{BenchmarkId, Criterion};
 use statewalk::npuzzle::{Goal, LinearConflict, Manhattan, Misplaced, NPuzzle, RandomBoards};
 use statewalk::{
-    AStar, AStarIdaStar, AnytimeAStar, Beam, Bfs, BidirectionalAStar, BidirectionalBfs, Dfs, Focal,
-    Greedy, Heuristic, IdaStar, IterativeDeepening, SearchStrategy, UniformCost,
+    AStar, AStarIdaStar, AnytimeAStar, Beam, Bfs, BidirectionalAStar, BidirectionalBfs,
+    BranchAndBound, Dfs, Focal, Fringe, Greedy, Heuristic, IdaStar, IterativeDeepening, Rbfs,
+    SearchStrategy, UniformCost,
 };
 use support::packed::Packed;
 
@@ -39,6 +40,13 @@ fn informed<H: Heuristic<NPuzzle> + Copy + 'static>(name: &str, heuristic: H) ->
         (format!("anytime-astar/{name}"), Box::new(AnytimeAStar::new(heuristic))),
         (format!("idastar/{name}"), Box::new(IdaStar::new(heuristic))),
         (format!("astar-idastar/{name}"), Box::new(AStarIdaStar::new(heuristic).max_stored(256))),
+        (format!("rbfs/{name}"), Box::new(Rbfs::new(heuristic))),
+        (format!("fringe/{name}"), Box::new(Fringe::new(heuristic))),
+        // No 8-puzzle needs more than 31 moves.
+        (
+            format!("branch-and-bound/{name}"),
+            Box::new(BranchAndBound::new(heuristic).first_bound(31)),
+        ),
         (format!("focal/{name}"), Box::new(Focal::new(heuristic, 2.0))),
         (format!("beam/{name}"), Box::new(Beam::new(heuristic, 100))),
         (

@@ -40,6 +40,7 @@ macro_rules! page {
         /// [examples]: crate::guide#in-the-repository
         /// [failing-successors]: crate::guide::writing_your_own#a-successor-function-that-can-fail
         /// [file-formats]: crate::guide::file_formats
+        /// [filtered]: crate::guide::recipes#cutting-off-a-child-before-it-is-built
         /// [large-boards]: crate::guide::large_boards
         /// [limits]: crate::guide::running_a_search#limits
         /// [maps]: crate::guide::maps
@@ -49,6 +50,7 @@ macro_rules! page {
         /// [npuzzle]: crate::guide#in-the-repository
         /// [npuzzle-compare]: crate::guide#in-the-repository
         /// [npuzzle-watch]: crate::guide#in-the-repository
+        /// [onward]: crate::guide::recipes#move-pruning-in-depth-first-search
         /// [pausing]: crate::guide::running_a_search#pausing
         /// [performance]: crate::guide#in-the-repository
         /// [query-speed]: crate::guide#in-the-repository

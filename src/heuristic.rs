@@ -52,8 +52,23 @@ pub trait Heuristic<P: Problem> {
         action: &P::Action,
         child: &P::State,
     ) -> P::Cost {
-        let _ = (parent, parent_estimate, action);
-        self.estimate(problem, child)
+        let known = self.estimate_step(problem, parent, parent_estimate, action);
+        known.unwrap_or_else(|| self.estimate(problem, child))
+    }
+
+    /// The estimate for the child that `action` leads to, if it can be told without that child.
+    /// With [`Problem::filtered_successors`], IDA* then never builds most of the children that it cuts
+    /// off. By default, [`estimate_child`](Self::estimate_child) uses it too.
+    #[inline]
+    fn estimate_step(
+        &self,
+        problem: &P,
+        parent: &P::State,
+        parent_estimate: P::Cost,
+        action: &P::Action,
+    ) -> Option<P::Cost> {
+        let _ = (problem, parent, parent_estimate, action);
+        None
     }
 
     /// Refuses a problem this heuristic was not built for, such as tables for another goal.
@@ -92,6 +107,16 @@ macro_rules! forward_heuristic {
                 child: &P::State,
             ) -> P::Cost {
                 (**self).estimate_child(problem, parent, parent_estimate, action, child)
+            }
+            #[inline]
+            fn estimate_step(
+                &self,
+                problem: &P,
+                parent: &P::State,
+                parent_estimate: P::Cost,
+                action: &P::Action,
+            ) -> Option<P::Cost> {
+                (**self).estimate_step(problem, parent, parent_estimate, action)
             }
             fn check(&self, problem: &P) -> Result<(), SearchError> {
                 (**self).check(problem)
@@ -258,6 +283,17 @@ impl<P: Problem, H: Heuristic<P>> Heuristic<P> for Consistent<H> {
         child: &P::State,
     ) -> P::Cost {
         self.0.estimate_child(problem, parent, parent_estimate, action, child)
+    }
+
+    #[inline]
+    fn estimate_step(
+        &self,
+        problem: &P,
+        parent: &P::State,
+        parent_estimate: P::Cost,
+        action: &P::Action,
+    ) -> Option<P::Cost> {
+        self.0.estimate_step(problem, parent, parent_estimate, action)
     }
 
     fn check(&self, problem: &P) -> Result<(), SearchError> {

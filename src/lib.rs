@@ -78,7 +78,7 @@
 //!
 //! | You need | With no heuristic | With one |
 //! |---|---|---|
-//! | The cheapest path | [`UniformCost`] (Dijkstra) | [`AStar`], [`BidirectionalAStar`], and in little memory [`IdaStar`] or [`AStarIdaStar`] |
+//! | The cheapest path | [`UniformCost`] (Dijkstra) | [`AStar`], [`BidirectionalAStar`], and in little memory [`IdaStar`] or [`AStarIdaStar`]; also [`Rbfs`], [`Fringe`] and [`BranchAndBound`] |
 //! | The fewest steps | [`Bfs`], [`BidirectionalBfs`], and in little memory [`IterativeDeepening`] | |
 //! | A good path sooner | | [`AStar::weight`], [`Focal`], [`AnytimeAStar`], [`Beam`] |
 //! | Any path | [`Dfs`] | [`Greedy`] |
@@ -171,8 +171,9 @@ pub use solution::{Solution, VerifyError};
 #[doc(inline)]
 pub use space::{BestFirst, SearchSpace};
 pub use strategy::{
-    AStar, AStarIdaStar, AnytimeAStar, Beam, Bfs, BidirectionalAStar, BidirectionalBfs, Budget,
-    Dfs, Focal, Greedy, IdaStar, IterativeDeepening, NodeView, Resumable, Tuned, UniformCost,
+    AStar, AStarIdaStar, AnytimeAStar, Beam, Bfs, BidirectionalAStar, BidirectionalBfs,
+    BranchAndBound, Budget, Dfs, Focal, Fringe, Greedy, IdaStar, IterativeDeepening, NodeView,
+    Rbfs, Resumable, Tuned, UniformCost,
 };
 #[cfg(feature = "parallel")]
 pub use strategy::{ParallelAStar, ParallelBfs, ParallelIdaStar};

@@ -157,6 +157,11 @@ impl Problem for NPuzzle {
         true
     }
 
+    #[inline]
+    fn prunes_only_step_back(&self) -> bool {
+        true
+    }
+
     fn is_known_unsolvable(&self) -> bool {
         !self.is_solvable
     }

@@ -59,13 +59,17 @@ pub trait Problem {
         emit: impl FnMut(Self::Action, Self::State, Self::Cost),
     );
 
-    /// A quicker [`successors`](Self::successors) for iterative deepening and for searches on
-    /// several threads or ranks, where exactly one step leads back to the state that `arrival` came
-    /// from: emits all the others, in the same order, and returns `true`. The default emits nothing
-    /// and returns `false`.
+    /// Move pruning for iterative deepening, [`Rbfs`](crate::Rbfs) and
+    /// [`BranchAndBound`](crate::BranchAndBound). Emits the [`successors`](Self::successors) that are
+    /// worth taking after `arrival`, the action that led to `state`, and returns `true`. The default
+    /// emits nothing and returns `false`, and the search then calls `successors`.
     ///
-    /// The step back still counts as generated. Unlike that of `successors`, this `emit` may call
-    /// the heuristic, so hold no lock or borrow that it needs. One expansion may ask both methods.
+    /// It may leave out the step back, a second turn of the same face, or one of the two orders of
+    /// steps that commute. The rule is that for every path, another with the same ends must remain
+    /// that costs no more and has no more steps. The test kit's `well_formed` checks this.
+    ///
+    /// Steps that are left out do not count as generated. Unlike that of `successors`, this `emit` may
+    /// call the heuristic, so hold no lock or borrow that it needs. One expansion may make several calls.
     #[inline(always)]
     fn onward_successors(
         &self,
@@ -74,6 +78,35 @@ pub trait Problem {
         emit: impl FnMut(Self::Action, Self::State, Self::Cost),
     ) -> bool {
         let _ = (state, arrival, emit);
+        false
+    }
+
+    /// As [`onward_successors`](Self::onward_successors), which it replaces, for children that are
+    /// slow to build. Call `keep(&action, step_cost)` once for each step, and build and emit the child
+    /// only if that returns `true`.
+    ///
+    /// [`IdaStar`](crate::IdaStar) rejects the steps that
+    /// [`Heuristic::estimate_step`](crate::Heuristic::estimate_step) shows to be beyond its bound.
+    /// They count as generated, so this changes only the time that a search takes.
+    #[inline(always)]
+    fn filtered_successors(
+        &self,
+        state: &Self::State,
+        arrival: &Self::Action,
+        keep: impl Fn(&Self::Action, Self::Cost) -> bool,
+        emit: impl FnMut(Self::Action, Self::State, Self::Cost),
+    ) -> bool {
+        let _ = keep;
+        self.onward_successors(state, arrival, emit)
+    }
+
+    /// Whether [`onward_successors`](Self::onward_successors) leaves out exactly one step, the only
+    /// one that leads back, and keeps the order of the others.
+    ///
+    /// If so, A* and breadth-first search on several threads or ranks use that method too. The step back
+    /// then counts as generated and is shown to an observer, as it is for a problem that emits it.
+    #[inline]
+    fn prunes_only_step_back(&self) -> bool {
         false
     }
 
@@ -179,6 +212,20 @@ macro_rules! forward_problem {
                 emit: impl FnMut(T::Action, T::State, T::Cost),
             ) -> bool {
                 (**self).onward_successors(state, arrival, emit)
+            }
+            #[inline(always)]
+            fn filtered_successors(
+                &self,
+                state: &T::State,
+                arrival: &T::Action,
+                keep: impl Fn(&T::Action, T::Cost) -> bool,
+                emit: impl FnMut(T::Action, T::State, T::Cost),
+            ) -> bool {
+                (**self).filtered_successors(state, arrival, keep, emit)
+            }
+            #[inline]
+            fn prunes_only_step_back(&self) -> bool {
+                (**self).prunes_only_step_back()
             }
             #[inline(always)]
             fn canonical_successors(

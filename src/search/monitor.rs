@@ -289,6 +289,22 @@ impl<'a, S, A, C: Cost> SearchMonitor<'a, S, A, C> {
         self.closest
     }
 
+    /// Runs `search` with the cost bound lowered to `bound`.
+    pub(crate) fn within_cost<T>(
+        &mut self,
+        bound: C,
+        search: impl FnOnce(&mut Self) -> Result<T, SearchError>,
+    ) -> Result<T, SearchError> {
+        if !bound.is_valid() {
+            return Err(SearchError::InvalidCost);
+        }
+        let outer = self.record.max_cost;
+        self.record.max_cost = lower(outer, bound);
+        let result = search(self);
+        self.record.max_cost = outer;
+        result
+    }
+
     /// Checks that the limits allow one more expansion.
     #[inline]
     pub(crate) fn allow_expansion(&mut self) -> Result<(), SearchError> {

@@ -58,11 +58,18 @@ impl<'a, P: Problem> Checker<'a, P> {
     /// never shared, and [`is_known_unsolvable`](Problem::is_known_unsolvable) is not said where a
     /// goal can be reached. The other checks fail for a bad index or a false claim too.
     ///
+    /// It also checks that [`onward_successors`](Problem::onward_successors),
+    /// [`filtered_successors`](Problem::filtered_successors) and
+    /// [`canonical_successors`](Problem::canonical_successors) emit only real steps, and lose no path
+    /// that they must keep. For the first two it follows paths of any length from the starts, and of
+    /// three steps from other states. For the last it tries four ways of choosing among equally cheap
+    /// arrivals. Each part ends at about [`max_expansions`](Self::max_expansions).
+    ///
     /// # Errors
     ///
     /// The first state where it is not so.
     pub fn well_formed(&self) -> Result<(), Failure<P::State>> {
-        self.region().map(drop)
+        self.check_pruning(&self.region()?.states)
     }
 
     pub(super) fn region(&self) -> Checked<P, &Region<P>> {

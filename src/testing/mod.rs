@@ -24,6 +24,7 @@ mod failure;
 mod graphs;
 mod oracle;
 mod part_checks;
+mod pruning_checks;
 mod puzzles;
 mod region;
 mod space_checks;

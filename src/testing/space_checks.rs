@@ -144,7 +144,8 @@ impl<P: Problem<State: Debug>> Checker<'_, P> {
         Ok(())
     }
 
-    /// Checks that [`estimate_child`](Heuristic::estimate_child) gives what `estimate` does.
+    /// Checks that [`estimate_child`](Heuristic::estimate_child) and
+    /// [`estimate_step`](Heuristic::estimate_step) give what `estimate` does.
     ///
     /// # Errors
     ///
@@ -156,10 +157,11 @@ impl<P: Problem<State: Debug>> Checker<'_, P> {
         for (state, h) in estimates.filter(|&(_, h)| h < P::Cost::INFINITY) {
             for (action, child, _) in steps(self.problem, state) {
                 let quick = heuristic.estimate_child(self.problem, state, h, &action, &child);
+                let early = heuristic.estimate_step(self.problem, state, h, &action);
                 let whole = heuristic.estimate(self.problem, &child);
-                if !agree(quick, whole, ANY_PATH) {
-                    let values =
-                        format!("`estimate_child` gives {quick:?} and `estimate` {whole:?}");
+                let given = [("estimate_step", early.unwrap_or(whole)), ("estimate_child", quick)];
+                if let Some((method, h)) = given.iter().find(|it| !agree(it.1, whole, ANY_PATH)) {
+                    let values = format!("`{method}` gives {h:?} and `estimate` {whole:?}");
                     return Err(Failure::at(state, format!("for the child {child:?}, {values}")));
                 }
             }

@@ -63,6 +63,9 @@ fn every_strategy_solves_with_every_heuristic() {
     }
     check("--strategy optimal --partition 1-4/5-8", true);
     check("--strategy astar-idastar --memory-limit 100KiB", true);
+    for strategy in ["rbfs", "fringe", "branch-and-bound --max-depth 31"] {
+        check(&format!("--strategy {strategy}"), true);
+    }
     check("--strategy focal --weight 1", true);
     check("--strategy focal --weight 9", false);
     check("--strategy dfs", false);

@@ -43,8 +43,7 @@ fn peaks_and_passes_are_filled_in() {
         assert!(0 < stats.peak_open && stats.peak_open <= stats.peak_stored);
         assert!(stats.peak_bytes >= stats.peak_stored * size_of::<usize>() as u64);
         assert!(!stats.elapsed.is_zero());
-        let makes_passes = matches!(subject.family, Family::Anytime | Family::Deepening);
-        assert_eq!(stats.iterations > 0, makes_passes);
+        assert_eq!(stats.iterations > 0, subject.iterates());
     }
 }
 

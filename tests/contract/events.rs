@@ -130,7 +130,7 @@ pub fn assert_events_are_true_within(
             assert_eq!(number, passes);
         }
         Event::LowerBound { bound, .. } => assert!(lower_bound.replace(bound) < Some(bound)),
-        _ => assert_eq!(subject.family, Family::Anytime),
+        _ => assert!(subject.is_anytime()),
     });
     let report = search.run(&subject.strategy);
     let stats = report.stats;

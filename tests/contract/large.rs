@@ -115,15 +115,18 @@ fn a_depth_bound_holds_in_batches() {
 #[test]
 #[ignore = "slow"]
 fn large_and_fractional_priorities_come_in_order() {
-    let is_cheapest = |promise, family| promise == Promise::Cheapest && family == Family::Graph;
+    // Fringe search reads its whole list for each of the many distinct totals.
+    let is_cheapest = |name, promise, family| {
+        name != "Fringe" && (promise, family) == (Promise::Cheapest, Family::Graph)
+    };
     // Totals that cross from the queue for small priorities to the other, and that never see it.
     for dearest in [60, 1 << 44] {
         let graph = Graph::random(STATES, dearest).informed(|state, cost| cost >> (2 + state % 3));
-        for subject in subjects().filter(|it| is_cheapest(it.promise, it.family)) {
+        for subject in subjects().filter(|it| is_cheapest(it.name, it.promise, it.family)) {
             subject.assert_solves(&graph);
         }
         let (floats, cheapest) = (graph.map(|cost| cost as f64 / 7.0), graph.cheapest() as f64);
-        for subject in subjects().filter(|it| is_cheapest(it.promise, it.family)) {
+        for subject in subjects().filter(|it| is_cheapest(it.name, it.promise, it.family)) {
             let cost = subject.run(&floats).result.unwrap().cost();
             assert!((cost * 7.0 / cheapest - 1.0).abs() < 1e-9);
         }

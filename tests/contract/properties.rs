@@ -141,8 +141,8 @@ proptest! {
     ) {
         let best = puzzle_oracle(&puzzle);
         let subjects = subjects_with(PUZZLE_HEURISTICS[heuristic]);
-        // A strategy that takes any path can wander such a space for ever.
-        for subject in subjects.filter(|subject| subject.promise != Promise::AnyPath) {
+        // A strategy that takes any path at first can wander such a space for ever.
+        for subject in subjects.filter(|it| it.promise != Promise::AnyPath && it.name != "BranchAndBound") {
             check_promise(&subject, &puzzle, best, true)?;
         }
     }

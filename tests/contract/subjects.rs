@@ -1,9 +1,9 @@
 //! Every strategy, and what each one promises.
 
 use statewalk::{
-    AStar, AStarIdaStar, AnytimeAStar, Beam, Bfs, BidirectionalAStar, BidirectionalBfs, Cost, Dfs,
-    Focal, Greedy, Heuristic, IdaStar, IterativeDeepening, Limits, Problem, Reversible, Search,
-    SearchError, SearchStrategy, UniformCost,
+    AStar, AStarIdaStar, AnytimeAStar, Beam, Bfs, BidirectionalAStar, BidirectionalBfs,
+    BranchAndBound, Cost, Dfs, Focal, Fringe, Greedy, Heuristic, IdaStar, IterativeDeepening,
+    Limits, Problem, Rbfs, Reversible, Search, SearchError, SearchStrategy, UniformCost,
 };
 
 use crate::graph::{Estimates, Graph, GraphReport, assert_same};
@@ -78,6 +78,9 @@ pub fn subjects_with<P: Reversible + 'static>(
         informed("AStarIdaStar", Cheapest, Graph, Box::new(AStarIdaStar::new(h))),
         informed("AnytimeAStar", Cheapest, Anytime, Box::new(AnytimeAStar::new(h))),
         informed("IdaStar", Cheapest, Deepening, Box::new(IdaStar::new(h))),
+        informed("Rbfs", Cheapest, Deepening, Box::new(Rbfs::new(h))),
+        informed("BranchAndBound", Cheapest, Deepening, Box::new(BranchAndBound::new(h))),
+        informed("Fringe", Cheapest, Graph, Box::new(Fringe::new(h))),
         informed("unbounded Beam", FewestSteps, Graph, Box::new(Beam::new(h, usize::MAX))),
         informed("BAE*", CheapestIfConsistent, TwoSided, Box::new(bidirectional(h, true))),
         informed("MM", Cheapest, TwoSided, Box::new(bidirectional(h, false))),
@@ -195,6 +198,20 @@ impl<C: Cost> Subject<Graph<C>> {
     /// Whether it turns to another way of searching as memory runs out.
     pub fn outlasts_memory(&self) -> bool {
         self.name == "AStarIdaStar"
+    }
+
+    /// Whether it goes on after its first solution.
+    pub fn is_anytime(&self) -> bool {
+        self.family == Family::Anytime || self.name == "BranchAndBound"
+    }
+
+    /// Whether it counts iterations.
+    pub fn iterates(&self) -> bool {
+        match self.name {
+            "Fringe" => true,
+            "BranchAndBound" => false,
+            _ => matches!(self.family, Family::Anytime | Family::Deepening),
+        }
     }
 
     /// Whether a large search is shared out among threads, unless it has an observer.

@@ -9,9 +9,10 @@ use statewalk::npuzzle::{
     Partition, PatternDatabase,
 };
 use statewalk::{
-    AStar, AStarIdaStar, AnytimeAStar, Beam, Bfs, BidirectionalAStar, BidirectionalBfs, Dfs, Focal,
-    Greedy, Heuristic, IdaStar, IterativeDeepening, Monitor, ParallelAStar, ParallelBfs,
-    ParallelIdaStar, Reversible, SearchResult, SearchStrategy, Tuned, UniformCost,
+    AStar, AStarIdaStar, AnytimeAStar, Beam, Bfs, BidirectionalAStar, BidirectionalBfs,
+    BranchAndBound, Dfs, Focal, Fringe, Greedy, Heuristic, IdaStar, IterativeDeepening, Monitor,
+    ParallelAStar, ParallelBfs, ParallelIdaStar, Rbfs, Reversible, SearchResult, SearchStrategy,
+    Tuned, UniformCost,
 };
 
 use crate::format::name;
@@ -47,6 +48,12 @@ pub enum StrategyName {
     Idastar,
     /// A* until the memory limit, then IDA* below its frontier
     AstarIdastar,
+    /// Recursive best-first search
+    Rbfs,
+    /// Fringe search
+    Fringe,
+    /// Depth-first branch and bound; optimal if not stopped, and best given --max-depth
+    BranchAndBound,
     /// A* from both ends (BAE*)
     BidirectionalAstar,
     /// Weighted A* with a falling weight; optimal if not stopped
@@ -81,6 +88,9 @@ impl StrategyName {
                 | Astar
                 | Idastar
                 | AstarIdastar
+                | Rbfs
+                | Fringe
+                | BranchAndBound
                 | Focal
                 | BidirectionalAstar
                 | AnytimeAstar
@@ -121,7 +131,8 @@ pub struct Recipe {
     /// For beam, how many boards to keep at each depth [default: 1000]
     #[arg(long, value_name = "N")]
     pub beam_width: Option<std::num::NonZero<usize>>,
-    /// For bfs, dfs, iterative-deepening, bidirectional-bfs, parallel-bfs and astar, the most moves to try
+    /// For bfs, dfs, iterative-deepening, bidirectional-bfs, parallel-bfs, astar and branch-and-bound,
+    /// the most moves to try
     #[arg(long, value_name = "MOVES")]
     pub max_depth: Option<usize>,
     /// The order in which moves are tried [default: ULRD]
@@ -149,7 +160,15 @@ impl Recipe {
             (
                 "--max-depth",
                 self.max_depth.is_some(),
-                &[Bfs, Dfs, IterativeDeepening, BidirectionalBfs, Astar, ParallelBfs],
+                &[
+                    Bfs,
+                    Dfs,
+                    IterativeDeepening,
+                    BidirectionalBfs,
+                    Astar,
+                    ParallelBfs,
+                    BranchAndBound,
+                ],
             ),
         ];
         for (option, is_given, strategies) in settings {
@@ -187,9 +206,10 @@ impl Recipe {
             BidirectionalAstar | AstarIdastar | ParallelBfs | ParallelAstar | ParallelIdastar => {
                 true
             }
+            Rbfs | Fringe => true,
             Focal => self.weight == Some(1.0),
             Astar => self.weight.is_none_or(|weight| weight <= 1.0),
-            Auto | Dfs | Greedy | AnytimeAstar | Beam => false,
+            Auto | Dfs | Greedy | AnytimeAstar | BranchAndBound | Beam => false,
         }
     }
 
@@ -260,9 +280,11 @@ impl Recipe {
         })
     }
 
-    /// Every move costs 1, so A* can also drop what its estimate shows to be too deep.
+    /// Every move costs 1, so a search by `g + h` can drop what its estimate shows to be too deep.
     pub fn max_cost(&self) -> u32 {
-        let depth = self.max_depth.filter(|_| self.strategy == StrategyName::Astar);
+        let depth = self.max_depth.filter(|_| {
+            matches!(self.strategy, StrategyName::Astar | StrategyName::BranchAndBound)
+        });
         depth.and_then(|depth| depth.try_into().ok()).unwrap_or(u32::MAX)
     }
 
@@ -304,6 +326,9 @@ impl Recipe {
             StrategyName::Astar => Box::new(AStar::new(heuristic)),
             StrategyName::Idastar => Box::new(IdaStar::new(heuristic)),
             StrategyName::AstarIdastar => Box::new(AStarIdaStar::new(heuristic)),
+            StrategyName::Rbfs => Box::new(Rbfs::new(heuristic)),
+            StrategyName::Fringe => Box::new(Fringe::new(heuristic)),
+            StrategyName::BranchAndBound => Box::new(BranchAndBound::new(heuristic)),
             StrategyName::Focal => {
                 Box::new(Focal::new(heuristic, self.weight.unwrap_or(DEFAULT_FOCAL_FACTOR)))
             }

@@ -10,7 +10,7 @@ use crate::error::SearchError;
 use crate::heuristic::Heuristic;
 use crate::outcome::Outcome;
 use crate::problem::Problem;
-use crate::search::Monitor;
+use crate::search::{Monitor, Onward};
 
 pub(super) struct Cutoff<'a, P: Problem, H, M: Metric<P>> {
     pub(super) problem: &'a P,
@@ -25,6 +25,10 @@ pub(super) struct Cutoff<'a, P: Problem, H, M: Metric<P>> {
     pub(super) least_plain_h: P::Cost,
     /// Cleared once the problem has declined to give onward successors.
     pub(super) has_onward: bool,
+    /// Whether to prune moves. That is unsound once states are entered in the table.
+    pub(super) may_prune: bool,
+    /// Whether the problem has pruned more than the step back.
+    pub(super) has_pruned: bool,
     /// What `successors` emitted. The heuristic may need what that holds, so it runs afterwards.
     pub(super) children: Vec<(P::Action, P::State, P::Cost)>,
     /// Children for which there was no place, since the stack cannot grow while a parent is on loan.
@@ -44,8 +48,8 @@ struct Siblings<'a, P: Problem> {
 }
 
 impl<P: Problem, H: Heuristic<P>, M: Metric<P>> Cutoff<'_, P, H, M> {
-    /// Expands `parent` into `places`, dropping the step back and, usually, what is beyond the
-    /// bound. Returns how many children it kept, and whether none needs a closer look.
+    /// Expands `parent` into `places`, dropping pruned moves or the step back and, usually, what is
+    /// beyond the bound. Returns how many children it kept, and whether none needs a closer look.
     // Not `inline(always)`: that loses the knowledge that the arguments do not overlap.
     #[inline]
     pub(super) fn fill<const OBSERVED: bool>(
@@ -58,25 +62,30 @@ impl<P: Problem, H: Heuristic<P>, M: Metric<P>> Cutoff<'_, P, H, M> {
     ) -> Result<(usize, bool), SearchError> {
         // Lets the compiler leave the other case out of `expand`.
         assert!(OBSERVED == monitor.is_observed());
-        let (problem, Visit { state, g, h, .. }) = (self.problem, parent);
+        let Visit { state, action, g, h } = parent;
+        let may_prune = self.may_prune && !self.problem.prunes_only_step_back();
+        let onward = Onward::new(self.problem, action.as_ref().filter(|_| may_prune));
+        // As on the fast path, a problem that prunes decides for itself about the step back.
+        let is_step_back = |child: &P::State| !onward.has_pruned() && child == grandparent;
         let mut siblings = Siblings { parent, depth, places, len: 0, is_plain: true };
         let mut children = mem::take(&mut self.children);
         monitor.expand(
-            problem,
+            &onward,
             state,
             *g,
             M::IS_INFORMED.then_some(*h),
             #[inline(always)]
             |action, state, g| {
-                if OBSERVED || state != *grandparent {
+                if OBSERVED || !is_step_back(&state) {
                     children.push((action, state, g));
                 }
             },
         )?;
         self.rounded_sums = monitor.rounded_sums();
+        self.has_pruned |= onward.has_pruned();
         for (action, state, g) in children.drain(..) {
             monitor.check()?;
-            if OBSERVED && state == *grandparent {
+            if OBSERVED && is_step_back(&state) {
                 let child = self.estimated(parent, action, state, g);
                 self.dropped.push((child, Outcome::Duplicate));
             } else {
@@ -122,8 +131,14 @@ impl<P: Problem, H: Heuristic<P>, M: Metric<P>> Cutoff<'_, P, H, M> {
     ) -> Option<M::Bound> {
         let spent = self.metric.spent(depth + 1, child.g);
         let total = self.metric.total(self.problem, &child.state, spent, child.h);
-        let is_free = !self.metric.spent(depth, parent.g).improves_on(spent);
-        total.filter(|_| !is_free && child.h >= self.least_plain_h)
+        total.filter(|_| self.is_plain(parent, child.g, child.h, depth))
+    }
+
+    /// Whether a child with this `g` and `h` can neither close a free cycle nor be the closest so far.
+    #[inline(always)]
+    pub(super) fn is_plain(&self, parent: &Visit<P>, g: P::Cost, h: P::Cost, depth: usize) -> bool {
+        let spent = self.metric.spent(depth + 1, g);
+        self.metric.spent(depth, parent.g).improves_on(spent) && h >= self.least_plain_h
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]

@@ -35,7 +35,7 @@ pub(super) struct CycleCheck<S, B> {
     /// For each state, the least spent to reach it and the last iteration that did so.
     table: FxHashMap<S, (B, u64)>,
     heap_bytes: usize,
-    max_bytes: usize,
+    pub(super) max_bytes: usize,
     thresholds: &'static Thresholds,
 }
 
@@ -87,6 +87,12 @@ impl<S: Clone + Eq + Hash, B: Cost> CycleCheck<S, B> {
             (self.scope, self.sampled) = (Scope::Table, Vec::new());
         }
         self.scope == Scope::Table
+    }
+
+    /// Ends the comparisons with whole paths at the next sample. A problem that prunes moves has
+    /// removed its short cycles already.
+    pub(super) fn shorten_path_checks(&mut self) {
+        self.samples = self.samples.max(self.thresholds.samples_checking_paths);
     }
 
     /// Whether the table has a better way to `state`, or one as good that this iteration took.

@@ -60,6 +60,11 @@ impl<P: Problem> Metric<P> for ByCost {
 
     #[inline(always)]
     fn total(&self, _: &P, _: &P::State, g: P::Cost, h: P::Cost) -> Option<P::Cost> {
+        Metric::<P>::total_by_estimate(self, g, h)
+    }
+
+    #[inline(always)]
+    fn total_by_estimate(&self, g: P::Cost, h: P::Cost) -> Option<P::Cost> {
         g.try_add(h).filter(|_| h.is_valid())
     }
 

@@ -23,6 +23,12 @@ pub(super) trait Metric<P: Problem> {
         h: P::Cost,
     ) -> Option<Self::Bound>;
 
+    /// The [`total`](Self::total), if it does not depend on the state.
+    #[inline]
+    fn total_by_estimate(&self, _g: P::Cost, _h: P::Cost) -> Option<Self::Bound> {
+        None
+    }
+
     /// What is known of a total that overflows, if it is still below infinity.
     fn overflowed(&self, _g: P::Cost, _h: P::Cost) -> Option<Self::Bound> {
         None

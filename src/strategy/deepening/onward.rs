@@ -4,20 +4,21 @@
 //! It takes only expansions in which nothing special happens, and leaves the first other one, as if
 //! untouched, to the general path. So its loop calls nothing, and its values stay in registers.
 
+use std::cell::Cell;
 use std::hint::select_unpredictable;
 
 use super::cutoff::Cutoff;
 use super::metric::Metric;
 use super::stack::{Frame, Place, Visit};
-use crate::cost::{Cost, cheaper};
+use crate::cost::{Cost, cheaper, is_cheaper};
 use crate::error::SearchError;
 use crate::heuristic::Heuristic;
 use crate::problem::Problem;
 use crate::search::Monitor;
 
 impl<P: Problem, H: Heuristic<P>, M: Metric<P>> Cutoff<'_, P, H, M> {
-    /// Expands nodes from `place` on while `countdown` stays above one and they need no more than
-    /// the `nodes` and `frames` there are. Returns the first node that it leaves.
+    /// Expands nodes from `place` on until `countdown` is zero, or one needs more than the `nodes` and
+    /// `frames` there are. Returns the node to sample, if that is due, and the first node that it leaves.
     #[inline(never)]
     pub(super) fn expand_onward(
         &mut self,
@@ -26,11 +27,10 @@ impl<P: Problem, H: Heuristic<P>, M: Metric<P>> Cutoff<'_, P, H, M> {
         mut place: Place,
         countdown: &mut u32,
         monitor: &mut Monitor<'_, P>,
-    ) -> Result<Place, SearchError> {
+    ) -> Result<(Option<Place>, Place), SearchError> {
         let max_cost = monitor.cost_bound();
         let mut left = *countdown;
-        while left > 1
-            && let Some([frame, next_frame]) = frames.get_mut(place.depth..place.depth + 2)
+        while let Some([frame, next_frame]) = frames.get_mut(place.depth..place.depth + 2)
             && frame.is_plain
             && let Some((held, places)) = nodes.split_at_mut_checked(frame.end)
             && let Some(parent) = held.get(place.index)
@@ -42,11 +42,19 @@ impl<P: Problem, H: Heuristic<P>, M: Metric<P>> Cutoff<'_, P, H, M> {
                 break;
             };
             monitor.count_expansion(generated);
+            if let Some(error) = self.problem.failure() {
+                return Err(SearchError::Failed(error));
+            }
+            let expanded = place;
             (*next_frame, place) = frame.push(place, len, true);
             left -= 1;
+            if left == 0 {
+                *countdown = 0;
+                return Ok((Some(expanded), place));
+            }
         }
         *countdown = left;
-        Ok(place)
+        Ok((None, place))
     }
 
     /// As `fill`, if every child is plain and has a place. Returns how many it kept and generated.
@@ -58,34 +66,52 @@ impl<P: Problem, H: Heuristic<P>, M: Metric<P>> Cutoff<'_, P, H, M> {
         depth: usize,
         max_cost: P::Cost,
     ) -> Option<(usize, u64)> {
-        // The step back counts as generated.
-        let (mut len, mut generated, mut is_plain) = (0, 1, true);
-        let mut lowest_cut = self.next_bound;
+        let generated = Cell::new(u64::from(self.problem.prunes_only_step_back()));
+        let (mut len, mut is_plain, lowest_cut) = (0, true, Cell::new(self.next_bound));
+        let child_g = |step: P::Cost| {
+            // The general path counts rounded sums, until there are as many as this path can have.
+            let is_counted = parent.g.adds_exactly(step) || self.rounded_sums as usize > depth + 1;
+            parent.g.try_add(step).filter(|&g| step.is_valid() && g <= max_cost && is_counted)
+        };
+        let cut_early = |action: &P::Action, step| {
+            let h = self.heuristic.estimate_step(self.problem, &parent.state, parent.h, action)?;
+            let g = child_g(step)?;
+            let total = self.metric.total_by_estimate(g, h)?;
+            if !self.is_beyond_bound(total, depth + 1) || !self.is_plain(parent, g, h, depth) {
+                return None;
+            }
+            if is_cheaper(total, lowest_cut.get(), self.rounded_sums) {
+                lowest_cut.set(total);
+            }
+            generated.set(generated.get() + 1);
+            Some(())
+        };
         let mut place = |action, state, step: P::Cost| {
-            let g = parent.g.try_add(step).filter(|&g| step.is_valid() && g <= max_cost)?;
-            let child = self.estimated(parent, action, state, g);
+            let child = self.estimated(parent, action, state, child_g(step)?);
             let total = self.plain_total(parent, &child, depth)?;
             let is_cut = self.is_beyond_bound(total, depth + 1);
             // Half the children are cut, at random, so this is arithmetic and not a branch.
-            let cut = select_unpredictable(is_cut, total, lowest_cut);
-            lowest_cut = cheaper(lowest_cut, cut, self.rounded_sums);
+            let cut = select_unpredictable(is_cut, total, lowest_cut.get());
+            lowest_cut.set(cheaper(lowest_cut.get(), cut, self.rounded_sums));
             *places.get_mut(len)? = child;
             len += usize::from(!is_cut);
             Some(())
         };
-        let is_offered = self.problem.onward_successors(
+        let is_offered = self.problem.filtered_successors(
             &parent.state,
             parent.action.as_ref()?,
             #[inline(always)]
+            |action, step| cut_early(action, step).is_none(),
+            #[inline(always)]
             |action, state, step| match place(action, state, step) {
-                Some(()) => generated += 1,
+                Some(()) => generated.set(generated.get() + 1),
                 None => is_plain = false,
             },
         );
-        self.next_bound = lowest_cut;
+        self.next_bound = lowest_cut.get();
         if !is_offered {
             self.has_onward = false;
         }
-        (is_offered && is_plain).then_some((len, generated))
+        (is_offered && is_plain).then_some((len, generated.get()))
     }
 }

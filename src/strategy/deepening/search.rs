@@ -104,6 +104,8 @@ impl<'a, 'm, P: Problem, H: Heuristic<P>, M: Metric<P>> Deepening<'a, 'm, P, H, 
                 rounded_sums: monitor.rounded_sums(),
                 least_plain_h: P::Cost::INFINITY,
                 has_onward: true,
+                may_prune: true,
+                has_pruned: false,
                 overflow: Vec::new(),
                 children: Vec::new(),
                 dropped: Vec::new(),
@@ -202,7 +204,12 @@ impl<'a, 'm, P: Problem, H: Heuristic<P>, M: Metric<P>> Deepening<'a, 'm, P, H, 
             if !OBSERVED && self.cutoff.has_onward {
                 let Self { cutoff, stack, most_held, until_sample, monitor, .. } = self;
                 let (nodes, frames) = (&mut stack.nodes[..*most_held], &mut stack.frames);
-                place = cutoff.expand_onward(nodes, frames, place, until_sample, monitor)?;
+                let due;
+                (due, place) = cutoff.expand_onward(nodes, frames, place, until_sample, monitor)?;
+                if let Some(due) = due {
+                    self.grow_and_report(due, self.stack.frames[due.depth + 1].end)?;
+                    continue;
+                }
             }
             if !mem::take(&mut is_examined)
                 && (OBSERVED || !self.stack.frames[place.depth].is_plain)
@@ -240,7 +247,7 @@ impl<'a, 'm, P: Problem, H: Heuristic<P>, M: Metric<P>> Deepening<'a, 'm, P, H, 
             self.stack.frames[0].parent = place.index;
         }
         if outcome == Outcome::New && !is_plain {
-            self.closest.offer(&self.stack, place);
+            self.closest.offer(place.depth, |depth| self.stack.on_path(place, depth));
             if self.cycles.scope == Scope::Table {
                 let heap_bytes = self.cutoff.problem.heap_bytes(&node.state);
                 let spent = self.cutoff.metric.spent(place.depth, node.g);
@@ -347,7 +354,12 @@ impl<'a, 'm, P: Problem, H: Heuristic<P>, M: Metric<P>> Deepening<'a, 'm, P, H, 
                 self.cutoff.has_onward =
                     stats.elapsed.as_micros() < 1000 * u128::from(stats.expanded);
             }
+            if self.cutoff.has_pruned {
+                self.cycles.shorten_path_checks();
+            }
             if self.cycles.sample(state, place.depth) {
+                // Each state in the table is then expanded in full, so any path to it can stand for all.
+                self.cutoff.may_prune = false;
                 // A temporary entry must go before its node is overwritten, so all are examined now.
                 self.stack.frames.iter_mut().for_each(|frame| frame.is_plain = false);
             }

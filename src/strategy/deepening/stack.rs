@@ -102,7 +102,7 @@ impl<P: Problem> Stack<P> {
         (0..place.depth + 1).map(move |depth| self.on_path(place, depth))
     }
 
-    fn on_path(&self, end: Place, depth: usize) -> &Visit<P> {
+    pub(super) fn on_path(&self, end: Place, depth: usize) -> &Visit<P> {
         &self.nodes[if depth == end.depth { end.index } else { self.frames[depth + 1].parent }]
     }
 
@@ -127,19 +127,22 @@ impl<P: Problem> Closest<P> {
         self.nodes.len()
     }
 
-    /// Keeps the path to `end` if that is closer. Only the part that differs is copied, or a long
+    /// Keeps a path of so many `steps` if it ends closer. Only the part that differs is copied, or a long
     /// descent would take quadratic time.
-    pub(super) fn offer(&mut self, stack: &Stack<P>, end: Place) {
-        let Some(h) = Some(stack.nodes[end.index].h).filter(|&h| h < self.h) else {
+    pub(super) fn offer<'a>(&mut self, steps: usize, on_path: impl Fn(usize) -> &'a Visit<P>)
+    where
+        P: 'a,
+    {
+        let Some(h) = Some(on_path(steps).h).filter(|&h| h < self.h) else {
             return;
         };
         let is_shared = |&depth: &usize| {
-            let (new, old) = (stack.on_path(end, depth), &self.nodes[depth]);
+            let (new, old) = (on_path(depth), &self.nodes[depth]);
             new.g == old.g && new.state == old.state
         };
-        let shared = (0..self.len().min(end.depth + 1)).rfind(is_shared).map_or(0, |last| last + 1);
+        let shared = (0..self.len().min(steps + 1)).rfind(is_shared).map_or(0, |last| last + 1);
         self.nodes.truncate(shared);
-        self.nodes.extend((shared..=end.depth).map(|depth| stack.on_path(end, depth).clone()));
+        self.nodes.extend((shared..=steps).map(|depth| on_path(depth).clone()));
         self.h = h;
     }
 
