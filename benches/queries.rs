@@ -1,8 +1,10 @@
-//! Searches with many answers beside `pathfinding`, a distance table beside one filled by hand, and
+//! Searches with many answers beside `pathfinding`, distance tables beside those filled by hand, and
 //! A*+IDA* beside IDA*.
 //!
-//! `cargo bench --bench queries -- [paths] [cheapest] [hanoi] [korf [BOARD..]]`
+//! `cargo bench --features tables --bench queries -- [paths] [cheapest] [hanoi] [corners] [korf [BOARD..]]`
 
+#[path = "../examples/solve_the_pocket_cube.rs"]
+mod cube;
 #[path = "../examples/solve_hanoi_with_distance_tables.rs"]
 mod hanoi;
 mod support;
@@ -11,13 +13,14 @@ use std::env;
 use std::hint::black_box;
 use std::time::Instant;
 
+use cube::Cube;
 use hanoi::Hanoi;
 use pathfinding::prelude::{build_path, dijkstra_all, yen};
 use statewalk::heuristic::Zero;
 use statewalk::npuzzle::{Manhattan, NPuzzle};
 use statewalk::{
-    AStarIdaStar, IdaStar, Limits, Problem, Search, SearchStrategy, cheapest_solutions, problem,
-    shortest_paths,
+    AStarIdaStar, DistanceTable, IdaStar, Limits, Problem, Search, SearchStrategy,
+    cheapest_solutions, problem, shortest_paths,
 };
 use support::{Numbers, process};
 
@@ -147,12 +150,42 @@ fn hanoi_by_hand(discs: u32) -> Vec<u8> {
     distances
 }
 
+/// Hanoi without `state_at`.
+struct NoInverse(Hanoi);
+
+impl Problem for NoInverse {
+    type State = u32;
+    type Action = ();
+    type Cost = u8;
+
+    fn starts(&self) -> Vec<u32> {
+        self.0.starts()
+    }
+    fn is_goal(&self, pegs: &u32) -> bool {
+        self.0.is_goal(pegs)
+    }
+    fn successors(&self, pegs: &u32, emit: impl FnMut((), u32, u8)) {
+        self.0.successors(pegs, emit);
+    }
+    fn state_count(&self) -> Option<usize> {
+        self.0.state_count()
+    }
+    fn state_index(&self, pegs: &u32) -> usize {
+        self.0.state_index(pegs)
+    }
+}
+
 /// Prints the seconds, the bytes and the sum of the distances.
 fn hanoi_child(side: &str) {
     let discs = black_box(12);
     let (distance, seconds, bytes) = process::measure(|| -> Box<dyn Fn(u32) -> u8> {
         if side == "table" {
             let table = hanoi::table(discs).unwrap();
+            return Box::new(move |pegs| table.distance(&pegs));
+        } else if side == "no inverse" {
+            let table =
+                DistanceTable::from_starts(NoInverse(Hanoi { discs, start: 0 }), Limits::new())
+                    .unwrap();
             return Box::new(move |pegs| table.distance(&pegs));
         }
         let distances = hanoi_by_hand(discs);
@@ -162,19 +195,72 @@ fn hanoi_child(side: &str) {
     println!("{seconds} {bytes} {sum}");
 }
 
-fn hanoi() {
-    let rounds = [(); 3].map(|()| ["table", "hand"].map(|side| process::run_child("", &[side])));
+/// Scans the table for each layer. Once a layer has more states than are left, each of those looks
+/// for one neighbour in it.
+fn corners_by_hand(cube: &Cube<18>) -> Vec<u8> {
+    const TWISTS: usize = Cube::<18>::TWISTS;
+    let mut distances = vec![u8::MAX; cube.orders.len() * TWISTS];
+    let (mut depth, mut layer, mut left) = (0, 1, distances.len() - 1);
+    distances[0] = 0;
+    while left > 0 {
+        let is_backward = left < layer;
+        let wanted = if is_backward { u8::MAX } else { depth };
+        layer = 0;
+        for (order, orders) in cube.orders.iter().enumerate() {
+            let rows = orders.map(|order| usize::from(order) * TWISTS);
+            for (index, twists) in (order * TWISTS..).zip(&cube.twists[..]) {
+                if distances[index] != wanted {
+                    continue;
+                }
+                let mut near = (0..18).map(|turn| rows[turn] + usize::from(twists[turn]));
+                if !is_backward {
+                    for next in near {
+                        if distances[next] == u8::MAX {
+                            (distances[next], layer) = (depth + 1, layer + 1);
+                        }
+                    }
+                } else if near.any(|next| distances[next] == depth) {
+                    (distances[index], layer) = (depth + 1, layer + 1);
+                }
+            }
+        }
+        (depth, left) = (depth + 1, left - layer);
+    }
+    distances
+}
+
+/// Prints the seconds, the bytes and the sum of the distances. The table is saved at `path`.
+fn corners_child(side: &str, path: &str) {
+    let cube = Cube::<18>::solved();
+    let (sum, seconds, bytes): (u64, _, _) = if side == "hand" {
+        let (distances, seconds, bytes) = process::measure(|| corners_by_hand(&cube));
+        (distances.into_iter().map(u64::from).sum(), seconds, bytes)
+    } else {
+        let (table, seconds, bytes) = process::measure(|| match side {
+            "load" => DistanceTable::load(path, cube.clone()).unwrap(),
+            _ => DistanceTable::to_goals(&cube, Limits::new()).unwrap(),
+        });
+        table.save(path).unwrap();
+        let states = (0..cube.state_count().unwrap()).filter_map(|index| cube.state_at(index));
+        (states.map(|state| u64::from(table.distance(&state))).sum(), seconds, bytes)
+    };
+    println!("{seconds} {bytes} {sum}");
+}
+
+/// Prints the quickest of three runs of each side. The last side is the one written by hand.
+fn race_tables(name: &str, sides: [&str; 3]) {
+    let folder = tempfile::tempdir().expect("a folder");
+    let path = folder.path().join("table").display().to_string();
+    let rounds = [(); 3].map(|()| sides.map(|side| process::run_child("", &[name, side, &path])));
     let quickest =
         |side: usize| rounds.iter().map(|round| &round[side]).min_by(|a, b| a[0].total_cmp(&b[0]));
-    let [table, hand] = [0, 1].map(|side| quickest(side).unwrap());
-    assert_eq!(table[2], hand[2]);
-    println!(
-        "4^12 states of Hanoi: {:.2} s and {:.1} MiB, by hand {:.2} s and {:.1} MiB",
-        table[0],
-        table[1] / MIB,
-        hand[0],
-        hand[1] / MIB
-    );
+    let best = [0, 1, 2].map(|side| quickest(side).unwrap());
+    for (side, run) in sides.into_iter().zip(best) {
+        assert_eq!(run[2], best[2][2]);
+        let (time, memory) = (run[0] / best[2][0], run[1] / best[2][1]);
+        let (seconds, mib) = (run[0], run[1] / MIB);
+        println!("{name:8} {side:10} {seconds:5.2} s ({time:.2}x), {mib:5.1} MiB ({memory:.2}x)");
+    }
 }
 
 fn korf(numbers: &[u64]) {
@@ -202,7 +288,10 @@ fn korf(numbers: &[u64]) {
 
 fn main() {
     if let Some(arguments) = process::child_arguments() {
-        return hanoi_child(&arguments[0]);
+        return match &*arguments[0] {
+            "hanoi" => hanoi_child(&arguments[1]),
+            _ => corners_child(&arguments[1], &arguments[2]),
+        };
     }
     let arguments = process::arguments();
     let mut boards = Vec::from_iter(arguments.iter().filter_map(|argument| argument.parse().ok()));
@@ -210,10 +299,11 @@ fn main() {
     if boards.is_empty() {
         boards.extend(1..=20);
     }
-    let parts: [(&str, &dyn Fn()); 4] = [
+    let parts: [(&str, &dyn Fn()); 5] = [
         ("paths", &paths),
         ("cheapest", &cheapest),
-        ("hanoi", &hanoi),
+        ("hanoi", &|| race_tables("hanoi", ["table", "no inverse", "hand"])),
+        ("corners", &|| race_tables("corners", ["table", "load", "hand"])),
         ("korf", &|| korf(&boards)),
     ];
     for (name, part) in parts {

@@ -52,6 +52,11 @@ impl Problem for Hanoi {
     fn state_index(&self, &pegs: &u32) -> usize {
         pegs as usize
     }
+
+    /// With this, building the table takes little memory beside its bytes.
+    fn state_at(&self, index: usize) -> Option<u32> {
+        Some(index as u32)
+    }
 }
 
 /// The distances to the goal for `discs` discs. Every move can be undone, so they are those from it.

@@ -105,7 +105,7 @@
 //!
 //! | Feature | Adds |
 //! |---|---|
-//! | `tables` | `npuzzle::Optimal`, a threaded solver, and `npuzzle::PatternDatabase` with its cache |
+//! | `tables` | `DistanceTable::save` and `load`; `npuzzle::Optimal`, a threaded solver, and `npuzzle::PatternDatabase` with its cache |
 //! | `proptest` | The module `testing`: generators and checks for your own problems, heuristics and strategies |
 //! | `serde` | `Serialize` and `Deserialize` for boards, moves, [`Solution`] and [`Stats`]; `Serialize` for [`compare::Results`] |
 //! | `petgraph` | `problem::from_petgraph`, a problem over a graph of that crate |
@@ -121,6 +121,8 @@
 #![cfg_attr(docsrs, feature(doc_cfg))]
 
 mod bits;
+#[cfg(feature = "tables")]
+mod checked_file;
 pub mod compare;
 pub mod cost;
 mod error;
@@ -144,6 +146,8 @@ mod strategy;
 #[cfg(feature = "proptest")]
 pub mod testing;
 mod watch;
+#[cfg(any(feature = "tables", feature = "disk"))]
+mod wire;
 
 #[doc(inline)]
 pub use cost::Cost;
@@ -178,3 +182,5 @@ pub use strategy::{
 #[cfg(feature = "parallel")]
 pub use strategy::{ParallelAStar, ParallelBfs, ParallelIdaStar};
 pub use watch::SearchTree;
+#[cfg(any(feature = "tables", feature = "distributed"))]
+pub use wire::Wire;

@@ -10,11 +10,11 @@ use super::layers::Settings;
 use super::nodes::{AStarPartition, Address, Sender, message};
 use super::remote;
 use super::transport::{Transport, agree, meet};
-use super::wire::Wire;
 use crate::cost::Cost;
 use crate::error::SearchError;
 use crate::heuristic::Heuristic;
 use crate::search::{Limits, Monitor, SearchResult, SearchStrategy, Stats};
+use crate::wire::Wire;
 
 /// The search of [`DiskBfs`](crate::DiskBfs), with each layer shared out among the ranks of a
 /// [`Transport`]. It keeps the layers in memory, unless it is given a [`folder`](Self::folder).

@@ -4,9 +4,9 @@ use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use super::encode::{Encode, encode, encoded, lossy, stable_hash};
-use super::wire::Wire;
 use crate::cost::Cost;
 use crate::error::SearchError;
+use crate::wire::Wire;
 
 /// The fingerprint covers whole layers from the starts, until they hold this many states.
 const SAMPLE: usize = 64;

@@ -21,9 +21,9 @@ pub(crate) mod nodes;
 mod remote;
 #[cfg(feature = "disk")]
 mod transport;
-#[cfg(feature = "disk")]
-mod wire;
 
+#[cfg(feature = "distributed")]
+pub use crate::wire::Wire;
 #[cfg(feature = "parallel")]
 pub(crate) use exchange::{combine, owner};
 #[cfg(feature = "disk")]
@@ -32,5 +32,4 @@ pub use {disk::DiskBfs, encode::Encode};
 pub use {
     distributed::{DistributedAStar, DistributedBfs},
     transport::Transport,
-    wire::Wire,
 };

@@ -3,10 +3,10 @@
 use super::encode::{Encode, encoded, lossy};
 use super::nodes::{Address, Message, Overview, Partition, Status, message};
 use super::transport::{Transport, agree, exchange, garbled};
-use super::wire::Wire;
 use crate::cost::{Cost, lower};
 use crate::error::{SearchError, StopReason};
 use crate::search::{Monitor, SearchResult, replay_states};
+use crate::wire::Wire;
 
 /// Searches from `starts`, which `partition` owns, together with the other ranks.
 pub(super) fn search<P: Encode<Cost: Wire>>(

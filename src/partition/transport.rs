@@ -2,8 +2,8 @@
 
 use super::exchange::combine;
 use super::identity::Identity;
-use super::wire::Wire;
 use crate::error::SearchError;
+use crate::wire::Wire;
 
 /// A way for the processes of one search, its *ranks*, to exchange bytes.
 ///

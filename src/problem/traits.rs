@@ -163,6 +163,15 @@ pub trait Problem {
         let _ = state;
         usize::MAX
     }
+
+    /// The state whose [`state_index`](Self::state_index) is `index`, or `None` if there is none. It
+    /// need not be reachable. The default has no state for any index.
+    ///
+    /// With this, a [`DistanceTable`](crate::DistanceTable) is built in little more than its own memory.
+    fn state_at(&self, index: usize) -> Option<Self::State> {
+        let _ = index;
+        None
+    }
 }
 
 /// A problem that can be searched from its goals, as bidirectional strategies need.
@@ -254,6 +263,10 @@ macro_rules! forward_problem {
             #[inline]
             fn state_index(&self, state: &T::State) -> usize {
                 (**self).state_index(state)
+            }
+            #[inline]
+            fn state_at(&self, index: usize) -> Option<T::State> {
+                (**self).state_at(index)
             }
         }
     };

@@ -5,6 +5,7 @@ mod hard_cases;
 mod kit;
 #[path = "../support/network.rs"]
 mod network;
+mod tables;
 
 use std::cell::Cell;
 use std::collections::BTreeSet;

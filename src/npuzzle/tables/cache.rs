@@ -10,11 +10,9 @@ use super::error::TableError;
 use super::file::{self, Failure};
 use super::pattern::Pattern;
 use super::table::Table;
+use crate::checked_file::{self, UNFINISHED};
 use crate::error::StopReason;
 use crate::search::Worker;
-
-/// A table is written under its name, a dot, random letters and this, and then renamed.
-const UNFINISHED: &str = ".part";
 
 /// A folder in which tables outlive the process. Tables are saved nowhere else.
 ///
@@ -169,12 +167,7 @@ impl TableCache {
             std::os::unix::fs::DirBuilderExt::mode(&mut folders, 0o700);
         }
         folders.recursive(true).create(&self.folder).map_err(TableError::at(&self.folder))?;
-        // With the usual permissions and not a temporary file's, so that users can share a cache.
-        tempfile::Builder::new()
-            .prefix(&(file::name(pattern, file::VERSION) + "."))
-            .suffix(UNFINISHED)
-            .make_in(&self.folder, |path| File::create_new(path))
-            .map_err(TableError::at(&self.folder))
+        checked_file::begin(&self.path(pattern)).map_err(TableError::at(&self.folder))
     }
 }
 

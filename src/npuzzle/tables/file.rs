@@ -5,6 +5,7 @@ use std::io::{self, Read, Write};
 use super::pattern::Pattern;
 use super::shape::{Cells, Shape};
 use super::table::Table;
+use crate::checked_file;
 use crate::error::StopReason;
 use crate::search::Worker;
 
@@ -15,8 +16,6 @@ const EXTENSION: &str = "statewalk";
 const HEADER_BYTES: usize = 36;
 /// The depth and the checksum.
 const TRAILER_BYTES: usize = 8;
-/// How much is read or written between two looks at the limits.
-const CHUNK_BYTES: usize = 1 << 20;
 
 /// The file name for a pattern in a version of the format.
 pub(super) fn name(pattern: Pattern, version: u32) -> String {
@@ -63,39 +62,19 @@ impl From<io::Error> for Failure {
     }
 }
 
-pub(super) fn write(
-    table: &Table,
-    mut file: impl Write,
-    worker: &mut Worker,
-) -> Result<(), Failure> {
+pub(super) fn write(table: &Table, file: impl Write, worker: &mut Worker) -> Result<(), Failure> {
     let (header, depth) = (header(table), table.depth.to_le_bytes());
-    let mut checksum = crc32fast::Hasher::new();
-    for chunk in [&header[..], &table.bits, &depth].iter().flat_map(|part| part.chunks(CHUNK_BYTES))
-    {
-        worker.check().map_err(Failure::Stopped)?;
-        checksum.update(chunk);
-        file.write_all(chunk)?;
-    }
-    Ok(file.write_all(&checksum.finalize().to_le_bytes())?)
+    let check = || worker.check().map_err(Failure::Stopped);
+    checked_file::write(file, &[&header, &table.bits, &depth], check)
 }
 
 /// Fills in the entries and the depth. After a failure they hold anything.
-pub(super) fn read(
-    table: &mut Table,
-    mut file: impl Read,
-    worker: &mut Worker,
-) -> Result<(), Failure> {
+pub(super) fn read(table: &mut Table, file: impl Read, worker: &mut Worker) -> Result<(), Failure> {
     let expected = header(table);
-    let (mut header, mut depth, mut stored) = ([0; HEADER_BYTES], [0; 4], [0; 4]);
-    let mut checksum = crc32fast::Hasher::new();
-    let parts = [&mut header[..], &mut table.bits, &mut depth];
-    for chunk in parts.into_iter().flat_map(|part| part.chunks_mut(CHUNK_BYTES)) {
-        worker.check().map_err(Failure::Stopped)?;
-        file.read_exact(chunk)?;
-        checksum.update(chunk);
-    }
-    file.read_exact(&mut stored)?;
-    if header != *expected || stored != checksum.finalize().to_le_bytes() {
+    let (mut header, mut depth) = ([0; HEADER_BYTES], [0; 4]);
+    let parts = &mut [&mut header[..], &mut table.bits, &mut depth];
+    let is_whole = checked_file::read(file, parts, || worker.check().map_err(Failure::Stopped))?;
+    if !is_whole || header != *expected {
         return Err(Failure::Io(io::ErrorKind::InvalidData.into()));
     }
     table.depth = u32::from_le_bytes(depth);

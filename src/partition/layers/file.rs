@@ -6,7 +6,7 @@ use std::io::{self, ErrorKind, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
 use crate::error::SearchError;
-use crate::partition::wire::Wire;
+use crate::wire::Wire;
 
 const MAGIC: &[u8; 8] = b"SWLAYERS";
 const VERSION: u32 = 1;

@@ -1,10 +1,18 @@
 //! Exact distances in an abstract problem, as a heuristic for a real one.
 
+mod bytes;
+#[cfg(feature = "tables")]
+mod file;
+mod owners;
+#[cfg(feature = "tables")]
+mod sample;
+
 use std::fmt;
 use std::sync::Arc;
 
-use super::byte_table::ByteTable;
-use crate::cost::Cost;
+use self::bytes::ByteTable;
+use self::owners::Owners;
+use crate::cost::{Cost, higher};
 use crate::error::SearchError;
 use crate::heuristic::{Heuristic, Zero};
 use crate::problem::{Problem, Reversible};
@@ -21,8 +29,8 @@ use crate::space::{BestFirst, ByG, SearchSpace};
 /// an entry is a byte. Otherwise an entry is a node of a search, which begins anew, under what is
 /// left of the limits, at the 256th cost. Clones share the entries.
 ///
-/// A table of bytes tells states with the same index apart by their hashes. With up to 2¹⁸ entries,
-/// it keeps four bytes of each. A larger table keeps one byte of each, and only while it is built.
+/// A large table is built in less time and memory if the problem has [`Problem::state_at`]. With the
+/// feature `tables`, it can be saved and loaded. [The guide](crate::guide::writing_your_own#a-pattern-database-for-any-problem) has more.
 ///
 /// ```
 /// use statewalk::heuristic::Sum;
@@ -45,12 +53,36 @@ use crate::space::{BestFirst, ByG, SearchSpace};
 /// assert_eq!(AStar::new(both).solve(&lock)?.cost(), 8);
 /// # Ok::<(), statewalk::SearchError>(())
 /// ```
-pub struct DistanceTable<P: Problem>(Arc<(P, Entries<P>)>);
+pub struct DistanceTable<P: Problem>(Arc<Table<P>>);
+
+struct Table<P: Problem> {
+    problem: P,
+    entries: Entries<P>,
+    owners: Owners,
+    /// No finite distance is above this.
+    farthest: P::Cost,
+}
 
 #[allow(clippy::large_enum_variant, reason = "a table has only one")]
 enum Entries<P: Problem> {
     Bytes(ByteTable<P::Cost>),
     Nodes(SearchSpace<P::State, P::Action, P::Cost>),
+    /// By dense index, as nodes are saved.
+    #[cfg(feature = "tables")]
+    Costs(crate::platform::Block<P::Cost>),
+}
+
+impl<P: Problem> Entries<P> {
+    /// The distance at a dense index, if entries are kept by that.
+    #[inline]
+    fn at(&self, index: usize) -> Option<P::Cost> {
+        match self {
+            Self::Bytes(table) => table.get(index),
+            Self::Nodes(_) => None,
+            #[cfg(feature = "tables")]
+            Self::Costs(costs) => costs.get(index).copied(),
+        }
+    }
 }
 
 impl<P: Problem> DistanceTable<P> {
@@ -61,10 +93,10 @@ impl<P: Problem> DistanceTable<P> {
     /// A limit, `InvalidCost`, `CostOverflow` if any path overflows, or `Unsupported` for a dense
     /// index that is out of range or that two states share.
     pub fn to_goals(
-        problem: &impl Reversible<Reversed = P>,
+        problem: &impl Reversible<Reversed = P, State = P::State, Cost = P::Cost>,
         limits: Limits,
     ) -> Result<Self, SearchError> {
-        Self::from_starts(problem.reversed(), limits)
+        Self::search(problem.reversed(), Some(problem), &limits)
     }
 
     /// The distances from the starts of `problem`, whose goals play no part. Where every step can be
@@ -74,47 +106,74 @@ impl<P: Problem> DistanceTable<P> {
     ///
     /// As for [`to_goals`](Self::to_goals).
     pub fn from_starts(problem: P, limits: Limits) -> Result<Self, SearchError> {
-        let entries = Progress::new(&limits, P::Cost::INFINITY).run(|monitor| {
-            let entries = match ByteTable::fill(&problem, monitor)? {
-                Some(bytes) => Entries::Bytes(bytes),
+        Self::search(problem, None::<&P>, &limits)
+    }
+
+    fn search(
+        problem: P,
+        opposite: Option<&impl Problem<State = P::State, Cost = P::Cost>>,
+        limits: &Limits,
+    ) -> Result<Self, SearchError> {
+        let (entries, owners) = Progress::new(limits, P::Cost::INFINITY).run(|monitor| {
+            let found = match ByteTable::fill(&problem, opposite, monitor)? {
+                Some((bytes, owners)) => (Entries::Bytes(bytes), owners),
                 None => {
                     let mut search = BestFirst::empty(&problem, Zero, ByG);
                     search.start(problem.starts(), monitor)?;
                     while let Some(node) = search.pop(monitor)? {
                         search.expand(node, monitor)?;
                     }
-                    Entries::Nodes(search.space)
+                    (Entries::Nodes(search.space), Owners::Unknown)
                 }
             };
             match monitor.exhausted() {
-                SearchError::NoSolution => Ok(entries),
+                SearchError::NoSolution => Ok(found),
                 error => Err(error),
             }
         })?;
-        Ok(Self(Arc::new((problem, entries))))
+        Ok(Self::new(problem, entries, owners))
+    }
+
+    fn new(problem: P, entries: Entries<P>, owners: Owners) -> Self {
+        let raise = |most, cost| if cost < P::Cost::INFINITY { higher(most, cost) } else { most };
+        let farthest = match &entries {
+            Entries::Bytes(table) => table.distances.into_iter().fold(P::Cost::ZERO, raise),
+            Entries::Nodes(space) => {
+                (0..space.len() as u32).map(|node| space.g(node)).fold(P::Cost::ZERO, raise)
+            }
+            #[cfg(feature = "tables")]
+            Entries::Costs(costs) => costs.iter().copied().fold(P::Cost::ZERO, raise),
+        };
+        Self(Arc::new(Table { problem, entries, owners, farthest }))
     }
 
     /// The distance of `state`: [`Cost::INFINITY`], a dead end, if there is no path or the state
     /// is outside the space.
     #[inline]
     pub fn distance(&self, state: &P::State) -> P::Cost {
-        let (problem, entries) = &*self.0;
+        let Table { problem, entries, owners, .. } = &*self.0;
         let distance = match entries {
-            Entries::Bytes(table) => table.get(problem, state),
             Entries::Nodes(space) => space.find(problem, state).map(|node| space.g(node)),
+            _ => {
+                let index = problem.state_index(state);
+                entries.at(index).filter(|_| owners.has(problem, index, state))
+            }
         };
         distance.unwrap_or(P::Cost::INFINITY)
     }
 
-    /// The heuristic that estimates a state by the distance of `abstraction(state)`.
+    /// The heuristic that estimates a state by the distance of `abstraction(state)`. It serves any
+    /// problem whose costs the table's convert to, so a table of `u8` serves one with `u32` or `f64`.
     pub fn heuristic<S, F: Fn(&S) -> P::State>(&self, abstraction: F) -> Abstraction<P, F> {
         Abstraction { table: self.clone(), abstraction }
     }
 
     /// The memory of its entries.
     pub fn bytes(&self) -> usize {
-        match &self.0.1 {
-            Entries::Bytes(table) => table.bytes(),
+        match &self.0.entries {
+            Entries::Bytes(table) => table.codes.bytes(),
+            #[cfg(feature = "tables")]
+            Entries::Costs(costs) => costs.bytes(),
             Entries::Nodes(space) => space.bytes(),
         }
     }
@@ -143,13 +202,28 @@ pub struct Abstraction<P: Problem, F> {
 
 impl<Real, P, F> Heuristic<Real> for Abstraction<P, F>
 where
-    Real: Problem,
-    P: Problem<Cost = Real::Cost>,
+    Real: Problem<Cost: TryFrom<P::Cost>>,
+    P: Problem,
     F: Fn(&Real::State) -> P::State,
 {
     #[inline]
     fn estimate(&self, _: &Real, state: &Real::State) -> Real::Cost {
-        self.table.distance(&(self.abstraction)(state))
+        match self.table.distance(&(self.abstraction)(state)) {
+            distance if distance < P::Cost::INFINITY => {
+                distance.try_into().unwrap_or(Real::Cost::ZERO)
+            }
+            _ => Real::Cost::INFINITY,
+        }
+    }
+
+    fn check(&self, _: &Real) -> Result<(), SearchError> {
+        let farthest = self.table.0.farthest;
+        match Real::Cost::try_from(farthest) {
+            Ok(cost) if cost < Real::Cost::INFINITY => Ok(()),
+            _ => Err(SearchError::Unsupported(format!(
+                "the table has the distance {farthest:?}, which the problem's costs cannot hold"
+            ))),
+        }
     }
 }
 

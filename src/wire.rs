@@ -4,12 +4,12 @@ use std::time::Duration;
 
 use crate::error::{SearchError, StopReason};
 
-/// A value that can be sent to another process, as the costs of a distributed A* must be. Every
-/// [`Cost`](crate::Cost) that is shipped has it.
+/// A value that can be written as bytes, as the costs of a saved [`DistanceTable`](crate::DistanceTable)
+/// and of a distributed A* must be. Every [`Cost`](crate::Cost) that is shipped has it.
 ///
 /// ```
-/// # #[cfg(feature = "distributed")] {
-/// use statewalk::partition::Wire;
+/// # #[cfg(any(feature = "tables", feature = "distributed"))] {
+/// use statewalk::Wire;
 ///
 /// struct Cents(u64);
 ///
