@@ -10,9 +10,9 @@ use std::time::Duration;
 use criterion::{BenchmarkId, Criterion};
 use statewalk::npuzzle::{Goal, LinearConflict, Manhattan, Misplaced, NPuzzle, RandomBoards};
 use statewalk::{
-    AStar, AStarIdaStar, AnytimeAStar, Beam, Bfs, BidirectionalAStar, BidirectionalBfs,
-    BranchAndBound, Dfs, Focal, Fringe, Greedy, Heuristic, IdaStar, IterativeDeepening, Rbfs,
-    SearchStrategy, UniformCost,
+    AStar, AStarIdaStar, AnytimeAStar, AnytimeBeam, Beam, Bfs, BidirectionalAStar,
+    BidirectionalBfs, BranchAndBound, Dfs, Focal, Fringe, Greedy, Heuristic, IdaStar,
+    IterativeDeepening, Rbfs, SearchStrategy, UniformCost,
 };
 use support::packed::Packed;
 
@@ -38,6 +38,7 @@ fn informed<H: Heuristic<NPuzzle> + Copy + 'static>(name: &str, heuristic: H) ->
         (format!("astar/{name}"), Box::new(AStar::new(heuristic))),
         (format!("weighted-astar/{name}"), Box::new(AStar::new(heuristic).weight(2.0))),
         (format!("anytime-astar/{name}"), Box::new(AnytimeAStar::new(heuristic))),
+        (format!("anytime-beam/{name}"), Box::new(AnytimeBeam::new(heuristic))),
         (format!("idastar/{name}"), Box::new(IdaStar::new(heuristic))),
         (format!("astar-idastar/{name}"), Box::new(AStarIdaStar::new(heuristic).max_stored(256))),
         (format!("rbfs/{name}"), Box::new(Rbfs::new(heuristic))),

@@ -5,7 +5,7 @@
 //! | [`tutorial`] | One problem, from a first search to a property test |
 //! | [`choosing_a_strategy`] | What each strategy guarantees and stores |
 //! | [`writing_your_own`] | Problems, heuristics and strategies |
-//! | [`recipes`] | Existing graphs, maximising, several objectives, symmetry and move pruning |
+//! | [`recipes`] | Existing graphs, maximising, several objectives, dominance, symmetry and move pruning |
 //! | [`running_a_search`] | Limits, pausing, repeated searches and supported platforms |
 //! | [`results`] | Errors, floats, counters and events |
 //! | [`more_answers`] | Many targets, the k cheapest solutions, and all the cheapest |
@@ -36,6 +36,7 @@ macro_rules! page {
         /// [choosing-a-strategy]: crate::guide::choosing_a_strategy
         /// [dense-index]: crate::guide::running_a_search#a-dense-index
         /// [disk-format]: crate::guide::file_formats#layers-on-disk-version-1
+        /// [dominance]: crate::guide::recipes#dominance
         /// [events]: crate::guide::results#events
         /// [examples]: crate::guide#in-the-repository
         /// [failing-successors]: crate::guide::writing_your_own#a-successor-function-that-can-fail

@@ -80,7 +80,7 @@
 //! |---|---|---|
 //! | The cheapest path | [`UniformCost`] (Dijkstra) | [`AStar`], [`BidirectionalAStar`], and in little memory [`IdaStar`] or [`AStarIdaStar`]; also [`Rbfs`], [`Fringe`] and [`BranchAndBound`] |
 //! | The fewest steps | [`Bfs`], [`BidirectionalBfs`], and in little memory [`IterativeDeepening`] | |
-//! | A good path sooner | | [`AStar::weight`], [`Focal`], [`AnytimeAStar`], [`Beam`] |
+//! | A good path sooner | | [`AStar::weight`], [`Focal`], [`AnytimeAStar`], [`AnytimeBeam`], [`Beam`] |
 //! | Any path | [`Dfs`] | [`Greedy`] |
 //!
 //! # The rest of the API
@@ -110,7 +110,7 @@
 //! | `serde` | `Serialize` and `Deserialize` for boards, moves, [`Solution`] and [`Stats`]; `Serialize` for [`compare::Results`] |
 //! | `petgraph` | `problem::from_petgraph`, a problem over a graph of that crate |
 //! | `plot` | `compare::Results::plot`, which draws a comparison as SVG |
-//! | `parallel` | `ParallelBfs`, `ParallelAStar` and `ParallelIdaStar` |
+//! | `parallel` | `ParallelBfs`, `ParallelAStar`, `ParallelIdaStar` and `AnytimeBeam::threads` |
 //! | `disk` | `DiskBfs`, which keeps its layers in files, and `Encode` for its states |
 //! | `distributed` | The module `partition`: searches across processes, on which `statewalk-mpi` is built |
 //! | `cli` | The program `npuzzle`, and the features that it needs |
@@ -175,12 +175,12 @@ pub use solution::{Solution, VerifyError};
 #[doc(inline)]
 pub use space::{BestFirst, SearchSpace};
 pub use strategy::{
-    AStar, AStarIdaStar, AnytimeAStar, Beam, Bfs, BidirectionalAStar, BidirectionalBfs,
-    BranchAndBound, Budget, Dfs, Focal, Fringe, Greedy, IdaStar, IterativeDeepening, NodeView,
-    Rbfs, Resumable, Tuned, UniformCost,
+    AStar, AStarIdaStar, AnytimeAStar, AnytimeBeam, Beam, Bfs, BidirectionalAStar,
+    BidirectionalBfs, BranchAndBound, Budget, Dfs, Focal, Fringe, Greedy, IdaStar,
+    IterativeDeepening, NodeView, Rbfs, Resumable, Tuned, UniformCost,
 };
 #[cfg(feature = "parallel")]
-pub use strategy::{ParallelAStar, ParallelBfs, ParallelIdaStar};
+pub use strategy::{ParallelAStar, ParallelBfs, ParallelIdaStar, Threads};
 pub use watch::SearchTree;
 #[cfg(any(feature = "tables", feature = "distributed"))]
 pub use wire::Wire;

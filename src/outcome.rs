@@ -26,6 +26,6 @@ pub enum Outcome {
     Reopened,
     /// The state is known by a path at least as good.
     Duplicate,
-    /// The state is a dead end, or lies beyond a bound.
+    /// The state is a dead end, lies beyond a bound or is [dominated](crate::Problem::dominates).
     Dropped,
 }

@@ -7,7 +7,7 @@ use crate::error::SearchError;
 use crate::heuristic::Zero;
 use crate::problem::Problem;
 use crate::search::{Limits, Monitor, Progress, SearchResult, Stats};
-use crate::space::{BestFirst, ByG, NodeId, Popped};
+use crate::space::{BestFirst, EveryStateByG, NodeId, Popped};
 
 /// The cheapest paths from the starts to any states. Goals play no part.
 ///
@@ -39,7 +39,7 @@ pub fn shortest_paths<P: Problem>(problem: P) -> ShortestPaths<P> {
 /// ```
 #[must_use = "it searches only when it is asked"]
 pub struct ShortestPaths<P: Problem> {
-    search: BestFirst<Box<P>, Zero, ByG>,
+    search: BestFirst<Box<P>, Zero, EveryStateByG>,
     /// The node last popped, which is expanded only if another question needs it.
     last: Option<Popped<P::Cost, P::Cost>>,
     /// No open node is nearer than this, so a path that costs no more is the cheapest.
@@ -54,7 +54,7 @@ pub struct ShortestPaths<P: Problem> {
 impl<P: Problem> ShortestPaths<P> {
     fn new(problem: Box<P>, limits: Limits, max_cost: P::Cost) -> Self {
         let progress = Progress::new(&limits, max_cost);
-        let (search, radius) = (BestFirst::empty(problem, Zero, ByG), P::Cost::ZERO);
+        let (search, radius) = (BestFirst::empty(problem, Zero, EveryStateByG), P::Cost::ZERO);
         Self { search, last: None, radius, limits, max_cost, progress, ending: None }
     }
 
@@ -122,7 +122,7 @@ impl<P: Problem> ShortestPaths<P> {
 /// Goes on with `search` until it pops `target`.
 fn search_until<P: Problem>(
     target: &P::State,
-    search: &mut BestFirst<Box<P>, Zero, ByG>,
+    search: &mut BestFirst<Box<P>, Zero, EveryStateByG>,
     last: &mut Option<Popped<P::Cost, P::Cost>>,
     radius: &mut P::Cost,
     monitor: &mut Monitor<'_, P>,

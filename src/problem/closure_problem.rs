@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::parts::{DenseIndex, Owned, StepsFrom, Unset};
+use super::parts::{DenseIndex, Owned, Relation, StepsFrom, Unset};
 use super::traits::{Problem, Reversible};
 use crate::cost::Cost;
 use crate::error::ProblemError;
@@ -37,6 +37,7 @@ pub struct FromFn<
     Index = Unset,
     HeapBytes = Unset,
     Back = Unset,
+    Dominance = Unset,
 > {
     starts: Starts,
     successors: Successors,
@@ -44,26 +45,36 @@ pub struct FromFn<
     index: Index,
     heap_bytes: HeapBytes,
     back: Back,
+    dominance: Dominance,
     /// Naming the cost here makes the compiler blame a heuristic of the wrong type, and not the steps.
     types: PhantomData<(S, fn() -> C)>,
 }
 
 impl<S, C, Successors, IsGoal> FromFn<S, C, Successors, IsGoal> {
     pub(super) fn new(start: S, successors: Successors, is_goal: IsGoal) -> Self {
-        let (index, heap_bytes, back) = (Unset, Unset, Unset);
-        Self { starts: [start], successors, is_goal, index, heap_bytes, back, types: PhantomData }
+        let (index, heap_bytes, back, dominance) = (Unset, Unset, Unset, Unset);
+        Self {
+            starts: [start],
+            successors,
+            is_goal,
+            index,
+            heap_bytes,
+            back,
+            dominance,
+            types: PhantomData,
+        }
     }
 }
 
-impl<S, C, Successors, IsGoal, Starts, Index, HeapBytes, Back>
-    FromFn<S, C, Successors, IsGoal, Starts, Index, HeapBytes, Back>
+impl<S, C, Successors, IsGoal, Starts, Index, HeapBytes, Back, Dominance>
+    FromFn<S, C, Successors, IsGoal, Starts, Index, HeapBytes, Back, Dominance>
 {
     /// Puts `starts` in the place of the one start.
     pub fn with_starts(
         self,
         starts: impl IntoIterator<Item = S>,
-    ) -> FromFn<S, C, Successors, IsGoal, Vec<S>, Index, HeapBytes, Back> {
-        let Self { successors, is_goal, index, heap_bytes, back, types, .. } = self;
+    ) -> FromFn<S, C, Successors, IsGoal, Vec<S>, Index, HeapBytes, Back, Dominance> {
+        let Self { successors, is_goal, index, heap_bytes, back, dominance, types, .. } = self;
         FromFn {
             starts: Vec::from_iter(starts),
             successors,
@@ -71,6 +82,7 @@ impl<S, C, Successors, IsGoal, Starts, Index, HeapBytes, Back>
             index,
             heap_bytes,
             back,
+            dominance,
             types,
         }
     }
@@ -80,18 +92,48 @@ impl<S, C, Successors, IsGoal, Starts, Index, HeapBytes, Back>
         self,
         count: usize,
         index: F,
-    ) -> FromFn<S, C, Successors, IsGoal, Starts, (usize, F), HeapBytes, Back> {
-        let Self { starts, successors, is_goal, heap_bytes, back, types, .. } = self;
-        FromFn { starts, successors, is_goal, index: (count, index), heap_bytes, back, types }
+    ) -> FromFn<S, C, Successors, IsGoal, Starts, (usize, F), HeapBytes, Back, Dominance> {
+        let Self { starts, successors, is_goal, heap_bytes, back, dominance, types, .. } = self;
+        FromFn {
+            starts,
+            successors,
+            is_goal,
+            index: (count, index),
+            heap_bytes,
+            back,
+            dominance,
+            types,
+        }
     }
 
     /// Says how much [memory a state owns](Problem::heap_bytes).
     pub fn with_heap_bytes<F: Fn(&S) -> usize>(
         self,
         heap_bytes: F,
-    ) -> FromFn<S, C, Successors, IsGoal, Starts, Index, (F,), Back> {
-        let Self { starts, successors, is_goal, index, back, types, .. } = self;
-        FromFn { starts, successors, is_goal, index, heap_bytes: (heap_bytes,), back, types }
+    ) -> FromFn<S, C, Successors, IsGoal, Starts, Index, (F,), Back, Dominance> {
+        let Self { starts, successors, is_goal, index, back, dominance, types, .. } = self;
+        FromFn {
+            starts,
+            successors,
+            is_goal,
+            index,
+            heap_bytes: (heap_bytes,),
+            back,
+            dominance,
+            types,
+        }
+    }
+
+    /// Says which of two states with the same [key](Problem::dominance_key)
+    /// [dominates](Problem::dominates) the other.
+    pub fn with_dominance<K: Hash, Key: Fn(&S) -> K, F: Fn(&S, &S) -> bool>(
+        self,
+        key: Key,
+        dominates: F,
+    ) -> FromFn<S, C, Successors, IsGoal, Starts, Index, HeapBytes, Back, (Key, F)> {
+        let Self { starts, successors, is_goal, index, heap_bytes, back, types, .. } = self;
+        let dominance = (key, dominates);
+        FromFn { starts, successors, is_goal, index, heap_bytes, back, dominance, types }
     }
 
     /// Makes it [`Reversible`], given all its goals, and for each state the `(previous_state,
@@ -100,15 +142,16 @@ impl<S, C, Successors, IsGoal, Starts, Index, HeapBytes, Back>
         self,
         goals: impl IntoIterator<Item = S>,
         predecessors: F,
-    ) -> FromFn<S, C, Successors, IsGoal, Starts, Index, HeapBytes, Arc<(Vec<S>, F)>> {
-        let Self { starts, successors, is_goal, index, heap_bytes, types, .. } = self;
+    ) -> FromFn<S, C, Successors, IsGoal, Starts, Index, HeapBytes, Arc<(Vec<S>, F)>, Dominance>
+    {
+        let Self { starts, successors, is_goal, index, heap_bytes, dominance, types, .. } = self;
         let back = Arc::new((Vec::from_iter(goals), predecessors));
-        FromFn { starts, successors, is_goal, index, heap_bytes, back, types }
+        FromFn { starts, successors, is_goal, index, heap_bytes, back, dominance, types }
     }
 }
 
-impl<S, A, C, Successors, IsGoal, Starts, Index, HeapBytes, Back> Problem
-    for FromFn<S, C, Successors, IsGoal, Starts, Index, HeapBytes, Back>
+impl<S, A, C, Successors, IsGoal, Starts, Index, HeapBytes, Back, Dominance> Problem
+    for FromFn<S, C, Successors, IsGoal, Starts, Index, HeapBytes, Back, Dominance>
 where
     S: Clone + Eq + Hash,
     A: Clone,
@@ -118,6 +161,7 @@ where
     Starts: AsRef<[S]>,
     Index: DenseIndex<S>,
     HeapBytes: Owned<S>,
+    Dominance: Relation<S>,
 {
     type State = S;
     type Action = A;
@@ -135,6 +179,16 @@ where
     #[inline]
     fn successors(&self, state: &S, emit: impl FnMut(A, S, C)) {
         self.successors.emit_all(state, emit);
+    }
+
+    #[inline(always)]
+    fn dominance_key(&self, state: &S) -> Option<impl Hash> {
+        self.dominance.key(state)
+    }
+
+    #[inline]
+    fn dominates(&self, state: &S, other: &S) -> bool {
+        self.dominance.holds(state, other)
     }
 
     #[inline]
@@ -158,8 +212,8 @@ where
     }
 }
 
-impl<S: fmt::Debug, C, Successors, IsGoal, Starts: AsRef<[S]>, Index, HeapBytes, Back> fmt::Debug
-    for FromFn<S, C, Successors, IsGoal, Starts, Index, HeapBytes, Back>
+impl<S: fmt::Debug, C, Successors, IsGoal, Starts: AsRef<[S]>, Index, HeapBytes, Back, Dominance>
+    fmt::Debug for FromFn<S, C, Successors, IsGoal, Starts, Index, HeapBytes, Back, Dominance>
 {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter
@@ -169,8 +223,8 @@ impl<S: fmt::Debug, C, Successors, IsGoal, Starts: AsRef<[S]>, Index, HeapBytes,
     }
 }
 
-impl<S, C, Successors, IsGoal, Starts, Index, HeapBytes, Edges, F> Reversible
-    for FromFn<S, C, Successors, IsGoal, Starts, Index, HeapBytes, Arc<(Vec<S>, F)>>
+impl<S, C, Successors, IsGoal, Starts, Index, HeapBytes, Dominance, Edges, F> Reversible
+    for FromFn<S, C, Successors, IsGoal, Starts, Index, HeapBytes, Arc<(Vec<S>, F)>, Dominance>
 where
     Self: Problem<State = S, Cost = C>,
     S: Clone + Eq + Hash,
@@ -189,7 +243,7 @@ where
     }
 }
 
-/// The reverse of a [`FromFn`].
+/// The reverse of a [`FromFn`]. It has no dominance, which holds only on the way to a goal.
 pub struct Backward<S, F, Index, HeapBytes> {
     /// The forward goals, and the function that gives predecessors.
     back: Arc<(Vec<S>, F)>,

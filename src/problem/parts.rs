@@ -1,6 +1,8 @@
 //! The parts of a problem that is made of closures.
 
+use std::convert::Infallible;
 use std::error::Error;
+use std::hash::Hash;
 use std::sync::OnceLock;
 
 use crate::error::ProblemError;
@@ -109,5 +111,27 @@ impl<S, F: Fn(&S) -> usize> Owned<S> for (F,) {
     #[inline]
     fn of(&self, state: &S) -> usize {
         self.0(state)
+    }
+}
+
+pub trait Relation<S> {
+    fn key(&self, _: &S) -> Option<impl Hash> {
+        None::<Infallible>
+    }
+    fn holds(&self, _: &S, _: &S) -> bool {
+        false
+    }
+}
+
+impl<S> Relation<S> for Unset {}
+
+impl<S, K: Hash, Key: Fn(&S) -> K, F: Fn(&S, &S) -> bool> Relation<S> for (Key, F) {
+    #[inline]
+    fn key(&self, state: &S) -> Option<impl Hash> {
+        Some(self.0(state))
+    }
+    #[inline]
+    fn holds(&self, state: &S, other: &S) -> bool {
+        self.1(state, other)
     }
 }

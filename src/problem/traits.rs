@@ -1,5 +1,6 @@
 //! The traits that describe a problem.
 
+use std::convert::Infallible;
 use std::hash::Hash;
 use std::rc::Rc;
 use std::sync::Arc;
@@ -115,7 +116,8 @@ pub trait Problem {
     /// that need not follow `arrival`, the action that led to `state`. With `None`, leave out none.
     ///
     /// Every state must still be reached at its lowest cost, whichever of its cheapest arrivals each
-    /// state is given. Steps that are left out do not count as generated.
+    /// state is given. Steps that are left out do not count as generated. A problem that defines
+    /// [dominance](Self::dominates) is always asked for all steps.
     #[inline(always)]
     fn canonical_successors(
         &self,
@@ -125,6 +127,28 @@ pub trait Problem {
     ) {
         let _ = arrival;
         self.successors(state, emit);
+    }
+
+    /// What two states must share for one to [dominate](Self::dominates) the other, or `None` if
+    /// `state` is to be compared with none.
+    ///
+    /// Keys are equal if they write the same bytes to a hasher, so a collision of hashes is harmless.
+    /// A new state is compared with each undominated state of its key, so put all that you can in it.
+    #[inline(always)]
+    fn dominance_key(&self, state: &Self::State) -> Option<impl Hash> {
+        let _ = state;
+        None::<Infallible>
+    }
+
+    /// Whether every way to finish from `other` can be matched from `state`, at no more cost and in
+    /// no more steps. It is asked only about states with equal [keys](Self::dominance_key).
+    ///
+    /// A search for one solution may then discard `other`, unless its path so far is the cheaper.
+    /// [The guide](crate::guide::recipes#dominance) has examples, and lists the strategies that do.
+    #[inline]
+    fn dominates(&self, state: &Self::State, other: &Self::State) -> bool {
+        let _ = (state, other);
+        false
     }
 
     /// The error that [`successors`](Self::successors) has met, if any. A search asks after each
@@ -244,6 +268,14 @@ macro_rules! forward_problem {
                 emit: impl FnMut(T::Action, T::State, T::Cost),
             ) {
                 (**self).canonical_successors(state, arrival, emit);
+            }
+            #[inline(always)]
+            fn dominance_key(&self, state: &T::State) -> Option<impl Hash> {
+                (**self).dominance_key(state)
+            }
+            #[inline]
+            fn dominates(&self, state: &T::State, other: &T::State) -> bool {
+                (**self).dominates(state, other)
             }
             #[inline]
             fn failure(&self) -> Option<ProblemError> {

@@ -4,6 +4,7 @@ use std::ops::Deref;
 use std::{fmt, mem};
 
 use super::child::Child;
+use super::dominance::Prune;
 use super::order::Order;
 use super::relaxing::Estimates;
 use super::search_space::{SearchSpace, Space};
@@ -344,7 +345,11 @@ where
         let Self { problem, heuristic, space, queue, .. } = self;
         space.use_workspace(monitor);
         let estimates = Self::estimates(heuristic);
-        space.add_starts(starts, &**problem, estimates, monitor, |start| queue.push(start))
+        space.add_starts(starts, &**problem, estimates, monitor, |start| queue.push(start))?;
+        if O::USES_DOMINANCE {
+            space.use_dominance(&**problem, Prune::ChildrenAndOpenNodes)?;
+        }
+        Ok(())
     }
 
     #[inline]

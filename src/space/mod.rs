@@ -7,6 +7,8 @@
 mod batch_size;
 mod best_first;
 mod child;
+mod dominance;
+mod fronts;
 mod index;
 mod nodes;
 mod order;
@@ -18,10 +20,15 @@ pub use crate::open::NodeId;
 pub(crate) use batch_size::FULL_BATCH;
 pub use best_first::{BestFirst, Popped};
 pub use child::Child;
+pub(crate) use dominance::Prune;
+#[cfg(feature = "proptest")]
+pub(crate) use fronts::KeyBytes;
+pub(crate) use fronts::{Fronts, Place, front_hash};
 #[cfg(feature = "disk")]
 pub(crate) use index::HashIndex;
 pub(crate) use index::hash;
 pub(crate) use nodes::bad_index;
+pub(crate) use order::EveryStateByG;
 pub use order::{ByF, ByG, ByH, Order};
 pub(crate) use relaxing::Estimates;
 #[cfg(any(feature = "parallel", feature = "distributed"))]

@@ -180,6 +180,12 @@ impl<S, A, C> Nodes<S, A, C> {
         self.array_bytes + self.owned_bytes
     }
 
+    /// Counts memory that is held for the nodes elsewhere.
+    #[inline]
+    pub(super) fn count_bytes(&mut self, bytes: usize) {
+        self.owned_bytes += bytes;
+    }
+
     /// Whether [`grow`](Self::grow) must come before the next lookup.
     #[inline]
     pub(super) fn is_full(&self) -> bool {

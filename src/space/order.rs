@@ -56,6 +56,11 @@ pub trait Order<P: Problem> {
     /// `CostOverflow` when a path that overflowed could break the promise.
     const PROMISES_COST: bool = true;
 
+    /// Whether the search discards the children and the open nodes that another node
+    /// [dominates](Problem::dominates). That suits a search for one solution, if this order rejects
+    /// only children that cannot lead to a better one. It does not suit a search for every state.
+    const USES_DOMINANCE: bool = false;
+
     /// The priority of `child`, or `None` to reject it. The lower bound then stays at or below the
     /// child's `g + h`. An observer sees a rejected child as dropped if its state is new, and otherwise
     /// as a duplicate. Call [`prune`](Child::prune) or [`skip`](Child::skip) to choose for yourself.
@@ -104,6 +109,7 @@ impl<P: Problem> Order<P> for ByF {
     type Priority = P::Cost;
     const SUCCESSORS: Successors = Successors::Canonical;
     const LOWER_BOUND: Option<fn(P::Cost) -> P::Cost> = Some(|f| f);
+    const USES_DOMINANCE: bool = true;
 
     #[inline]
     fn priority(
@@ -130,6 +136,7 @@ impl<P: Problem> Order<P> for ByG {
     type Priority = P::Cost;
     const IS_INFORMED: bool = false;
     const LOWER_BOUND: Option<fn(P::Cost) -> P::Cost> = Some(|g| g);
+    const USES_DOMINANCE: bool = true;
 
     #[inline]
     fn priority(
@@ -149,6 +156,7 @@ pub struct ByH;
 impl<P: Problem> Order<P> for ByH {
     type Priority = P::Cost;
     const PROMISES_COST: bool = false;
+    const USES_DOMINANCE: bool = true;
 
     #[inline]
     fn priority(
@@ -156,5 +164,22 @@ impl<P: Problem> Order<P> for ByH {
         child: &mut Child<'_, P::State, P::Action, P::Cost>,
     ) -> Result<Option<P::Cost>, SearchError> {
         Ok((child.outcome() != Outcome::Reopened).then_some(child.h()))
+    }
+}
+
+/// As [`ByG`], for queries about every state, which dominance would hide.
+pub(crate) struct EveryStateByG;
+
+impl<P: Problem> Order<P> for EveryStateByG {
+    type Priority = P::Cost;
+    const IS_INFORMED: bool = false;
+    const LOWER_BOUND: Option<fn(P::Cost) -> P::Cost> = Some(|g| g);
+
+    #[inline]
+    fn priority(
+        &mut self,
+        child: &mut Child<'_, P::State, P::Action, P::Cost>,
+    ) -> Result<Option<P::Cost>, SearchError> {
+        Order::<P>::priority(&mut ByG, child)
     }
 }

@@ -7,6 +7,7 @@
 use std::hash::Hash;
 
 use super::child::Child;
+use super::dominance::KeyType;
 use super::nodes::{Node, Slot, key};
 use super::search_space::SearchSpace;
 use crate::cost::{Cost, is_cheaper};
@@ -135,12 +136,14 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchSpace<S, A, C> {
         (estimates, wanted): (Estimates<'_, H>, Successors),
         monitor: &mut SearchMonitor<'_, S, A, C>,
     ) -> Result<(), SearchError> {
+        // A step that is left out may be the one that a dominating state needs.
+        let is_canonical =
+            wanted == Successors::Canonical && !self.has_dominance(&KeyType::of(P::dominance_key));
         let Self { nodes, pending, .. } = self;
         let (node, earlier) = (nodes.get(parent.node), pending.len());
         monitor.begin_expansion(&node.state, node.g, estimates.shown(parent.h))?;
 
-        let arrival =
-            if wanted == Successors::Canonical { nodes.action(parent.node) } else { None };
+        let arrival = if is_canonical { nodes.action(parent.node) } else { None };
         // The step straight back is a duplicate, which is known without a lookup.
         let previous = &nodes.get(node.parent()).state;
         let keeps_all = wanted == Successors::All || monitor.is_observed();
@@ -231,6 +234,11 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchSpace<S, A, C> {
         each: &mut impl FnMut(&mut Child<'_, S, A, C>) -> Result<(), SearchError>,
     ) -> Result<(), SearchError> {
         let (Pending { state, action, g, parent, .. }, sums) = (child, monitor.rounded_sums());
+        let key_type = KeyType::of(P::dominance_key);
+        let comparison = self.compare(problem, &key_type, (&state, g), sums)?;
+        if comparison.is_dominated && !is_observed {
+            return Ok(());
+        }
         let h = match estimates {
             Estimates::Absent => C::ZERO,
             Estimates::Given => parent.h,
@@ -259,7 +267,7 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchSpace<S, A, C> {
             child.is_often_reopened = child.is_kept() && 2 * self.reopened > self.len();
         }
         let is_informed = !matches!(estimates, Estimates::Absent);
-        if child.is_kept() && is_informed && !monitor.admit(g, h)? {
+        if child.is_kept() && (comparison.is_dominated || is_informed && !monitor.admit(g, h)?) {
             child.prune();
         } else if child.is_kept() || matches!(wanted, Successors::NoDearer | Successors::All) {
             each(&mut child)?;
@@ -286,6 +294,7 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchSpace<S, A, C> {
             _ if slot.node == Some(node) => self.nodes.replace(problem, node, path, action),
             _ => self.nodes.add(problem, slot, path, Some(action))?,
         }
+        self.enter(problem, &key_type, (node, comparison), sums)?;
         match outcome {
             Outcome::New => self.note_open_node(problem, estimates.shown(h), monitor),
             Outcome::Reopened => self.count_reopening(problem, (slot.node, node), monitor),

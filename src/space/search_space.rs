@@ -5,6 +5,7 @@ use std::hash::Hash;
 
 use super::batch_size::BatchSize;
 use super::child::Child;
+use super::dominance::Dominance;
 use super::nodes::{Nodes, key};
 use super::relaxing::{Estimates, Pending, Successors};
 use super::rounding::Rounding;
@@ -30,6 +31,7 @@ pub(crate) type Space<P> =
 /// search's [`Workspace`](crate::Workspace). It tells the monitor of its memory, its sizes and each
 /// child. Every reopening adds a node. If your strategy expands the lowest priority first,
 /// [`BestFirst`](crate::BestFirst) makes these calls for you, and also bounds the cost of reopening.
+/// Only `BestFirst` prunes by [dominance](Problem::dominates).
 ///
 /// ```
 /// use statewalk::heuristic::Zero;
@@ -71,6 +73,7 @@ pub struct SearchSpace<S, A, C> {
     /// The first node with the lowest estimate.
     pub(super) closest: Queued<C>,
     pub(super) rounding: Rounding<C>,
+    pub(super) dominance: Option<Box<Dominance>>,
     pub(super) batch_from: usize,
     batch_size: BatchSize<C>,
     /// The memory of the open list, and the number of nodes, when a node was last taken from it.
@@ -516,6 +519,7 @@ impl<S, A, C: Cost> Default for SearchSpace<S, A, C> {
             has_stale_paths: false,
             closest: Queued { node: 0, h: C::INFINITY },
             rounding: Rounding::new(),
+            dominance: None,
             batch_from: usize::MAX,
             batch_size: BatchSize::new(),
             open_list_bytes: 0,

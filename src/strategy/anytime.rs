@@ -122,6 +122,7 @@ struct Improving<C> {
 
 impl<P: Problem> Order<P> for Improving<P::Cost> {
     type Priority = Priority<P::Cost>;
+    const USES_DOMINANCE: bool = true;
 
     #[inline]
     fn priority(

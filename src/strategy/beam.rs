@@ -8,7 +8,7 @@ use crate::outcome::Outcome;
 use crate::platform::Block;
 use crate::problem::Problem;
 use crate::search::{Monitor, SearchResult, SearchStrategy};
-use crate::space::{Estimates, NodeId, SearchSpace, Space, Successors};
+use crate::space::{Estimates, NodeId, Prune, SearchSpace, Space, Successors};
 
 /// Breadth-first search that keeps, at each depth, only the `width` states with the lowest `g + h`.
 ///
@@ -92,6 +92,7 @@ impl<P: Problem, H: Heuristic<P>> BeamSearch<'_, P, H> {
     fn run(&mut self, monitor: &mut Monitor<'_, P>) -> Result<NodeId, SearchError> {
         let Self { problem, beam, space, layer, .. } = self;
         space.start(*problem, &beam.heuristic, monitor, |start| Ok(layer.push(start.queued())?))?;
+        space.use_dominance(*problem, Prune::Children)?;
         // If any start is a goal, it is the only one.
         if space.len() == 1 && problem.is_goal(space.state(0)) {
             return Ok(0);

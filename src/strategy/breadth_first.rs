@@ -10,7 +10,7 @@ use crate::outcome::Outcome;
 use crate::problem::Problem;
 use crate::search::{Monitor, SearchResult, SearchStrategy, solve_untimed};
 use crate::solution::SolutionOf;
-use crate::space::{Estimates, FULL_BATCH, NodeId, Space, Successors};
+use crate::space::{Estimates, FULL_BATCH, NodeId, Prune, Space, Successors};
 
 /// Breadth-first search, which tests each state for a goal as it is generated.
 ///
@@ -169,7 +169,8 @@ impl<P: Problem, R: Deref<Target = P>> BreadthFirst<R> {
 impl<P: Problem, R: Deref<Target = P>> Pausable<P> for BreadthFirst<R> {
     #[inline]
     fn begin(&mut self, monitor: &mut Monitor<'_, P>) -> Result<(), SearchError> {
-        self.start(monitor.starts(&*self.problem)?, monitor)
+        self.start(monitor.starts(&*self.problem)?, monitor)?;
+        Ok(self.space.use_dominance(&*self.problem, Prune::Children)?)
     }
 
     #[inline]

@@ -10,7 +10,7 @@ use crate::platform::Block;
 use crate::problem::Problem;
 use crate::search::{Monitor, SearchResult, SearchStrategy};
 use crate::solution::SolutionOf;
-use crate::space::{Child, Estimates, NodeId, Space, Successors};
+use crate::space::{Child, Estimates, NodeId, Prune, Space, Successors};
 
 /// Depth-first graph search. It explores the first successor first, skips states that are open or
 /// closed, and tests each state for a goal as it is generated.
@@ -124,6 +124,10 @@ impl<P: Problem, R: Deref<Target = P>> Pausable<P> for DepthFirst<R> {
         space.add_starts(starts, problem, Estimates::NONE, monitor, |it| {
             frontier.push(problem, it, 0)
         })?;
+        // Under a bound, a dominating node may lie too deep to finish.
+        if frontier.max_depth.is_none() {
+            space.use_dominance(problem, Prune::Children)?;
+        }
         frontier.stack.reverse();
         monitor.report_size(space.len(), space.len());
         Ok(())

@@ -88,6 +88,7 @@ struct Preferring<'a, P, G> {
 
 impl<P: Problem, G: Heuristic<P>> Order<P> for Preferring<'_, P, G> {
     type Priority = (P::Cost, P::Cost);
+    const USES_DOMINANCE: bool = true;
 
     fn priority(
         &mut self,

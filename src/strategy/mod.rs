@@ -2,6 +2,7 @@
 
 mod a_star;
 mod anytime;
+mod anytime_beam;
 mod beam;
 mod bidirectional;
 mod breadth_first;
@@ -21,6 +22,9 @@ mod weighted;
 
 pub use a_star::{AStar, Tuned};
 pub use anytime::AnytimeAStar;
+pub use anytime_beam::AnytimeBeam;
+#[cfg(feature = "parallel")]
+pub use anytime_beam::Threads;
 pub use beam::Beam;
 pub use bidirectional::{BidirectionalAStar, BidirectionalBfs};
 pub use breadth_first::Bfs;

@@ -41,6 +41,7 @@ impl Weighted {
 
 impl<P: Problem> Order<P> for Weighted {
     type Priority = Priority<P::Cost>;
+    const USES_DOMINANCE: bool = true;
 
     #[inline]
     fn priority(

@@ -20,6 +20,7 @@
 //! ```
 
 mod checker;
+mod dominance_check;
 mod failure;
 mod graphs;
 mod oracle;

@@ -61,6 +61,28 @@ fn problems_are_forwarded() {
 }
 
 #[test]
+fn dominance_is_forwarded_but_not_reversed() {
+    fn assert_forwards(problem: impl Reversible<State = u8>) {
+        assert!(problem.dominance_key(&0).is_some());
+        assert!(problem.dominates(&2, &1) && !problem.dominates(&1, &2));
+        assert!(problem.reversed().dominance_key(&0).is_none());
+    }
+
+    let steps = |&state: &u8| [(state ^ 1, 1)];
+    let plain = problem::from_edges(0, steps, |_| false);
+    // A key without a size is what keeps the code for dominance out of a program.
+    assert_eq!(size_of_val(&Box::new(&plain).dominance_key(&0)), 0);
+    assert_eq!(size_of_val(&Graph::chain(1).dominance_key(&0)), 0);
+
+    let problem = plain.with_dominance(|_| (), |state, other| state > other);
+    let problem = problem.with_starts([0]).with_index(2, |&state| state.into());
+    let problem = problem.with_heap_bytes(|_| 0).with_reverse([1], steps);
+    assert_forwards(&problem);
+    assert_forwards(Box::new(&problem));
+    assert_forwards(Arc::new(problem));
+}
+
+#[test]
 fn heuristics_are_forwarded_sized_or_not() {
     fn assert_forwards(heuristic: impl Heuristic<Graph>) {
         let graph = Graph::chain(1);

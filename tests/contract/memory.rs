@@ -73,7 +73,7 @@ fn deepening_refuses_free_cycles_in_a_space_too_big_for_its_table() {
 
 #[test]
 fn a_dense_index_counts_four_bytes_a_state_once_the_search_is_long() {
-    for subject in subjects().filter(|it| matches!(it.family, Family::Graph | Family::Anytime)) {
+    for subject in subjects().filter(|it| it.has_space() && it.family != Family::TwoSided) {
         let mebibytes = [9, 3000].map(|steps| {
             let mut graph = Graph::chain(steps);
             graph.index = Some((1 << 18, |state| state));
@@ -165,7 +165,7 @@ fn the_closest_path_is_left_out_where_it_would_break_the_limit() {
 #[test]
 fn every_search_that_keeps_its_states_leaves_them_room_in_a_workspace() {
     let (large, small) = (Graph::chain(5000), Graph::chain(3));
-    for subject in subjects().filter(|it| !matches!(it.family, Family::Deepening | Family::Plain)) {
+    for subject in subjects().filter(|it| it.has_space()) {
         let mut workspace = Workspace::new();
         let mut run =
             |graph| Search::new(graph).workspace(&mut workspace).run(&subject.strategy).stats;

@@ -53,7 +53,8 @@ fn an_inconsistent_heuristic_takes_linear_memory_and_quadratic_work() {
     martelli.starts = vec![TOP];
 
     let is_built_in = |name: &str| !name.starts_with("Batched") && name != "BAE*";
-    for subject in remembering().filter(|subject| is_built_in(subject.name)) {
+    for subject in remembering().filter(|subject| is_built_in(subject.name) && subject.has_space())
+    {
         for graph in [&diamonds, &martelli] {
             let states = graph.len() as u64;
             let report = subject.run_within(graph, Limits::new().expansions(4 * states * states));

@@ -32,9 +32,7 @@ fn a_bad_index_is_an_error_that_names_it() {
             match subject.run(&graph).result {
                 Err(Unsupported(reason)) => assert!(reason.contains(words), "{reason}"),
                 // It has no use for an index.
-                result => assert!(
-                    result.is_ok() && matches!(subject.family, Family::Deepening | Family::Plain)
-                ),
+                result => assert!(result.is_ok() && !subject.has_space()),
             }
         }
     }

@@ -1,9 +1,10 @@
 //! Every strategy, and what each one promises.
 
 use statewalk::{
-    AStar, AStarIdaStar, AnytimeAStar, Beam, Bfs, BidirectionalAStar, BidirectionalBfs,
-    BranchAndBound, Cost, Dfs, Focal, Fringe, Greedy, Heuristic, IdaStar, IterativeDeepening,
-    Limits, Problem, Rbfs, Reversible, Search, SearchError, SearchStrategy, UniformCost,
+    AStar, AStarIdaStar, AnytimeAStar, AnytimeBeam, Beam, Bfs, BidirectionalAStar,
+    BidirectionalBfs, BranchAndBound, Cost, Dfs, Focal, Fringe, Greedy, Heuristic, IdaStar,
+    IterativeDeepening, Limits, Problem, Rbfs, Reversible, Search, SearchError, SearchStrategy,
+    UniformCost,
 };
 
 use crate::graph::{Estimates, Graph, GraphReport, assert_same};
@@ -77,6 +78,7 @@ pub fn subjects_with<P: Reversible + 'static>(
         informed("Focal", AtMostTwiceCheapest, Graph, Box::new(Focal::new(h, 2.0))),
         informed("AStarIdaStar", Cheapest, Graph, Box::new(AStarIdaStar::new(h))),
         informed("AnytimeAStar", Cheapest, Anytime, Box::new(AnytimeAStar::new(h))),
+        informed("AnytimeBeam", Cheapest, Anytime, Box::new(AnytimeBeam::new(h))),
         informed("IdaStar", Cheapest, Deepening, Box::new(IdaStar::new(h))),
         informed("Rbfs", Cheapest, Deepening, Box::new(Rbfs::new(h))),
         informed("BranchAndBound", Cheapest, Deepening, Box::new(BranchAndBound::new(h))),
@@ -212,6 +214,11 @@ impl<C: Cost> Subject<Graph<C>> {
             "BranchAndBound" => false,
             _ => matches!(self.family, Family::Anytime | Family::Deepening),
         }
+    }
+
+    /// Whether it keeps its states in a `SearchSpace`, and so uses a dense index and a workspace.
+    pub fn has_space(&self) -> bool {
+        !matches!(self.family, Family::Deepening | Family::Plain) && self.name != "AnytimeBeam"
     }
 
     /// Whether a large search is shared out among threads, unless it has an observer.

@@ -17,7 +17,7 @@ use crate::error::SearchError;
 use crate::heuristic::{Heuristic, Zero};
 use crate::problem::{Problem, Reversible};
 use crate::search::{Limits, Progress};
-use crate::space::{BestFirst, ByG, SearchSpace};
+use crate::space::{BestFirst, EveryStateByG, SearchSpace};
 
 /// The exact distance to the goal of every state of a small problem: a pattern database.
 ///
@@ -118,7 +118,7 @@ impl<P: Problem> DistanceTable<P> {
             let found = match ByteTable::fill(&problem, opposite, monitor)? {
                 Some((bytes, owners)) => (Entries::Bytes(bytes), owners),
                 None => {
-                    let mut search = BestFirst::empty(&problem, Zero, ByG);
+                    let mut search = BestFirst::empty(&problem, Zero, EveryStateByG);
                     search.start(problem.starts(), monitor)?;
                     while let Some(node) = search.pop(monitor)? {
                         search.expand(node, monitor)?;

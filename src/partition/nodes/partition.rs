@@ -1,5 +1,6 @@
 //! The nodes of the states that one partition owns.
 
+use std::hash::Hash;
 use std::vec::Drain;
 
 use super::status::{Overview, Status};
@@ -178,6 +179,14 @@ impl<P: Problem> Problem for Partitioned<'_, P> {
     fn successors(&self, state: &P::State, mut emit: impl FnMut(Self::Action, P::State, P::Cost)) {
         let arrival = |action| Arrival { partition: self.index, action: Some(action) };
         self.problem.successors(state, |action, child, cost| emit(arrival(action), child, cost));
+    }
+    #[inline(always)]
+    fn dominance_key(&self, state: &P::State) -> Option<impl Hash> {
+        self.problem.dominance_key(state)
+    }
+    #[inline]
+    fn dominates(&self, state: &P::State, other: &P::State) -> bool {
+        self.problem.dominates(state, other)
     }
     #[inline]
     fn heap_bytes(&self, state: &P::State) -> usize {

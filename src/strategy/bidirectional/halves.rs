@@ -46,6 +46,7 @@ impl<'a, P: Reversible> Backward<'a, P> {
     }
 }
 
+/// It has no dominance, because the other half may reach any state, however badly placed.
 impl<P: Reversible> Problem for Backward<'_, P> {
     type State = P::State;
     type Action = BackwardAction<P>;

@@ -12,7 +12,7 @@ use crate::platform::threads;
 use crate::problem::Problem;
 use crate::search::{Monitor, SearchResult, lost_step, replay};
 use crate::solution::SolutionOf;
-use crate::space::NodeId;
+use crate::space::{self, NodeId, Prune};
 use crate::strategy::pausable::Pausable;
 
 pub(super) enum Handover<P: Problem> {
@@ -48,13 +48,17 @@ pub(super) fn sender<P: Problem>(
     problem: &P,
     index: usize,
     count: usize,
-) -> Sender<'_, P, impl FnMut(&P::State, u64) -> usize + use<P>> {
-    Sender::new(problem, index, move |_: &P::State, hash| owner_of(hash, count))
+) -> Sender<'_, P, impl FnMut(&P::State, u64) -> usize> {
+    Sender::new(problem, index, move |state: &P::State, hash| {
+        owner_of(problem, (state, hash), count)
+    })
 }
 
-/// The hash is mixed once more, or each partition's index would see only a part of the hashes.
+/// States with the same dominance key have one owner, so that it can compare them.
 #[inline]
-fn owner_of(hash: u64, count: usize) -> usize {
+fn owner_of<P: Problem>(problem: &P, (state, hash): (&P::State, u64), count: usize) -> usize {
+    let hash = problem.dominance_key(state).map_or(hash, |key| space::hash(&key));
+    // The hash is mixed once more, or each partition's index would see only a part of the hashes.
     owner(hash.wrapping_mul(0xbf58_476d_1ce4_e5b9), count)
 }
 
@@ -72,7 +76,7 @@ where
     let forks = monitor.fork(count);
     let mut slots = Vec::from_iter(iter::zip(partitions, forks).map(|it| Slot::new(it, count)));
     let mut all = Overview::new(open.len());
-    let ending = copy_nodes(paused, open, &mut slots, &all, monitor)
+    let ending = copy_nodes(problem, paused, open, &mut slots, &all, monitor)
         .and_then(|()| run_rounds(&mut slots, &mut all, monitor.thresholds()));
     let (partitions, forks): (Vec<T>, _) = slots.into_iter().map(Slot::into_parts).unzip();
     monitor.join(forks);
@@ -141,10 +145,11 @@ fn conclude<P: Problem>(
 }
 
 /// Gives each node of `paused` to its owner: first the closed ones, and then those in `open`.
-fn copy_nodes<P: Problem>(
+fn copy_nodes<P: Problem, T: Partition<P>>(
+    problem: &P,
     paused: &impl Pausable<P>,
     open: Vec<NodeId>,
-    slots: &mut [Slot<P, impl Partition<P>>],
+    slots: &mut [Slot<P, T>],
     all: &Overview<P::Cost>,
     monitor: &mut Monitor<'_, P>,
 ) -> Result<(), SearchError> {
@@ -162,7 +167,7 @@ fn copy_nodes<P: Problem>(
                     let h = wants_open.then(|| paused.estimate(&state)).flatten();
                     let costs = (space.g(node), h.unwrap_or(Cost::ZERO));
                     let message = message(state, costs, (Address::NONE, None));
-                    buffers[owner_of(message.key, count)].push(message);
+                    buffers[owner_of(problem, (&message.state, message.key), count)].push(message);
                 }
             }
             for (Slot { partition, fork, .. }, messages) in slots.iter_mut().zip(&mut buffers) {
@@ -172,6 +177,11 @@ fn copy_nodes<P: Problem>(
                 })?;
             }
         }
+    }
+    let prune = if T::IS_INFORMED { Prune::ChildrenAndOpenNodes } else { Prune::Children };
+    for slot in slots {
+        let (partitioned, nodes) = slot.partition.nodes_mut();
+        nodes.use_dominance(partitioned, prune)?;
     }
     Ok(())
 }
