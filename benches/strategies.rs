@@ -35,6 +35,7 @@ fn puzzles(depth: u32) -> Vec<NPuzzle> {
 fn informed<H: Heuristic<NPuzzle> + Copy + 'static>(name: &str, heuristic: H) -> Vec<Labelled> {
     vec![
         (format!("greedy/{name}"), Box::new(Greedy::new(heuristic))),
+        (format!("lazy-greedy/{name}"), Box::new(Greedy::new(heuristic).lazy())),
         (format!("astar/{name}"), Box::new(AStar::new(heuristic))),
         (format!("weighted-astar/{name}"), Box::new(AStar::new(heuristic).weight(2.0))),
         (format!("anytime-astar/{name}"), Box::new(AnytimeAStar::new(heuristic))),

@@ -39,6 +39,7 @@ macro_rules! page {
         /// [dominance]: crate::guide::recipes#dominance
         /// [events]: crate::guide::results#events
         /// [examples]: crate::guide#in-the-repository
+        /// [expensive]: crate::guide::writing_your_own#an-expensive-heuristic
         /// [failing-successors]: crate::guide::writing_your_own#a-successor-function-that-can-fail
         /// [file-formats]: crate::guide::file_formats
         /// [filtered]: crate::guide::recipes#cutting-off-a-child-before-it-is-built

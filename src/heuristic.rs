@@ -71,6 +71,41 @@ pub trait Heuristic<P: Problem> {
         None
     }
 
+    /// Equals `estimate(problem, state)`, and adds to `preferred` the few actions that look most useful
+    /// in `state`. [`Greedy::lazy`](crate::Greedy::lazy) tries those first.
+    #[inline]
+    fn estimate_and_prefer(
+        &self,
+        problem: &P,
+        state: &P::State,
+        preferred: &mut Vec<P::Action>,
+    ) -> P::Cost {
+        let _ = preferred;
+        self.estimate(problem, state)
+    }
+
+    /// Sets each of `estimates` to the estimate for the state at the same index. Override it, together
+    /// with [`batch_size`](Self::batch_size), where one call for many states is quicker.
+    fn estimate_batch(&self, problem: &P, states: &[&P::State], estimates: &mut [P::Cost]) {
+        for (state, estimate) in states.iter().zip(estimates) {
+            *estimate = self.estimate(problem, state);
+        }
+    }
+
+    /// The most states that [`estimate_batch`](Self::estimate_batch) takes. Strategies call that only
+    /// if this is above 1.
+    #[inline]
+    fn batch_size(&self) -> usize {
+        1
+    }
+
+    /// Whether a search should spend memory to avoid estimating a state twice. By default that holds
+    /// for a heuristic that takes batches. [`Expensive`] says so for a closure.
+    #[inline]
+    fn is_expensive(&self) -> bool {
+        self.batch_size() > 1
+    }
+
     /// Refuses a problem this heuristic was not built for, such as tables for another goal.
     ///
     /// # Errors
@@ -90,36 +125,63 @@ pub trait Heuristic<P: Problem> {
     }
 }
 
+/// Forwards every method but `is_expensive` and `is_consistent` to the heuristic `$inner`.
+macro_rules! forward_estimates {
+    ($self:ident => $inner:expr) => {
+        #[inline]
+        fn estimate(&$self, problem: &P, state: &P::State) -> P::Cost {
+            $inner.estimate(problem, state)
+        }
+        #[inline]
+        fn estimate_child(
+            &$self,
+            problem: &P,
+            parent: &P::State,
+            parent_estimate: P::Cost,
+            action: &P::Action,
+            child: &P::State,
+        ) -> P::Cost {
+            $inner.estimate_child(problem, parent, parent_estimate, action, child)
+        }
+        #[inline]
+        fn estimate_step(
+            &$self,
+            problem: &P,
+            parent: &P::State,
+            parent_estimate: P::Cost,
+            action: &P::Action,
+        ) -> Option<P::Cost> {
+            $inner.estimate_step(problem, parent, parent_estimate, action)
+        }
+        #[inline]
+        fn estimate_and_prefer(
+            &$self,
+            problem: &P,
+            state: &P::State,
+            preferred: &mut Vec<P::Action>,
+        ) -> P::Cost {
+            $inner.estimate_and_prefer(problem, state, preferred)
+        }
+        fn estimate_batch(&$self, problem: &P, states: &[&P::State], estimates: &mut [P::Cost]) {
+            $inner.estimate_batch(problem, states, estimates);
+        }
+        #[inline]
+        fn batch_size(&$self) -> usize {
+            $inner.batch_size()
+        }
+        fn check(&$self, problem: &P) -> Result<(), SearchError> {
+            $inner.check(problem)
+        }
+    };
+}
+
 macro_rules! forward_heuristic {
     ($($pointer:ty),*) => {$(
         impl<P: Problem, T: Heuristic<P> + ?Sized> Heuristic<P> for $pointer {
+            forward_estimates!(self => **self);
             #[inline]
-            fn estimate(&self, problem: &P, state: &P::State) -> P::Cost {
-                (**self).estimate(problem, state)
-            }
-            #[inline]
-            fn estimate_child(
-                &self,
-                problem: &P,
-                parent: &P::State,
-                parent_estimate: P::Cost,
-                action: &P::Action,
-                child: &P::State,
-            ) -> P::Cost {
-                (**self).estimate_child(problem, parent, parent_estimate, action, child)
-            }
-            #[inline]
-            fn estimate_step(
-                &self,
-                problem: &P,
-                parent: &P::State,
-                parent_estimate: P::Cost,
-                action: &P::Action,
-            ) -> Option<P::Cost> {
-                (**self).estimate_step(problem, parent, parent_estimate, action)
-            }
-            fn check(&self, problem: &P) -> Result<(), SearchError> {
-                (**self).check(problem)
+            fn is_expensive(&self) -> bool {
+                (**self).is_expensive()
             }
             fn is_consistent(&self) -> bool {
                 (**self).is_consistent()
@@ -268,36 +330,11 @@ impl<P: Problem> Heuristic<P> for Zero {
 pub struct Consistent<H>(pub H);
 
 impl<P: Problem, H: Heuristic<P>> Heuristic<P> for Consistent<H> {
-    #[inline]
-    fn estimate(&self, problem: &P, state: &P::State) -> P::Cost {
-        self.0.estimate(problem, state)
-    }
+    forward_estimates!(self => self.0);
 
     #[inline]
-    fn estimate_child(
-        &self,
-        problem: &P,
-        parent: &P::State,
-        parent_estimate: P::Cost,
-        action: &P::Action,
-        child: &P::State,
-    ) -> P::Cost {
-        self.0.estimate_child(problem, parent, parent_estimate, action, child)
-    }
-
-    #[inline]
-    fn estimate_step(
-        &self,
-        problem: &P,
-        parent: &P::State,
-        parent_estimate: P::Cost,
-        action: &P::Action,
-    ) -> Option<P::Cost> {
-        self.0.estimate_step(problem, parent, parent_estimate, action)
-    }
-
-    fn check(&self, problem: &P) -> Result<(), SearchError> {
-        self.0.check(problem)
+    fn is_expensive(&self) -> bool {
+        self.0.is_expensive()
     }
 
     fn is_consistent(&self) -> bool {
@@ -305,9 +342,95 @@ impl<P: Problem, H: Heuristic<P>> Heuristic<P> for Consistent<H> {
     }
 }
 
+/// A heuristic that is [expensive](Heuristic::is_expensive), so that a search keeps its estimates.
+///
+/// ```
+/// use statewalk::heuristic::{self, Expensive};
+/// use statewalk::{AStar, Search, problem};
+///
+/// // Each jump finds a state that two steps then reach more cheaply.
+/// let line = problem::from_edges(0, |&x: &u32| [(x + 1, 1), (x + 2, 3)], |&x| x == 9);
+/// let distance = heuristic::from_fn(|_, x: &u32| x.abs_diff(9));
+/// assert_eq!(Search::new(&line).run(AStar::new(distance)).stats.estimated, 19);
+/// assert_eq!(Search::new(&line).run(AStar::new(Expensive(distance))).stats.estimated, 11);
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Expensive<H>(pub H);
+
+impl<P: Problem, H: Heuristic<P>> Heuristic<P> for Expensive<H> {
+    forward_estimates!(self => self.0);
+
+    #[inline]
+    fn is_expensive(&self) -> bool {
+        true
+    }
+
+    fn is_consistent(&self) -> bool {
+        self.0.is_consistent()
+    }
+}
+
+/// The methods of a pair of heuristics whose estimates `$combine` makes into one.
+macro_rules! combine_estimates {
+    ($combine:ident) => {
+        #[inline]
+        fn estimate(&self, problem: &P, state: &P::State) -> P::Cost {
+            $combine(self.0.estimate(problem, state), self.1.estimate(problem, state))
+        }
+
+        fn estimate_and_prefer(
+            &self,
+            problem: &P,
+            state: &P::State,
+            preferred: &mut Vec<P::Action>,
+        ) -> P::Cost {
+            let first = self.0.estimate_and_prefer(problem, state, preferred);
+            $combine(first, self.1.estimate_and_prefer(problem, state, preferred))
+        }
+
+        fn estimate_batch(&self, problem: &P, states: &[&P::State], estimates: &mut [P::Cost]) {
+            let mut seconds = estimates.to_vec();
+            estimate_all(&self.0, problem, states, estimates);
+            estimate_all(&self.1, problem, states, &mut seconds);
+            for (estimate, second) in estimates.iter_mut().zip(seconds) {
+                *estimate = $combine(*estimate, second);
+            }
+        }
+
+        #[inline]
+        fn batch_size(&self) -> usize {
+            self.0.batch_size().max(self.1.batch_size())
+        }
+
+        #[inline]
+        fn is_expensive(&self) -> bool {
+            self.0.is_expensive() || self.1.is_expensive()
+        }
+
+        fn check(&self, problem: &P) -> Result<(), SearchError> {
+            self.0.check(problem)?;
+            self.1.check(problem)
+        }
+    };
+}
+
+/// Estimates any number of states, in batches that `heuristic` takes.
+pub(crate) fn estimate_all<P: Problem>(
+    heuristic: &impl Heuristic<P>,
+    problem: &P,
+    states: &[&P::State],
+    estimates: &mut [P::Cost],
+) {
+    let size = heuristic.batch_size().max(1);
+    for (states, estimates) in states.chunks(size).zip(estimates.chunks_mut(size)) {
+        heuristic.estimate_batch(problem, states, estimates);
+    }
+}
+
 /// The larger of two estimates: admissible, or consistent, if both are. Nest it for more.
 ///
-/// The larger value does not tell what each part said, so neither part runs incrementally.
+/// The larger value does not tell what each part said, so neither part runs incrementally. It prefers
+/// the actions that either part prefers.
 ///
 /// ```
 /// use statewalk::Heuristic;
@@ -322,15 +445,7 @@ impl<P: Problem, H: Heuristic<P>> Heuristic<P> for Consistent<H> {
 pub struct Max<A, B>(pub A, pub B);
 
 impl<P: Problem, A: Heuristic<P>, B: Heuristic<P>> Heuristic<P> for Max<A, B> {
-    #[inline]
-    fn estimate(&self, problem: &P, state: &P::State) -> P::Cost {
-        larger(self.0.estimate(problem, state), self.1.estimate(problem, state))
-    }
-
-    fn check(&self, problem: &P) -> Result<(), SearchError> {
-        self.0.check(problem)?;
-        self.1.check(problem)
-    }
+    combine_estimates!(larger);
 
     fn is_consistent(&self) -> bool {
         self.0.is_consistent() && self.1.is_consistent()
@@ -341,7 +456,7 @@ impl<P: Problem, A: Heuristic<P>, B: Heuristic<P>> Heuristic<P> for Max<A, B> {
 /// both, as when each follows its own pieces. Nest it for more.
 ///
 /// A sum that overflows gives the larger part, so only a part can mark a dead end. Neither part runs
-/// incrementally.
+/// incrementally. It prefers the actions that either part prefers.
 ///
 /// ```
 /// use statewalk::heuristic::{self, Sum};
@@ -357,17 +472,13 @@ impl<P: Problem, A: Heuristic<P>, B: Heuristic<P>> Heuristic<P> for Max<A, B> {
 pub struct Sum<A, B>(pub A, pub B);
 
 impl<P: Problem, A: Heuristic<P>, B: Heuristic<P>> Heuristic<P> for Sum<A, B> {
-    #[inline]
-    fn estimate(&self, problem: &P, state: &P::State) -> P::Cost {
-        let (first, second) = (self.0.estimate(problem, state), self.1.estimate(problem, state));
-        let sum = (first.is_valid() && second.is_valid()).then(|| first.try_add(second)).flatten();
-        sum.unwrap_or_else(|| larger(first, second))
-    }
+    combine_estimates!(sum);
+}
 
-    fn check(&self, problem: &P) -> Result<(), SearchError> {
-        self.0.check(problem)?;
-        self.1.check(problem)
-    }
+#[inline]
+fn sum<C: Cost>(first: C, second: C) -> C {
+    let sum = (first.is_valid() && second.is_valid()).then(|| first.try_add(second)).flatten();
+    sum.unwrap_or_else(|| larger(first, second))
 }
 
 /// An invalid estimate wins, so that the search reports it.

@@ -177,7 +177,7 @@ pub use space::{BestFirst, SearchSpace};
 pub use strategy::{
     AStar, AStarIdaStar, AnytimeAStar, AnytimeBeam, Beam, Bfs, BidirectionalAStar,
     BidirectionalBfs, BranchAndBound, Budget, Dfs, Focal, Fringe, Greedy, IdaStar,
-    IterativeDeepening, NodeView, Rbfs, Resumable, Tuned, UniformCost,
+    IterativeDeepening, LazyGreedy, NodeView, Rbfs, Resumable, Tuned, UniformCost,
 };
 #[cfg(feature = "parallel")]
 pub use strategy::{ParallelAStar, ParallelBfs, ParallelIdaStar, Threads};

@@ -112,6 +112,29 @@ impl<H: Heuristic<NPuzzle>> Heuristic<OrderedPuzzle> for InAnyOrder<H> {
         self.0.estimate_child(&ordered.puzzle, parent, parent_estimate, step, child)
     }
 
+    fn estimate_and_prefer(
+        &self,
+        ordered: &OrderedPuzzle,
+        state: &Board,
+        preferred: &mut Vec<Move>,
+    ) -> u32 {
+        self.0.estimate_and_prefer(&ordered.puzzle, state, preferred)
+    }
+
+    fn estimate_batch(&self, ordered: &OrderedPuzzle, states: &[&Board], estimates: &mut [u32]) {
+        self.0.estimate_batch(&ordered.puzzle, states, estimates);
+    }
+
+    #[inline]
+    fn batch_size(&self) -> usize {
+        self.0.batch_size()
+    }
+
+    #[inline]
+    fn is_expensive(&self) -> bool {
+        self.0.is_expensive()
+    }
+
     fn check(&self, ordered: &OrderedPuzzle) -> Result<(), SearchError> {
         self.0.check(&ordered.puzzle)
     }

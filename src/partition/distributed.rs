@@ -161,7 +161,11 @@ impl<P: Encode<Cost: Wire>, H: Heuristic<P>> SearchStrategy<P> for DistributedAS
 /// Adds to the monitor's counters the work that the other ranks have done since `before`.
 fn add_other_ranks<P: Encode>(ranks: &dyn Transport, before: &Stats, monitor: &mut Monitor<'_, P>) {
     let now = monitor.stats();
-    let own = [now.expanded - before.expanded, now.generated - before.generated];
+    let own = [
+        now.expanded - before.expanded,
+        now.generated - before.generated,
+        now.estimated - before.estimated,
+    ];
     let own = [
         &own[..],
         &[now.reopened - before.reopened, now.peak_open, now.peak_stored, now.peak_bytes],
@@ -170,14 +174,15 @@ fn add_other_ranks<P: Encode>(ranks: &dyn Transport, before: &Stats, monitor: &m
     let sum =
         |left: Vec<u64>, right| left.iter().zip(right).map(|(left, right)| left + right).collect();
     // If a rank is lost, the search has said so already.
-    if let Ok(&[expanded, generated, reopened, peak_open, peak_stored, peak_bytes]) =
+    if let Ok(&[expanded, generated, estimated, reopened, peak_open, peak_stored, peak_bytes]) =
         agree(ranks, Ok(own.clone()), sum).as_deref()
     {
-        let (expanded, generated, reopened) =
-            (expanded - own[0], generated - own[1], reopened - own[2]);
+        let (expanded, generated, estimated, reopened) =
+            (expanded - own[0], generated - own[1], estimated - own[2], reopened - own[3]);
         monitor.report_work(&Stats {
             expanded,
             generated,
+            estimated,
             reopened,
             peak_open,
             peak_stored,

@@ -103,6 +103,7 @@ impl<S, A, C: Cost> SearchMonitor<'_, S, A, C> {
         let stats = &mut self.record.meter.stats;
         stats.expanded += work.expanded;
         stats.generated += work.generated;
+        stats.estimated += work.estimated;
         stats.reopened += work.reopened;
         stats.peak_bytes = stats.peak_bytes.max(work.peak_bytes);
         self.report_size(work.peak_open as usize, work.peak_stored as usize);
@@ -114,6 +115,7 @@ impl Stats {
     pub(crate) fn add_beside(&mut self, other: &Self) {
         self.expanded += other.expanded;
         self.generated += other.generated;
+        self.estimated += other.estimated;
         self.reopened += other.reopened;
         self.peak_open += other.peak_open;
         self.peak_stored += other.peak_stored;

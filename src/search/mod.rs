@@ -14,6 +14,8 @@ mod replay;
 mod report;
 mod reporting;
 mod run;
+#[cfg(feature = "serde")]
+mod serialization;
 mod steps;
 mod thresholds;
 mod worker;

@@ -125,6 +125,7 @@ impl<S, A, C: Cost> SearchMonitor<'_, S, A, C> {
                 self.check()?;
             }
             let h = heuristic.map_or(C::ZERO, |heuristic| heuristic.estimate(problem, &start));
+            self.report_estimates(heuristic.is_some().into());
             if self.admit(C::ZERO, h)? {
                 (nearest, least_h) = (None, C::ZERO);
                 each(self, start, h)?;
@@ -137,6 +138,22 @@ impl<S, A, C: Cost> SearchMonitor<'_, S, A, C> {
             self.report_lower_bound(least_h);
         }
         Ok(())
+    }
+
+    /// Estimates and counts `states`, in batches that `heuristic` takes.
+    pub(crate) fn estimate_batches<P: Problem<State = S, Cost = C>>(
+        &mut self,
+        problem: &P,
+        heuristic: &impl Heuristic<P>,
+        states: &[&S],
+    ) -> Result<Vec<C>, SearchError> {
+        let (mut all, size) = (vec![C::ZERO; states.len()], heuristic.batch_size().max(1));
+        for (states, estimates) in states.chunks(size).zip(all.chunks_mut(size)) {
+            self.check()?;
+            heuristic.estimate_batch(problem, states, estimates);
+            self.report_estimates(states.len() as u64);
+        }
+        Ok(all)
     }
 
     /// Expands `state`, reached at cost `g`, and calls `each(action, child, child_g)` for its

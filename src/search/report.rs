@@ -48,15 +48,18 @@ pub struct Report<S, A, C> {
 /// assert_eq!((stats.expanded, stats.generated, stats.peak_stored), (3, 3, 4));
 /// ```
 ///
-/// With the `serde` feature it is a struct of these fields, and one that is missing reads as zero.
+/// With the `serde` feature it has a [stored form](crate::guide::file_formats), in which a missing field
+/// reads as zero.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(default))]
 #[non_exhaustive]
 pub struct Stats {
     /// Calls of `successors`. The goal is not expanded, and rebuilding a path does not count.
     pub expanded: u64,
     /// Successors emitted, duplicates included.
     pub generated: u64,
+    /// Estimates that the search asked its heuristics for, one for each state of a batch. Those made only
+    /// for an observer do not count.
+    pub estimated: u64,
     /// Closed states that were queued again.
     pub reopened: u64,
     /// Iterations begun by a strategy that makes several; otherwise zero.

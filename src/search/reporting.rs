@@ -35,6 +35,13 @@ impl<S, A, C: Cost> SearchMonitor<'_, S, A, C> {
         stats.peak_stored = stats.peak_stored.max(stored as u64);
     }
 
+    /// Adds to [`Stats::estimated`](crate::Stats::estimated). A [`SearchSpace`](crate::SearchSpace) counts
+    /// the estimates that it makes itself.
+    #[inline]
+    pub fn report_estimates(&mut self, count: u64) {
+        self.record.meter.stats.estimated += count;
+    }
+
     /// Adds to [`Stats::setup`](crate::Stats::setup).
     pub fn report_setup(&mut self, time: Duration) {
         self.record.meter.stats.setup += time;

@@ -354,7 +354,11 @@ where
 
     #[inline]
     fn estimates(heuristic: &H) -> Estimates<'_, H> {
-        if O::IS_INFORMED { Estimates::From(heuristic) } else { Estimates::Absent }
+        match O::IS_INFORMED {
+            true if O::KEEPS_ESTIMATES || heuristic.is_expensive() => Estimates::Kept(heuristic),
+            true => Estimates::From(heuristic),
+            false => Estimates::Absent,
+        }
     }
 
     /// As [`pop`](Self::pop), but an error reports nothing.

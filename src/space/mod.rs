@@ -10,6 +10,7 @@ mod child;
 mod dominance;
 mod fronts;
 mod index;
+mod kept_estimates;
 mod nodes;
 mod order;
 mod relaxing;
@@ -27,6 +28,7 @@ pub(crate) use fronts::{Fronts, Place, front_hash};
 #[cfg(feature = "disk")]
 pub(crate) use index::HashIndex;
 pub(crate) use index::hash;
+pub(crate) use kept_estimates::SecondEstimates;
 pub(crate) use nodes::bad_index;
 pub(crate) use order::EveryStateByG;
 pub use order::{ByF, ByG, ByH, Order};

@@ -41,6 +41,10 @@ pub trait Order<P: Problem> {
     /// path.
     const IS_INFORMED: bool = true;
 
+    /// Whether each node keeps its estimate even if the heuristic is not
+    /// [expensive](crate::Heuristic::is_expensive). A cheaper path to it then needs no new estimate.
+    const KEEPS_ESTIMATES: bool = false;
+
     /// Which children this order is asked about.
     const SUCCESSORS: Successors = Successors::Cheaper;
 
@@ -155,6 +159,7 @@ pub struct ByH;
 
 impl<P: Problem> Order<P> for ByH {
     type Priority = P::Cost;
+    const KEEPS_ESTIMATES: bool = true;
     const PROMISES_COST: bool = false;
     const USES_DOMINANCE: bool = true;
 

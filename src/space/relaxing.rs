@@ -42,6 +42,8 @@ pub(crate) enum Estimates<'a, H> {
     /// The search has none, and tells its observer of none.
     Absent,
     From(&'a H),
+    /// The same, but the space keeps them. All its nodes must be added in this way.
+    Kept(&'a H),
     /// The strategy has worked them out already. The parents may lie in another space.
     Given,
 }
@@ -61,7 +63,12 @@ impl Estimates<'_, Zero> {
     pub(crate) const GIVEN: Self = Self::Given;
 }
 
-impl<H> Estimates<'_, H> {
+impl<'a, H> Estimates<'a, H> {
+    #[inline]
+    fn heuristic(self) -> Option<&'a H> {
+        if let Self::From(it) | Self::Kept(it) = self { Some(it) } else { None }
+    }
+
     /// The estimate as an observer sees it.
     #[inline]
     fn shown<C>(self, h: C) -> Option<C> {
@@ -107,7 +114,7 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchSpace<S, A, C> {
         monitor: &mut SearchMonitor<'_, S, A, C>,
         mut each: impl FnMut(&mut Child<'_, S, A, C>) -> Result<(), SearchError>,
     ) -> Result<(), SearchError> {
-        let heuristic = if let Estimates::From(it) = estimates { Some(it) } else { None };
+        let heuristic = estimates.heuristic();
         self.batch_from = monitor.thresholds().batch_from;
         self.grow(problem, self.len(), monitor)?;
         monitor.admit_starts(problem, heuristic, starts, |monitor, state, h| {
@@ -122,6 +129,9 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchSpace<S, A, C> {
                 return Ok(());
             }
             monitor.report_start(&state, estimates.shown(h));
+            if let Estimates::Kept(_) = estimates {
+                self.keep_estimate(problem, &state, h)?;
+            }
             self.nodes.add(problem, slot, Node { state, g: C::ZERO, link: id }, None)?;
             self.note_open_node(problem, estimates.shown(h), monitor)
         })
@@ -183,6 +193,11 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchSpace<S, A, C> {
         if self.is_large() {
             self.prefetch_pending(problem);
         }
+        if let Estimates::Kept(heuristic) = estimates
+            && heuristic.is_expensive()
+        {
+            self.estimate_pending(problem, heuristic, monitor)?;
+        }
         let (is_observed, sums) = (monitor.is_observed(), monitor.rounded_sums());
         while let Some(child) = self.pending.take() {
             let slot = self.nodes.find(problem, child.key, &child.state)?;
@@ -242,16 +257,24 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchSpace<S, A, C> {
         let h = match estimates {
             Estimates::Absent => C::ZERO,
             Estimates::Given => parent.h,
-            Estimates::From(heuristic) => {
-                monitor.check()?;
-                let from = self.state(parent.node);
-                heuristic.estimate_child(problem, from, parent.h, &action, &state)
+            Estimates::From(heuristic) | Estimates::Kept(heuristic) => {
+                let is_kept = matches!(estimates, Estimates::Kept(_));
+                if is_kept && let Some(h) = self.kept_estimate(slot.node, &state) {
+                    h
+                } else {
+                    monitor.check()?;
+                    // A child that is of no use is estimated only for the observer.
+                    let is_useless = |known| wanted.excludes(g, self.g(known), sums);
+                    monitor.report_estimates((!slot.node.is_some_and(is_useless)).into());
+                    let from = self.state(parent.node);
+                    heuristic.estimate_child(problem, from, parent.h, &action, &state)
+                }
             }
         };
         let mut child = Child::new(&state, g, h, self.len() as NodeId);
         (child.arrival, child.rounded_sums) = (Some((parent.node, &action)), sums);
         if sums > 0 {
-            let parent_f = matches!(estimates, Estimates::From(_)).then(|| self.f(parent));
+            let parent_f = estimates.heuristic().map(|_| self.f(parent));
             child.f = self.rounding.child_f(child.f, parent_f, sums);
         }
         if let Some(node) = slot.node {
@@ -292,7 +315,12 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchSpace<S, A, C> {
         match outcome {
             Outcome::Duplicate | Outcome::Dropped => return Ok(()),
             _ if slot.node == Some(node) => self.nodes.replace(problem, node, path, action),
-            _ => self.nodes.add(problem, slot, path, Some(action))?,
+            _ => {
+                if let Estimates::Kept(_) = estimates {
+                    self.keep_estimate(problem, &path.state, h)?;
+                }
+                self.nodes.add(problem, slot, path, Some(action))?;
+            }
         }
         self.enter(problem, &key_type, (node, comparison), sums)?;
         match outcome {

@@ -6,6 +6,7 @@ use std::hash::Hash;
 use super::batch_size::BatchSize;
 use super::child::Child;
 use super::dominance::Dominance;
+use super::kept_estimates::KeptEstimates;
 use super::nodes::{Nodes, key};
 use super::relaxing::{Estimates, Pending, Successors};
 use super::rounding::Rounding;
@@ -65,6 +66,8 @@ pub struct SearchSpace<S, A, C> {
     pub(super) nodes: Nodes<S, A, C>,
     /// The children that wait to be relaxed.
     pub(crate) pending: Buffer<Pending<S, A, C>>,
+    /// Most searches keep no estimates, and then this costs them one word.
+    pub(super) kept: Option<Box<KeptEstimates<S, C>>>,
     /// The number of open nodes. An open list has stale entries too.
     pub(super) open: usize,
     pub(super) reopened: usize,
@@ -434,6 +437,14 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchSpace<S, A, C> {
         Some(self.closest).filter(|closest| closest.h < C::INFINITY)
     }
 
+    /// Notes the estimate of a node that was added without one, in case it is the closest.
+    #[inline]
+    pub(crate) fn note_estimate(&mut self, node: Queued<C>) {
+        if node.h < self.closest.h {
+            self.closest = node;
+        }
+    }
+
     /// Starts loading what [`find`](Self::find) will read, so that several lookups can overlap.
     #[inline]
     pub(crate) fn prefetch(&self, problem: &impl Problem<State = S>, key: u64) {
@@ -463,7 +474,8 @@ impl<S, A, C: Cost> SearchSpace<S, A, C> {
     pub fn bytes(&self) -> usize {
         // A small buffer is not counted. An observer makes it larger, and must not change the report.
         let is_large = self.pending.bytes() > MANY_CHILDREN * size_of::<Pending<S, A, C>>();
-        self.nodes.bytes() + if is_large { self.pending.bytes() } else { 0 }
+        let kept = self.kept.as_deref().map_or(0, KeptEstimates::bytes);
+        self.nodes.bytes() + kept + if is_large { self.pending.bytes() } else { 0 }
     }
 
     /// States what the strategy holds outside this space and the open list that it takes from.
@@ -514,6 +526,7 @@ impl<S, A, C: Cost> Default for SearchSpace<S, A, C> {
         Self {
             nodes: Nodes::new(),
             pending: Buffer::default(),
+            kept: None,
             open: 0,
             reopened: 0,
             has_stale_paths: false,

@@ -1,5 +1,7 @@
 //! Beam search.
 
+use rustc_hash::FxHashMap;
+
 use crate::cost::Cost;
 use crate::error::{SearchError, StopReason};
 use crate::heuristic::Heuristic;
@@ -8,7 +10,7 @@ use crate::outcome::Outcome;
 use crate::platform::Block;
 use crate::problem::Problem;
 use crate::search::{Monitor, SearchResult, SearchStrategy};
-use crate::space::{Estimates, NodeId, Prune, SearchSpace, Space, Successors};
+use crate::space::{Estimates, NodeId, Prune, SearchSpace, Space, Successors, hash};
 
 /// Breadth-first search that keeps, at each depth, only the `width` states with the lowest `g + h`.
 ///
@@ -57,6 +59,11 @@ impl<P: Problem, H: Heuristic<P>> SearchStrategy<P> for Beam<H> {
             layer: Block::new(),
             candidates: Block::new(),
             candidate_bytes: 0,
+            first_by_hash: FxHashMap::default(),
+            estimates: Block::new(),
+            waiting: Vec::new(),
+            new_states: 0,
+            lookups: Lookups::default(),
             open: DefaultOpenList::new(),
             children: Vec::new(),
             has_pruned: false,
@@ -66,7 +73,7 @@ impl<P: Problem, H: Heuristic<P>> SearchStrategy<P> for Beam<H> {
     }
 }
 
-/// Children are sorted first and looked up after, so most that are dropped cost no lookup.
+/// Children are looked up before they are estimated, and only the best are then added to the space.
 struct BeamSearch<'a, P: Problem, H> {
     problem: &'a P,
     beam: &'a Beam<H>,
@@ -78,10 +85,53 @@ struct BeamSearch<'a, P: Problem, H> {
     candidates: Block<Option<(NodeId, Successor<P>)>>,
     /// What the candidates' states own.
     candidate_bytes: usize,
+    /// The first candidate with each hash. A collision only costs an estimate.
+    first_by_hash: FxHashMap<u64, NodeId>,
+    /// The estimates of the candidates, except the last ones, which wait for a batch to fill.
+    estimates: Block<P::Cost>,
+    waiting: Vec<Waiting<P::Cost>>,
+    /// How many of those that wait have no twin.
+    new_states: usize,
+    lookups: Lookups,
     /// The candidates' indices, best first.
     open: DefaultOpenList<P::Cost>,
     children: Vec<Successor<P>>,
     has_pruned: bool,
+}
+
+/// A lookup takes longer than a cheap estimate, so lookups pause while they find few duplicates.
+#[derive(Default)]
+struct Lookups {
+    made: usize,
+    hits: usize,
+    to_skip: usize,
+}
+
+impl Lookups {
+    const LEAST_SAMPLE: usize = 1024;
+
+    #[inline]
+    fn is_due(&mut self) -> bool {
+        let is_due = self.to_skip == 0;
+        (self.made, self.to_skip) =
+            (self.made + usize::from(is_due), self.to_skip.saturating_sub(1));
+        is_due
+    }
+
+    fn pause_if_useless(&mut self) {
+        if self.made >= Self::LEAST_SAMPLE {
+            let to_skip = if self.hits < self.made / 8 { 15 * self.made } else { 0 };
+            *self = Self { to_skip, ..Self::default() };
+        }
+    }
+}
+
+/// A candidate that has no estimate yet.
+struct Waiting<C> {
+    parent_h: C,
+    /// An earlier candidate with the same state.
+    twin: Option<NodeId>,
+    is_goal: bool,
 }
 
 /// An action, the state it leads to and the cost so far.
@@ -102,10 +152,20 @@ impl<P: Problem, H: Heuristic<P>> BeamSearch<'_, P, H> {
         }
         while !self.layer.is_empty() {
             self.candidates.clear();
+            if !self.beam.heuristic.is_expensive() {
+                self.lookups.pause_if_useless();
+            }
+            self.first_by_hash.clear();
+            self.estimates.clear();
             self.candidate_bytes = 0;
             self.open = DefaultOpenList::new();
             for index in 0..self.layer.len() {
-                if let Some(goal) = self.expand(self.layer[index], monitor)? {
+                let has_goal = self.expand(self.layer[index], monitor)?;
+                let is_full = self.new_states >= self.beam.heuristic.batch_size();
+                let is_due = has_goal || is_full || index + 1 == self.layer.len();
+                let goal = if is_due { self.estimate_waiting(monitor)? } else { None };
+                self.report(monitor)?;
+                if let Some(goal) = goal {
                     self.layer.clear();
                     self.offer(goal)?;
                     self.keep_offered(monitor)?;
@@ -117,41 +177,84 @@ impl<P: Problem, H: Heuristic<P>> BeamSearch<'_, P, H> {
         Err(monitor.exhausted())
     }
 
-    /// Makes candidates of the children of `parent`, and returns the cheapest that is a goal.
+    /// Makes candidates of the children of `parent`, and returns whether any is a goal.
     fn expand(
         &mut self,
         parent: Queued<P::Cost>,
         monitor: &mut Monitor<'_, P>,
-    ) -> Result<Option<Queued<P::Cost>>, SearchError> {
-        let Self { problem, beam, space, children, .. } = self;
+    ) -> Result<bool, SearchError> {
+        let Self { problem, beam, space, children, candidates, .. } = self;
         space.close(parent.node);
         let (from, g) = (space.state(parent.node), space.g(parent.node));
         let each = |action, state, g| children.push((action, state, g));
         monitor.expand(*problem, from, g, Some(parent.h), each)?;
 
         let previous = space.arrival(parent.node).map_or(from, |(node, _)| space.state(node));
-        let mut goal: Option<(Queued<P::Cost>, P::Cost)> = None;
+        let mut has_goal = false;
         for (action, state, g) in children.drain(..) {
             monitor.check()?;
             let is_step_back = state == *previous;
-            if is_step_back && !monitor.is_observed() {
+            let looks_up = !is_step_back && self.lookups.is_due();
+            if is_step_back || looks_up && space.find(*problem, &state).is_some() {
+                self.lookups.hits += usize::from(looks_up);
+                if monitor.is_observed() {
+                    let h = beam.heuristic.estimate_child(problem, from, parent.h, &action, &state);
+                    monitor.report_child(from, &action, &state, g, Some(h), Outcome::Duplicate);
+                }
                 continue;
             }
-            let h = beam.heuristic.estimate_child(problem, from, parent.h, &action, &state);
-            if is_step_back || !monitor.admit(g, h)? {
-                let outcome = if is_step_back { Outcome::Duplicate } else { Outcome::Dropped };
-                monitor.report_child(from, &action, &state, g, Some(h), outcome);
-                continue;
-            }
-            let node = NodeId::try_from(self.candidates.len()).or(Err(StopReason::Memory))?;
-            if problem.is_goal(&state) && goal.is_none_or(|(_, cheapest)| g < cheapest) {
-                goal = Some((Queued { node, h }, g));
-            }
+            let index = NodeId::try_from(candidates.len()).or(Err(StopReason::Memory))?;
+            let first = looks_up.then(|| *self.first_by_hash.entry(hash(&state)).or_insert(index));
+            let twin = first.filter(|&first| {
+                matches!(candidates.get(first as usize), Some(Some((_, (_, it, _)))) if *it == state)
+            });
+            let is_goal = problem.is_goal(&state);
+            self.lookups.hits += usize::from(twin.is_some());
+            self.waiting.push(Waiting { parent_h: parent.h, twin, is_goal });
+            self.new_states += usize::from(twin.is_none());
+            has_goal |= is_goal;
             self.candidate_bytes += problem.heap_bytes(&state);
-            self.open.push(g.add_or_bound(h), Queued { node, h })?;
-            self.candidates.push(Some((parent.node, (action, state, g))))?;
+            candidates.push(Some((parent.node, (action, state, g))))?;
         }
-        self.report(monitor)?;
+        Ok(has_goal)
+    }
+
+    /// Estimates and queues the candidates that wait, and returns the cheapest that is a goal.
+    fn estimate_waiting(
+        &mut self,
+        monitor: &mut Monitor<'_, P>,
+    ) -> Result<Option<Queued<P::Cost>>, SearchError> {
+        let Self { problem, beam: Beam { heuristic, .. }, waiting, estimates, .. } = self;
+        let candidates = self.candidates[estimates.len()..].iter().flatten();
+        let mut batch = Vec::new().into_iter();
+        if heuristic.batch_size() > 1 {
+            let new = candidates.clone().zip(&*waiting).filter(|(_, it)| it.twin.is_none());
+            let states = Vec::from_iter(new.map(|((_, (_, state, _)), _)| state));
+            batch = monitor.estimate_batches(*problem, heuristic, &states)?.into_iter();
+        }
+        self.new_states = 0;
+        let mut goal: Option<(Queued<P::Cost>, P::Cost)> = None;
+        for (&(parent, (ref action, ref state, g)), it) in candidates.zip(waiting.drain(..)) {
+            let from = self.space.state(parent);
+            let h = match it.twin.map(|twin| estimates[twin as usize]).or_else(|| batch.next()) {
+                Some(h) => h,
+                None => {
+                    monitor.check()?;
+                    monitor.report_estimates(1);
+                    heuristic.estimate_child(problem, from, it.parent_h, action, state)
+                }
+            };
+            let candidate = Queued { node: estimates.len() as NodeId, h };
+            estimates.push(h)?;
+            if !monitor.admit(g, h)? {
+                monitor.report_child(from, action, state, g, Some(h), Outcome::Dropped);
+                continue;
+            }
+            if it.is_goal && goal.is_none_or(|(_, cheapest)| g < cheapest) {
+                goal = Some((candidate, g));
+            }
+            self.open.push(g.add_or_bound(h), candidate)?;
+        }
         Ok(goal.map(|(goal, _)| goal))
     }
 
@@ -207,9 +310,11 @@ impl<P: Problem, H: Heuristic<P>> BeamSearch<'_, P, H> {
         Ok(())
     }
 
+    #[inline]
     fn report(&mut self, monitor: &mut Monitor<'_, P>) -> Result<(), SearchError> {
         let lists = self.layer.bytes() + self.candidates.bytes() + self.open.bytes();
-        self.space.set_other_bytes(lists + self.candidate_bytes);
+        let twins = self.first_by_hash.capacity() * size_of::<(u64, NodeId)>() * 5 / 4;
+        self.space.set_other_bytes(lists + twins + self.estimates.bytes() + self.candidate_bytes);
         monitor.report_size(self.space.open_len(), self.space.len());
         self.space.report_memory(monitor)
     }

@@ -9,7 +9,7 @@ use crate::open::{DefaultOpenList, NodeId, OpenList, Queued};
 use crate::platform::Block;
 use crate::problem::Problem;
 use crate::search::{Monitor, SearchResult, SearchStrategy};
-use crate::space::{BestFirst, Child, Order};
+use crate::space::{BestFirst, Child, Order, SecondEstimates};
 
 /// Focal search. Among the open states whose `g + h` is within a factor of the lowest, it expands
 /// the one that a second heuristic [prefers](Self::prefer), which need not be admissible.
@@ -67,10 +67,12 @@ impl<P: Problem, H: Heuristic<P>, G: Heuristic<P>> SearchStrategy<P> for Focal<H
             return Err(SearchError::Unsupported(reason));
         }
         self.guide.as_ref().map_or(Ok(()), |guide| guide.check(problem))?;
-        let order = Preferring { problem, guide: self.guide.as_ref(), repeats: Repeats::default() };
+        let (guide, estimates) = (self.guide.as_ref(), SecondEstimates::new(true));
+        let order = Preferring { problem, guide, estimates, repeats: Repeats::default() };
         let open = FocalList::new(self.factor);
         let mut search = BestFirst::with_open_list(problem, &self.heuristic, order, open, monitor)?;
         let result = search.run(monitor);
+        monitor.report_estimates(search.queue.order.estimates.count);
         // An inconsistent heuristic can let the lowest `g + h` fall again.
         if let Some(bound) = search.queue.open.bound {
             monitor.report_lower_bound(bound);
@@ -80,15 +82,17 @@ impl<P: Problem, H: Heuristic<P>, G: Heuristic<P>> SearchStrategy<P> for Focal<H
 }
 
 /// Gives each child the guide's estimate and its `g + h`.
-struct Preferring<'a, P, G> {
+struct Preferring<'a, P: Problem, G> {
     problem: &'a P,
     guide: Option<&'a G>,
+    estimates: SecondEstimates<P::Cost>,
     repeats: Repeats,
 }
 
 impl<P: Problem, G: Heuristic<P>> Order<P> for Preferring<'_, P, G> {
     type Priority = (P::Cost, P::Cost);
     const USES_DOMINANCE: bool = true;
+    const KEEPS_ESTIMATES: bool = true;
 
     fn priority(
         &mut self,
@@ -96,10 +100,10 @@ impl<P: Problem, G: Heuristic<P>> Order<P> for Preferring<'_, P, G> {
     ) -> Result<Option<Self::Priority>, SearchError> {
         let is_repeat = self.repeats.is_repeat(child)?;
         let preference = match self.guide {
-            _ if is_repeat => P::Cost::INFINITY,
-            Some(guide) => guide.estimate(self.problem, child.state()),
+            Some(guide) => self.estimates.get(self.problem, guide, child)?,
             None => child.h(),
         };
+        let preference = if is_repeat { P::Cost::INFINITY } else { preference };
         if preference.is_valid() {
             Ok(Some((preference, child.f())))
         } else {
@@ -115,7 +119,7 @@ impl<P: Problem, G: Heuristic<P>> Order<P> for Preferring<'_, P, G> {
     }
 
     fn bytes(&self) -> usize {
-        self.repeats.bytes()
+        self.repeats.bytes() + self.estimates.bytes()
     }
 }
 

@@ -1,5 +1,6 @@
 //! Greedy best-first search.
 
+use super::lazy_greedy::LazyGreedy;
 use crate::heuristic::Heuristic;
 use crate::problem::Problem;
 use crate::search::{Monitor, SearchResult, SearchStrategy, solve_untimed};
@@ -31,6 +32,12 @@ impl<H> Greedy<H> {
     /// Greedy best-first search guided by `heuristic`.
     pub fn new(heuristic: H) -> Self {
         Self { heuristic }
+    }
+
+    /// Estimates a state only when it is expanded, and favours the heuristic's
+    /// [preferred actions](Heuristic::estimate_and_prefer). That suits a slow heuristic.
+    pub fn lazy(self) -> LazyGreedy<H> {
+        LazyGreedy { heuristic: self.heuristic }
     }
 }
 

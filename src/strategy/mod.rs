@@ -12,6 +12,7 @@ mod depth_first;
 mod focal;
 mod fringe;
 mod greedy;
+mod lazy_greedy;
 #[cfg(feature = "parallel")]
 mod parallel;
 mod pausable;
@@ -33,6 +34,7 @@ pub use depth_first::Dfs;
 pub use focal::Focal;
 pub use fringe::Fringe;
 pub use greedy::Greedy;
+pub use lazy_greedy::LazyGreedy;
 pub use resumable::{Budget, NodeView, Resumable};
 pub use uniform_cost::UniformCost;
 #[cfg(feature = "parallel")]

@@ -9,7 +9,7 @@ use super::checker::Checker;
 use super::failure::{Checked, Failure};
 use super::region::{Region, relax, steps};
 use crate::cost::{Cost, agree};
-use crate::heuristic::Heuristic;
+use crate::heuristic::{Heuristic, estimate_all};
 use crate::problem::{Problem, Reversible};
 use crate::solution::Solution;
 
@@ -144,17 +144,33 @@ impl<P: Problem<State: Debug>> Checker<'_, P> {
         Ok(())
     }
 
-    /// Checks that [`estimate_child`](Heuristic::estimate_child) and
-    /// [`estimate_step`](Heuristic::estimate_step) give what `estimate` does.
+    /// Checks that [`estimate_child`](Heuristic::estimate_child),
+    /// [`estimate_step`](Heuristic::estimate_step),
+    /// [`estimate_and_prefer`](Heuristic::estimate_and_prefer) and
+    /// [`estimate_batch`](Heuristic::estimate_batch) give what `estimate` does.
     ///
     /// # Errors
     ///
-    /// The first parent for whose child the two differ.
+    /// The first state for which, or for whose child, they differ.
     pub fn incremental(&self, heuristic: impl Heuristic<P>) -> Result<(), Failure<P::State>> {
-        let estimates =
-            self.region()?.states.iter().zip(self.estimates(self.region()?, &heuristic)?);
+        let states = Vec::from_iter(&self.region()?.states);
+        let estimates = self.estimates(self.region()?, &heuristic)?;
+        let mut batched = vec![P::Cost::ZERO; states.len()];
+        estimate_all(&heuristic, self.problem, &states, &mut batched);
+        for ((&state, &h), batched) in states.iter().zip(&estimates).zip(batched) {
+            let preferring = heuristic.estimate_and_prefer(self.problem, state, &mut Vec::new());
+            for (method, other) in
+                [("estimate_batch", batched), ("estimate_and_prefer", preferring)]
+            {
+                if !agree(other, h, ANY_PATH) {
+                    let values = format!("`{method}` gives {other:?} and `estimate` {h:?}");
+                    return Err(Failure::at(state, values));
+                }
+            }
+        }
         // No search expands a dead end.
-        for (state, h) in estimates.filter(|&(_, h)| h < P::Cost::INFINITY) {
+        for (state, h) in states.into_iter().zip(estimates).filter(|&(_, h)| h < P::Cost::INFINITY)
+        {
             for (action, child, _) in steps(self.problem, state) {
                 let quick = heuristic.estimate_child(self.problem, state, h, &action, &child);
                 let early = heuristic.estimate_step(self.problem, state, h, &action);

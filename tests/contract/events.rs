@@ -116,7 +116,8 @@ pub fn assert_events_are_true_within(
         }
         Event::Placed { parent, action, state, g, h, outcome, .. } => {
             let (from, to, _) = graph.edge(*action);
-            assert_eq!((from, to, h), (*parent, *state, shown(*state)));
+            let expected = shown(*state).filter(|_| subject.name != "lazy Greedy");
+            assert_eq!((from, to, h), (*parent, *state, expected));
             let waiting = unplaced.get_mut(&(*action, g)).expect("generated first");
             *waiting = waiting.checked_sub(1).expect("placed once");
             reopened += u64::from(outcome == Outcome::Reopened);

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use statewalk::SearchError::Unsupported;
-use statewalk::heuristic::{self, Max, Zero};
+use statewalk::heuristic::{self, Consistent, Expensive, Max, Sum, Zero};
 use statewalk::{
     AStar, Heuristic, Monitor, Problem, Reversible, Search, SearchError, SearchResult,
     SearchStrategy, problem,
@@ -27,6 +27,19 @@ impl Heuristic<Graph> for Marked {
         child: &usize,
     ) -> i64 {
         (1000 * parent + 10 * step + child) as i64 + 100 * h
+    }
+    fn estimate_and_prefer(&self, _: &Graph, state: &usize, preferred: &mut Vec<usize>) -> i64 {
+        preferred.push(*state);
+        8
+    }
+    fn estimate_batch(&self, _: &Graph, _: &[&usize], estimates: &mut [i64]) {
+        estimates.fill(9);
+    }
+    fn batch_size(&self) -> usize {
+        5
+    }
+    fn is_expensive(&self) -> bool {
+        false
     }
     fn check(&self, _: &Graph) -> Result<(), SearchError> {
         Err(Unsupported("check".into()))
@@ -84,16 +97,30 @@ fn dominance_is_forwarded_but_not_reversed() {
 
 #[test]
 fn heuristics_are_forwarded_sized_or_not() {
-    fn assert_forwards(heuristic: impl Heuristic<Graph>) {
-        let graph = Graph::chain(1);
+    fn assert_forwards(heuristic: impl Heuristic<Graph>, is_expensive: bool) {
+        assert_eq!(heuristic.estimate_child(&Graph::chain(1), &1, 2, &3, &4), 1234);
+        assert_forwards_to_part(heuristic, is_expensive);
+    }
+
+    fn assert_forwards_to_part(heuristic: impl Heuristic<Graph>, is_expensive: bool) {
+        let (graph, mut preferred, mut estimates) = (Graph::chain(1), Vec::new(), [0; 2]);
         assert_eq!(heuristic.estimate(&graph, &0), 7);
-        assert_eq!(heuristic.estimate_child(&graph, &1, 2, &3, &4), 1234);
+        assert_eq!(heuristic.estimate_and_prefer(&graph, &1, &mut preferred), 8);
+        heuristic.estimate_batch(&graph, &[&0, &1], &mut estimates);
+        assert_eq!((preferred, estimates), (vec![1], [9, 9]));
+        assert_eq!((heuristic.batch_size(), heuristic.is_expensive()), (5, is_expensive));
         assert_eq!(heuristic.check(&graph), Err(Unsupported("check".into())));
     }
 
-    assert_forwards(&Marked as &dyn Heuristic<Graph>);
-    assert_forwards(Box::new(Marked) as Box<dyn Heuristic<Graph>>);
-    assert_forwards(Arc::new(Marked) as Arc<dyn Heuristic<Graph>>);
+    assert_forwards(&Marked as &dyn Heuristic<Graph>, false);
+    assert_forwards(Box::new(Marked) as Box<dyn Heuristic<Graph>>, false);
+    assert_forwards(Arc::new(Marked) as Arc<dyn Heuristic<Graph>>, false);
+    assert_forwards(Consistent(Marked), false);
+    assert_forwards(Consistent(Box::new(Expensive(Marked))), true);
+    assert_forwards_to_part(Max(Marked, Zero), false);
+    assert_forwards_to_part(Max(Expensive(Zero), Marked), true);
+    assert_forwards_to_part(Sum(Zero, Marked), false);
+    assert_forwards_to_part(Sum(Marked, Expensive(Zero)), true);
 }
 
 #[test]

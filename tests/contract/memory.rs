@@ -102,7 +102,8 @@ fn a_beam_counts_the_children_that_it_does_not_keep() {
     const WIDTH: usize = 3800;
     let mut fan = Graph::new((1..=WIDTH).map(|state| (0, state, 1)), 0).unsolvable();
     // A child is its parent, action, state, cost and key, and a mark; the ranking holds its id.
-    let child = 6 * size_of::<u64>() + size_of::<u32>();
+    // Its estimate and its hash, with its id again, are kept to find duplicates.
+    let child = 8 * size_of::<u64>() + 2 * size_of::<u32>();
     let bytes = peak_bytes(&fan, Beam::new(Estimates, 1));
     assert!((child..2 * child).contains(&(bytes / WIDTH)), "{bytes}");
     fan.heap_bytes = OWNED / 64;

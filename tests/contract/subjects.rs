@@ -47,7 +47,7 @@ pub struct Subject<P> {
 
 /// The one list of strategies. Every engine is compiled anew for each type of problem and
 /// heuristic, which takes many seconds, so tests share as few types as they can.
-pub fn subjects_with<P: Reversible + 'static>(
+pub fn subjects_with<P: Reversible<Action: PartialEq> + 'static>(
     h: impl Heuristic<P> + Heuristic<P::Reversed> + Copy + 'static,
 ) -> impl Iterator<Item = Subject<P>> {
     use {Family::*, Promise::*};
@@ -73,6 +73,7 @@ pub fn subjects_with<P: Reversible + 'static>(
         blind("BidirectionalBfs", FewestSteps, TwoSided, Box::new(BidirectionalBfs::new())),
         blind("an outside strategy", FewestSteps, Plain, Box::new(Naive)),
         informed("Greedy", AnyPath, Graph, Box::new(Greedy::new(h))),
+        informed("lazy Greedy", AnyPath, Graph, Box::new(Greedy::new(h).lazy())),
         informed("AStar", Cheapest, Graph, Box::new(AStar::new(h))),
         informed("weighted AStar", AtMostTwiceCheapest, Graph, Box::new(AStar::new(h).weight(2.0))),
         informed("Focal", AtMostTwiceCheapest, Graph, Box::new(Focal::new(h, 2.0))),

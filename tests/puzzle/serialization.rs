@@ -91,7 +91,7 @@ fn statistics_are_their_fields() {
     let mut stats = Search::new(&puzzle).run(AStar::new(Manhattan)).stats;
     (stats.peak_bytes, stats.elapsed) = (99, Duration::from_millis(1500));
     let form = json!({
-        "expanded": 1, "generated": 2, "reopened": 0, "iterations": 0,
+        "v2": i64::MAX, "expanded": 1, "generated": 2, "estimated": 3, "reopened": 0, "iterations": 0,
         "peak_open": 2, "peak_stored": 3, "peak_bytes": 99,
         "elapsed": {"secs": 1, "nanos": 500_000_000}, "setup": {"secs": 0, "nanos": 0},
     });
@@ -100,4 +100,26 @@ fn statistics_are_their_fields() {
     // Counters may be added, so versions on either side can read each other's.
     let other: Stats = serde_json::from_value(json!({"expanded": 4, "newer": 5})).unwrap();
     assert_eq!((other.expanded, other.generated), (4, 0));
+}
+
+#[test]
+fn released_statistics_read_without_field_names() {
+    // Version 0.2.0 wrote these bytes for a `Stats`, the same again and the number 42. Reading one
+    // value too many would take it from the next item.
+    let released =
+        [1, 200, 1, 3, 4, 5, 6, 7, 8, 9, 10, 11, 1, 200, 1, 3, 4, 5, 6, 7, 8, 9, 10, 11, 42];
+    let mut stats: Stats = serde_json::from_value(json!({
+        "expanded": 1, "generated": 200, "reopened": 3, "iterations": 4,
+        "peak_open": 5, "peak_stored": 6, "peak_bytes": 7,
+        "elapsed": {"secs": 8, "nanos": 9}, "setup": {"secs": 10, "nanos": 11},
+    }))
+    .unwrap();
+    assert_eq!((stats.generated, stats.estimated, stats.setup), (200, 0, Duration::new(10, 11)));
+    assert_eq!(postcard::from_bytes(&released), Ok((stats, stats, 42_u8)));
+
+    stats.estimated = 77;
+    let current = [&[255; 8][..], &[127], &released[..12], &[77]].concat();
+    assert_eq!(postcard::to_allocvec(&stats).unwrap(), current);
+    assert_eq!(postcard::from_bytes(&current.repeat(2)), Ok((stats, stats)));
+    assert!(postcard::from_bytes::<Stats>(&current[..current.len() - 1]).is_err());
 }

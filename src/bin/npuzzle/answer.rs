@@ -38,6 +38,7 @@ impl Answer {
         let (stats, before) = (&mut self.stats, &earlier.stats);
         stats.expanded += before.expanded;
         stats.generated += before.generated;
+        stats.estimated += before.estimated;
         stats.peak_open = stats.peak_open.max(before.peak_open);
         stats.peak_stored = stats.peak_stored.max(before.peak_stored);
         stats.peak_bytes = stats.peak_bytes.max(before.peak_bytes);

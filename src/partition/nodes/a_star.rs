@@ -110,6 +110,7 @@ impl<'a, P: Problem, H: Heuristic<P>, O: FnMut(&P::State, u64) -> usize>
         for (action, state, g) in children.drain(..) {
             monitor.check()?;
             let h = heuristic.estimate_child(problem, parent, parent_h, &action, &state);
+            monitor.report_estimates(1);
             let (f, (least_f, least_h)) = (g.add_or_bound(h), own.first);
             // Half of all children tie on `f`, so a branch on that alone could not be predicted.
             if (f < least_f) | (f == least_f) & (h < least_h) {

@@ -180,6 +180,7 @@ impl<'a, P: Problem, H: Heuristic<P>> Partition<'a, P, H> {
         monitor.check()?;
         let from = self.trail.get(parent);
         let h = self.heuristic.estimate_child(problem, &from.state, from.h, &action, &state);
+        monitor.report_estimates((!is_dominated).into());
         let f = g.add_or_bound(h);
         let is_useful = !is_dominated && monitor.admit(g, h)? && self.incumbent.is_beaten_by(f);
         let is_goal = is_useful && problem.is_goal(&state);

@@ -7,7 +7,7 @@ use crate::heuristic::Heuristic;
 use crate::open::Queued;
 use crate::problem::{Problem, Reversible};
 use crate::search::{Monitor, SearchResult, SearchStrategy};
-use crate::space::{BestFirst, Child, Order, Popped};
+use crate::space::{BestFirst, Child, Order, Popped, SecondEstimates};
 use crate::strategy::priority::Priority;
 
 /// A* from the starts and from the goals, until the two searches prove a meeting optimal. With a weak
@@ -69,8 +69,10 @@ where
         let order = Towards::new(problem, &self.forward, is_consistent);
         let mut backward = BestFirst::empty(&reversed, &from_start, order);
 
-        let meeting = meet(&mut forward, &mut backward, monitor)
-            .map_err(|error| forward.fail(error, monitor))?;
+        let meeting = meet(&mut forward, &mut backward, monitor);
+        let [out, back] = [&forward.queue.order.ways_back, &backward.queue.order.ways_back];
+        monitor.report_estimates(out.count + back.count);
+        let meeting = meeting.map_err(|error| forward.fail(error, monitor))?;
         let middle = forward.space.find(problem, &meeting).expect("both halves hold the meeting");
         let solution = reversed.join(forward.path_to(middle)?, &backward.space, monitor)?;
         monitor.report_lower_bound(solution.cost());
@@ -200,13 +202,15 @@ fn pop<
 struct Towards<'a, Q: Problem, G> {
     opposite: &'a Q,
     opposite_heuristic: &'a G,
+    ways_back: SecondEstimates<Q::Cost>,
     is_consistent: bool,
     incumbent: Incumbent<Q::Cost>,
 }
 
-impl<'a, Q: Problem, G> Towards<'a, Q, G> {
+impl<'a, Q: Problem, G: Heuristic<Q>> Towards<'a, Q, G> {
     fn new(opposite: &'a Q, opposite_heuristic: &'a G, is_consistent: bool) -> Self {
-        Self { opposite, opposite_heuristic, is_consistent, incumbent: Incumbent::NONE }
+        let ways_back = SecondEstimates::new(opposite_heuristic.is_expensive());
+        Self { opposite, opposite_heuristic, ways_back, is_consistent, incumbent: Incumbent::NONE }
     }
 }
 
@@ -221,7 +225,7 @@ impl<P: Problem, Q: Problem<State = P::State, Cost = P::Cost>, G: Heuristic<Q>> 
         &mut self,
         child: &mut Child<'_, P::State, P::Action, P::Cost>,
     ) -> Result<Option<Self::Priority>, SearchError> {
-        let way_back = self.opposite_heuristic.estimate(self.opposite, child.state());
+        let way_back = self.ways_back.get(self.opposite, self.opposite_heuristic, child)?;
         if !way_back.is_valid() {
             return Err(SearchError::InvalidCost);
         }
@@ -245,5 +249,9 @@ impl<P: Problem, Q: Problem<State = P::State, Cost = P::Cost>, G: Heuristic<Q>> 
 
     fn allows_batches(&self) -> bool {
         true
+    }
+
+    fn bytes(&self) -> usize {
+        self.ways_back.bytes()
     }
 }

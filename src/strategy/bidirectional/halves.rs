@@ -101,6 +101,30 @@ impl<P: Reversible, H: Heuristic<P::Reversed>> Heuristic<Backward<'_, P>>
     ) -> P::Cost {
         self.0.estimate_child(&problem.reversed, parent, h, action, child)
     }
+    fn estimate_and_prefer(
+        &self,
+        problem: &Backward<'_, P>,
+        state: &P::State,
+        preferred: &mut Vec<BackwardAction<P>>,
+    ) -> P::Cost {
+        self.0.estimate_and_prefer(&problem.reversed, state, preferred)
+    }
+    fn estimate_batch(
+        &self,
+        problem: &Backward<'_, P>,
+        states: &[&P::State],
+        estimates: &mut [P::Cost],
+    ) {
+        self.0.estimate_batch(&problem.reversed, states, estimates);
+    }
+    #[inline]
+    fn batch_size(&self) -> usize {
+        self.0.batch_size()
+    }
+    #[inline]
+    fn is_expensive(&self) -> bool {
+        self.0.is_expensive()
+    }
     fn check(&self, problem: &Backward<'_, P>) -> Result<(), SearchError> {
         self.0.check(&problem.reversed)
     }

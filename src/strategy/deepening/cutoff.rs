@@ -89,6 +89,7 @@ impl<P: Problem, H: Heuristic<P>, M: Metric<P>> Cutoff<'_, P, H, M> {
                 let child = self.estimated(parent, action, state, g);
                 self.dropped.push((child, Outcome::Duplicate));
             } else {
+                monitor.report_estimates(M::IS_INFORMED.into());
                 self.place::<OBSERVED>(&mut siblings, action, state, g);
             }
         }

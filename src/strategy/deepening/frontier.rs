@@ -71,6 +71,7 @@ impl<P: Problem> Frontier<P> {
             if self.ancestry(node).all(|above| above.state != state) {
                 monitor.check()?;
                 let h = heuristic.estimate_child(problem, &parent.state, parent.h, &action, &state);
+                monitor.report_estimates(1);
                 if monitor.admit(g, h)? {
                     self.add(Visit { state, action: Some(action), g, h }, node);
                 }

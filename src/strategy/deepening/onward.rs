@@ -42,6 +42,9 @@ impl<P: Problem, H: Heuristic<P>, M: Metric<P>> Cutoff<'_, P, H, M> {
                 break;
             };
             monitor.count_expansion(generated);
+            // A step straight back is counted as generated, but it is not estimated.
+            let estimated = generated - u64::from(self.problem.prunes_only_step_back());
+            monitor.report_estimates(if M::IS_INFORMED { estimated } else { 0 });
             if let Some(error) = self.problem.failure() {
                 return Err(SearchError::Failed(error));
             }

@@ -57,7 +57,7 @@ pub(super) fn deepen_with<P: Problem, H: Heuristic<P>, M: Metric<P>>(
     let (mut roots, mut bound) = (Vec::new(), M::Bound::INFINITY);
     monitor.admit_starts(
         problem,
-        Some(heuristic),
+        M::IS_INFORMED.then_some(heuristic),
         monitor.starts(problem)?,
         |monitor, state, h| {
             monitor.report_start(&state, M::IS_INFORMED.then_some(h));

@@ -164,6 +164,7 @@ impl<'a, P: Problem, H: Heuristic<P>> Tree<'a, P, H> {
         for (action, state, g) in children.drain(..) {
             monitor.check()?;
             let h = heuristic.estimate_child(problem, &parent.state, parent.h, &action, &state);
+            monitor.report_estimates(1);
             let (f, known) = (higher(g.add_or_bound(h), *parent_f), table.get(&state));
             let is_duplicate = known.is_some_and(|way| {
                 let is_other = way.parent != parent_hash || way.expansion == self.expansions;

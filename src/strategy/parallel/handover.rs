@@ -165,6 +165,7 @@ fn copy_nodes<P: Problem, T: Partition<P>>(
                     monitor.check()?;
                     let state = space.state(node).clone();
                     let h = wants_open.then(|| paused.estimate(&state)).flatten();
+                    monitor.report_estimates(h.is_some().into());
                     let costs = (space.g(node), h.unwrap_or(Cost::ZERO));
                     let message = message(state, costs, (Address::NONE, None));
                     buffers[owner_of(problem, (&message.state, message.key), count)].push(message);
