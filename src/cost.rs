@@ -67,6 +67,14 @@ pub trait Cost: Copy + PartialOrd + Debug {
     /// The nearest `f64`, for weights and reports.
     fn approx_f64(self) -> f64;
 
+    /// A cost whose [`approx_f64`](Self::approx_f64) is close to `value`, and not above it. `value` is
+    /// finite and not negative. Only [`Landmarks`](crate::Landmarks) needs this, and the default is `None`.
+    #[inline]
+    fn at_most(value: f64) -> Option<Self> {
+        let _ = value;
+        None
+    }
+
     /// Whether this is neither negative nor NaN.
     #[inline]
     fn is_valid(self) -> bool {
@@ -237,6 +245,10 @@ macro_rules! integer_costs {
                 self as f64
             }
             #[inline]
+            fn at_most(value: f64) -> Option<Self> {
+                Some((value as Self).min(Self::MAX - 1))
+            }
+            #[inline]
             fn bucket(self) -> Option<usize> {
                 usize::try_from(self).ok()
             }
@@ -267,6 +279,11 @@ macro_rules! float_cost {
             #[inline]
             fn approx_f64(self) -> f64 {
                 self.into()
+            }
+            #[inline]
+            fn at_most(value: f64) -> Option<Self> {
+                let nearest = value as Self;
+                Some(if f64::from(nearest) > value { nearest.next_down() } else { nearest })
             }
             #[inline]
             fn add_or_bound(self, rhs: Self) -> Self {
@@ -325,6 +342,10 @@ impl Cost for Duration {
         self.as_secs_f64()
     }
     #[inline]
+    fn at_most(value: f64) -> Option<Self> {
+        Some(Duration::from_nanos((value * 1e9) as u64))
+    }
+    #[inline]
     fn sort_key(self) -> u64 {
         self.as_nanos().sort_key()
     }
@@ -348,6 +369,12 @@ macro_rules! tuple_cost {
             #[inline]
             fn approx_f64(self) -> f64 {
                 self.0.approx_f64()
+            }
+            #[inline]
+            fn at_most(value: f64) -> Option<Self> {
+                let mut cost = Self::ZERO;
+                cost.0 = Cost::at_most(value)?;
+                Some(cost)
             }
             #[inline]
             fn is_valid(self) -> bool {

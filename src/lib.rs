@@ -92,7 +92,8 @@
 //! | Stop it | [`Limits`], [`CancelToken`], [`Search::max_cost`] |
 //! | Pause it, and list OPEN and CLOSED | [`Resumable`] |
 //! | Watch it | [`Search::observer`], [`Event`], [`SearchTree`] |
-//! | Speed up many queries | [`Workspace`], [`Problem::state_count`] |
+//! | Speed up many queries | [`Workspace`], [`Problem::state_count`], [`Landmarks`] |
+//! | Plan again after a change | [`Replanner`] |
 //! | Get more than one answer | [`shortest_paths`], [`cheapest_solutions`], [`optimal_solutions`], [`reachable`], [`distances`], [`flood_fill`] |
 //! | Compare strategies in a table | [`compare`] |
 //! | Write a strategy | [`BestFirst`] and [`Order`](space::Order); below them, [`SearchSpace`], [`OpenList`], [`SearchMonitor`] |
@@ -153,8 +154,9 @@ mod wire;
 pub use cost::Cost;
 pub use error::{ProblemError, SearchError, StopReason};
 pub use explore::{
-    Abstraction, CheapestSolutions, CountError, DistanceTable, OptimalSolutions, Reachable,
-    Reached, ShortestPaths, cheapest_solutions, optimal_solutions, reachable, shortest_paths,
+    Abstraction, CheapestSolutions, CountError, DistanceTable, LandmarkHeuristic, Landmarks,
+    OptimalSolutions, Reachable, Reached, Replanner, ShortestPaths, cheapest_solutions,
+    optimal_solutions, reachable, shortest_paths,
 };
 #[doc(inline)]
 pub use heuristic::Heuristic;

@@ -1,4 +1,4 @@
-//! Canonical paths (Sturtevant and Rabin, 2016), for [`Movement::Eight`] without terrain.
+//! Canonical paths (Sturtevant and Rabin, 2016), for [`Movement::Eight`].
 //!
 //! Of the equally short paths to a cell, the canonical one takes its diagonal steps as early as it
 //! can. It leaves a straight line only where a wall beside it has just ended.
@@ -24,6 +24,21 @@ pub(super) fn canonical_directions(
     };
     let exits = Movement::Eight.exits(around);
     arrival.map_or(exits, |ahead| Directions(exits.0 & ONWARD[around.index()][ahead as usize].0))
+}
+
+/// The same for a cell with neighbours of other costs. A step is left out only if the path that makes
+/// it needless stays among the cells that are `alike` in cost.
+#[inline(always)]
+pub(super) fn border_directions(
+    around: Neighbourhood,
+    alike: Neighbourhood,
+    ahead: Direction,
+) -> Directions {
+    let (exits, within) = (Movement::Eight.exits(around), Movement::Eight.exits(alike));
+    match within.contains(ahead.opposite()) {
+        true => Directions(canonical_directions(alike, Some(ahead)).0 | exits.0 & !within.0),
+        false => exits,
+    }
 }
 
 const fn onward(around: Neighbourhood, ahead: Direction) -> Directions {

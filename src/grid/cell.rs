@@ -108,3 +108,8 @@ impl Iterator for Directions {
         Some(next)
     }
 }
+
+/// The cells from `first` to `last`, row by row.
+pub(super) fn rectangle(first: Cell, last: Cell) -> impl Iterator<Item = Cell> {
+    (first.1..last.1 + 1).flat_map(move |y| (first.0..last.0 + 1).map(move |x| (x, y)))
+}

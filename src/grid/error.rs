@@ -4,6 +4,7 @@ use std::error::Error;
 use std::fmt;
 
 use super::cell::Cell;
+use crate::error::SearchError;
 
 /// Keeps the cells of a grid fewer than the nodes that a search can hold.
 pub(super) const MAX_SIDE: u32 = 1 << 15;
@@ -40,12 +41,22 @@ pub enum GridError {
     /// A terrain cost is not a number from 0 to [`Grid::MAX_COST`](super::Grid::MAX_COST).
     #[non_exhaustive]
     Cost { cell: Cell, cost: f64 },
+    /// A unit's size is zero, or its clearance is negative or NaN.
+    #[non_exhaustive]
+    UnitSize { size: f64 },
     /// A scenario is for a map of another width and height.
     #[non_exhaustive]
     OtherMap { scenario: (u32, u32), grid: (u32, u32) },
     /// A map or scenario file is at fault on this line, counted from 1.
     #[non_exhaustive]
     Text { line: usize, reason: String },
+}
+
+impl GridError {
+    /// The error of a search that was asked for this.
+    pub(super) fn unsupported(self) -> SearchError {
+        SearchError::Unsupported(self.to_string())
+    }
 }
 
 impl fmt::Display for GridError {
@@ -72,9 +83,14 @@ impl fmt::Display for GridError {
                 "the cost of {cell:?} must be from 0 to {MAX_COST:e}, but is {cost:?}; \
                  block a cell that cannot be entered"
             ),
+            Self::UnitSize { size } => write!(
+                formatter,
+                "a unit's size must be at least 1 and its clearance at least 0, but this is {size}"
+            ),
             Self::OtherMap { scenario, grid } => write!(
                 formatter,
-                "the scenario is for a {}x{} map, but this one is {}x{}",
+                "the scenario is for a {}x{} map, but this one is {}x{}; \
+                 the format says to scale the map to the size of the scenario first",
                 scenario.0, scenario.1, grid.0, grid.1
             ),
             Self::Text { line, reason } => write!(formatter, "line {line}: {reason}"),

@@ -3,13 +3,15 @@
 use std::f64::consts::SQRT_2;
 
 use super::cell::Cell;
+use super::jumps::Jumps;
 use super::movement::Movement;
 use super::trip::Trip;
 use crate::error::SearchError;
 use crate::heuristic::Heuristic;
 
 /// The heuristic for eight neighbours: the distance to the nearest goal by straight and diagonal
-/// steps, at the lowest terrain cost. It is consistent on every grid.
+/// steps, at the lowest terrain cost. Up to 64 unusually cheap cells lower it only by what a path could
+/// save there. It is consistent on every grid.
 ///
 /// ```
 /// use statewalk::Heuristic;
@@ -25,9 +27,7 @@ pub struct Octile;
 impl Heuristic<Trip<'_>> for Octile {
     #[inline(always)]
     fn estimate(&self, trip: &Trip<'_>, &cell: &Cell) -> f64 {
-        to_nearest_goal(trip, cell, |across, down| {
-            f64::from(across.max(down)) + (SQRT_2 - 1.0) * f64::from(across.min(down))
-        })
+        trip.octile.cost(to_nearest(trip.goals(), cell, octile))
     }
 
     fn is_consistent(&self) -> bool {
@@ -53,7 +53,7 @@ pub struct Manhattan;
 impl Heuristic<Trip<'_>> for Manhattan {
     #[inline(always)]
     fn estimate(&self, trip: &Trip<'_>, &cell: &Cell) -> f64 {
-        to_nearest_goal(trip, cell, |across, down| f64::from(across) + f64::from(down))
+        trip.manhattan.cost(to_nearest(trip.goals(), cell, manhattan))
     }
 
     fn check(&self, trip: &Trip<'_>) -> Result<(), SearchError> {
@@ -70,12 +70,48 @@ impl Heuristic<Trip<'_>> for Manhattan {
     }
 }
 
+/// [`Manhattan`] where it is admissible, and otherwise [`Octile`].
+pub(super) struct Geometric;
+
+impl Heuristic<Trip<'_>> for Geometric {
+    #[inline(always)]
+    fn estimate(&self, trip: &Trip<'_>, cell: &Cell) -> f64 {
+        match trip.grid().movement() {
+            Movement::Four => Manhattan.estimate(trip, cell),
+            _ => Octile.estimate(trip, cell),
+        }
+    }
+}
+
+/// The higher of [`Geometric`] and the bound from the grid's landmarks.
+pub(super) struct Strongest;
+
+impl Heuristic<Jumps<'_>> for Strongest {
+    #[inline(always)]
+    fn estimate(&self, &Jumps { trip }: &Jumps<'_>, &cell: &Cell) -> f64 {
+        let (grid, geometric) = (trip.grid(), Geometric.estimate(trip, &cell));
+        let Some(table) = grid.landmarks() else { return geometric };
+        let bounds =
+            trip.goals().iter().map(|&goal| table.bound(grid.index(cell), grid.index(goal)));
+        bounds.fold(f64::INFINITY, f64::min).max(geometric)
+    }
+}
+
 #[inline(always)]
-fn to_nearest_goal(trip: &Trip<'_>, (x, y): Cell, distance: impl Fn(u32, u32) -> f64) -> f64 {
+pub(super) fn octile(across: u32, down: u32) -> f64 {
+    f64::from(across.max(down)) + (SQRT_2 - 1.0) * f64::from(across.min(down))
+}
+
+#[inline(always)]
+pub(super) fn manhattan(across: u32, down: u32) -> f64 {
+    f64::from(across) + f64::from(down)
+}
+
+#[inline(always)]
+pub(super) fn to_nearest(goals: &[Cell], (x, y): Cell, distance: impl Fn(u32, u32) -> f64) -> f64 {
     let distance = |goal: &Cell| distance(x.abs_diff(goal.0), y.abs_diff(goal.1));
-    let nearest = match trip.goals() {
+    match goals {
         [goal] => distance(goal),
         goals => goals.iter().map(distance).fold(f64::INFINITY, f64::min),
-    };
-    trip.least_cost * nearest
+    }
 }

@@ -1,17 +1,19 @@
 //! The successors of jump point search (Harabor and Grastien, 2011 and 2014).
 //!
 //! A [canonical](super::canonical) path leaves a straight line only at a *jump point*, so no other cell
-//! needs a node.
+//! needs a node. A jump stays within an area of equal cost. On the border of one, and under other kinds
+//! of movement, the successors are single steps.
 
 use std::f64::consts::SQRT_2;
 
 use super::canonical::canonical_directions;
 use super::cell::{Cell, Direction};
-use super::heuristics::Octile;
+use super::map::Grid;
+use super::movement::Movement;
 use super::ray::Ray;
 use super::trip::Trip;
-use crate::heuristic::Heuristic;
 use crate::problem::Problem;
+use crate::solution::Solution;
 
 /// After so many diagonal steps a cell gets a node anyway, so that a short trip on open ground does
 /// not scan the whole map.
@@ -39,20 +41,15 @@ impl Problem for Jumps<'_> {
         arrival: Option<&Direction>,
         mut emit: impl FnMut(Direction, Cell, f64),
     ) {
-        use Direction::*;
-        for direction in canonical_directions(self.trip.grid().rows.around(cell), arrival.copied())
-        {
-            // Each arm is compiled for its own direction.
-            match direction {
-                North => self.jump_straight(cell, North, &mut emit),
-                East => self.jump_straight(cell, East, &mut emit),
-                South => self.jump_straight(cell, South, &mut emit),
-                West => self.jump_straight(cell, West, &mut emit),
-                NorthEast => self.jump_diagonally(cell, NorthEast, &mut emit),
-                SouthEast => self.jump_diagonally(cell, SouthEast, &mut emit),
-                SouthWest => self.jump_diagonally(cell, SouthWest, &mut emit),
-                NorthWest => self.jump_diagonally(cell, NorthWest, &mut emit),
-            }
+        let grid = self.trip.grid();
+        if grid.movement() != Movement::Eight || grid.is_border(cell) {
+            self.trip.canonical_successors(&cell, arrival, emit);
+        } else if grid.terrain.costs().is_none() {
+            self.jump::<false>(cell, arrival.copied(), emit);
+        } else if let Some(cost) = grid.cost(cell) {
+            self.jump::<true>(cell, arrival.copied(), |way, to, length| {
+                emit(way, to, length * cost)
+            });
         }
     }
 
@@ -79,23 +76,41 @@ impl Problem for Jumps<'_> {
     }
 }
 
-impl Heuristic<Jumps<'_>> for Octile {
-    #[inline(always)]
-    fn estimate(&self, jumps: &Jumps<'_>, cell: &Cell) -> f64 {
-        self.estimate(jumps.trip, cell)
-    }
-}
-
 impl Jumps<'_> {
+    /// Emits the jumps from a cell that is on no border, with their lengths.
+    #[inline(always)]
+    fn jump<const HAS_TERRAIN: bool>(
+        &self,
+        cell: Cell,
+        arrival: Option<Direction>,
+        mut emit: impl FnMut(Direction, Cell, f64),
+    ) {
+        use Direction::*;
+        for direction in canonical_directions(self.trip.grid().rows.around(cell), arrival) {
+            // Each arm is compiled for its own direction.
+            match direction {
+                North => self.jump_straight::<HAS_TERRAIN>(cell, North, &mut emit),
+                East => self.jump_straight::<HAS_TERRAIN>(cell, East, &mut emit),
+                South => self.jump_straight::<HAS_TERRAIN>(cell, South, &mut emit),
+                West => self.jump_straight::<HAS_TERRAIN>(cell, West, &mut emit),
+                NorthEast => self.jump_diagonally::<HAS_TERRAIN>(cell, NorthEast, &mut emit),
+                SouthEast => self.jump_diagonally::<HAS_TERRAIN>(cell, SouthEast, &mut emit),
+                SouthWest => self.jump_diagonally::<HAS_TERRAIN>(cell, SouthWest, &mut emit),
+                NorthWest => self.jump_diagonally::<HAS_TERRAIN>(cell, NorthWest, &mut emit),
+            }
+        }
+    }
+
     /// Emits the first jump point or goal in a straight line, if one comes before a wall.
     #[inline(always)]
-    fn jump_straight(
+    fn jump_straight<const HAS_TERRAIN: bool>(
         &self,
         cell: Cell,
         direction: Direction,
         emit: &mut impl FnMut(Direction, Cell, f64),
     ) {
-        let (mut steps, mut is_found) = Ray::new(self.trip.grid(), cell, direction).scan();
+        let (mut steps, mut is_found) =
+            Ray::new(self.trip.grid(), cell, direction, HAS_TERRAIN).scan();
         for &goal in self.trip.goals() {
             let to_goal = goal.0.abs_diff(cell.0) + goal.1.abs_diff(cell.1);
             if to_goal < steps && direction.walk(cell, to_goal) == goal {
@@ -109,7 +124,7 @@ impl Jumps<'_> {
 
     /// Emits the jump points that are seen straight from a diagonal, whose first step is possible.
     #[inline(always)]
-    fn jump_diagonally(
+    fn jump_diagonally<const HAS_TERRAIN: bool>(
         &self,
         cell: Cell,
         diagonal: Direction,
@@ -118,12 +133,12 @@ impl Jumps<'_> {
         let (grid, longest) = (self.trip.grid(), self.longest_diagonal(cell, diagonal));
         let (left, right) = (diagonal.turned(-1), diagonal.turned(1));
         let (mut left_ray, mut right_ray) =
-            (Ray::new(grid, cell, left), Ray::new(grid, cell, right));
+            (Ray::new(grid, cell, left, HAS_TERRAIN), Ray::new(grid, cell, right, HAS_TERRAIN));
         for taken in 1..=longest {
             left_ray.shift(diagonal);
             right_ray.shift(diagonal);
             let (cell, length) = (diagonal.walk(cell, taken), f64::from(taken) * SQRT_2);
-            if taken == longest {
+            if taken == longest || HAS_TERRAIN && grid.is_border(cell) {
                 return emit(diagonal, cell, length);
             }
             let (leftwards, rightwards) = (left_ray.scan(), right_ray.scan());
@@ -148,4 +163,28 @@ impl Jumps<'_> {
             if steps > 0 { longest.min(steps as u32) } else { longest }
         })
     }
+}
+
+/// How many steps lie between jump points.
+pub(super) fn step_count(points: &[Cell]) -> usize {
+    let steps = |it: &[Cell]| it[0].0.abs_diff(it[1].0).max(it[0].1.abs_diff(it[1].1)) as usize;
+    points.windows(2).map(steps).sum()
+}
+
+/// Fills in the cells between jump points.
+#[inline]
+pub(super) fn every_step(grid: &Grid, points: &[Cell]) -> Solution<Cell, Direction, f64> {
+    let mut path = Solution::with_capacity(points[0], step_count(points));
+    let (mut cell, mut g) = (points[0], 0.0);
+    for &point in &points[1..] {
+        while let Some(direction) = Direction::towards(cell, point) {
+            let (across, down) = (cell.0.abs_diff(point.0), cell.1.abs_diff(point.1));
+            for _ in 0..if direction.is_diagonal() { across.min(down) } else { across + down } {
+                let (_, next, cost) = grid.step(cell, direction);
+                (cell, g) = (next, g + cost);
+                path.push(direction, cell, g);
+            }
+        }
+    }
+    path
 }

@@ -4,24 +4,26 @@ use std::fmt;
 use std::sync::{Mutex, PoisonError};
 
 use super::bitmap::Bitmap;
-use super::canonical::canonical_directions;
-use super::cell::{Cell, Direction, Directions};
+use super::canonical::{border_directions, canonical_directions};
+use super::cell::{Cell, Direction, Directions, rectangle};
+use super::edits::Edits;
 use super::error::{GridError, MAX_COST, MAX_SIDE};
 use super::movement::Movement;
+use super::prepared::Prepared;
 use super::regions::{Regions, Survey};
 use super::terrain::Terrain;
+use crate::search::Workspace;
 
 /// A rectangle of cells, each free or a wall, in two bits a cell.
 ///
 /// Make one with [`new`](Self::new), [`from_rows`](Self::from_rows) or [`parse`](str::parse),
-/// and search a [`trip`](Self::trip) across it. Any number of threads may search it at once.
+/// and ask for a [`path`](Self::path) across it. Any number of threads may search it at once.
 ///
 /// ```
-/// use statewalk::SearchStrategy;
-/// use statewalk::grid::{Grid, JumpPointSearch};
+/// use statewalk::grid::Grid;
 ///
 /// let mut grid = Grid::new(9, 3, |(x, y)| x != 4 || y == 1)?; // a wall with a door
-/// assert_eq!(JumpPointSearch::new().solve(&grid.trip((0, 1), (8, 1))?)?.cost(), 8.0);
+/// assert_eq!(grid.path((0, 1), (8, 1))?.cost(), 8.0);
 ///
 /// grid.block((4, 1))?;
 /// assert!(!grid.is_reachable((0, 1), (8, 1)));
@@ -35,6 +37,9 @@ pub struct Grid {
     pub(super) terrain: Terrain,
     movement: Movement,
     regions: Mutex<Regions>,
+    pub(super) edits: Edits,
+    pub(super) prepared: Option<Prepared>,
+    pub(super) workspace: Workspace<Cell, Direction, f64>,
 }
 
 /// Making and changing it.
@@ -62,8 +67,8 @@ impl Grid {
                 columns.set((y, x), true);
             }
         }
-        let (terrain, movement, regions) = Default::default();
-        Ok(Self { rows, columns, terrain, movement, regions })
+        let (terrain, movement, regions, edits, prepared, workspace) = Default::default();
+        Ok(Self { rows, columns, terrain, movement, regions, edits, prepared, workspace })
     }
 
     /// Makes `cell` a wall, in constant time.
@@ -90,11 +95,13 @@ impl Grid {
     pub fn set_movement(&mut self, movement: Movement) {
         if movement != self.movement {
             (self.movement, self.regions) = (movement, Mutex::default());
+            (self.edits, self.prepared) = Default::default();
         }
     }
 
     /// Sets the terrain cost of `cell`, which is 1 at first. A step costs its length times the mean
     /// cost of its two cells, so it costs the same both ways. Terrain takes eight bytes a cell.
+    /// The cost of a wall has no effect until the wall is unblocked.
     ///
     /// ```
     /// use statewalk::grid::{Grid, Octile};
@@ -114,17 +121,38 @@ impl Grid {
         if !(0.0..=MAX_COST).contains(&cost) {
             return Err(GridError::Cost { cell, cost });
         }
-        self.terrain.set(self.index(cell), self.cell_count(), cost);
+        let old = self.cost(cell);
+        self.store_cost(cell, cost);
+        self.note_edit(cell, old);
         Ok(())
+    }
+
+    /// Makes `cell` free with a cost, or a wall.
+    pub(super) fn set_cell(&mut self, cell: Cell, cost: Option<f64>) -> Result<(), GridError> {
+        cost.map_or(Ok(()), |cost| self.set_cost(cell, cost))?;
+        self.set_free(cell, cost.is_some())
+    }
+
+    /// Updates all that depends on `cell`, whose cost was `old`.
+    #[inline]
+    fn note_edit(&mut self, cell: Cell, old: Option<f64>) {
+        let new = self.cost(cell);
+        if new != old {
+            self.update_terrain(cell, old, new);
+            self.edits.push(cell);
+            self.prepared.iter_mut().for_each(|prepared| prepared.update(cell, old, new));
+        }
     }
 
     #[inline]
     fn set_free(&mut self, cell: Cell, is_free: bool) -> Result<(), GridError> {
         self.check_inside("cell", cell)?;
-        if self.is_free(cell) != is_free {
+        let old = self.cost(cell);
+        if old.is_some() != is_free {
             self.rows.set(cell, is_free);
             self.columns.set((cell.1, cell.0), is_free);
             self.regions.get_mut().unwrap_or_else(PoisonError::into_inner).forget(cell);
+            self.note_edit(cell, old);
         }
         Ok(())
     }
@@ -159,7 +187,7 @@ impl Grid {
     /// The terrain cost of `cell`, if it is free.
     #[inline]
     pub fn cost(&self, cell: Cell) -> Option<f64> {
-        self.is_free(cell).then(|| self.terrain.costs().map_or(1.0, |it| it[self.index(cell)]))
+        self.is_free(cell).then(|| self.terrain.costs.get(self.index(cell)).copied().unwrap_or(1.0))
     }
 
     /// The direction, end and cost of each step out of `cell`, for a problem of your own.
@@ -185,10 +213,11 @@ impl Grid {
     ) -> impl Iterator<Item = (Direction, Cell, f64)> + use<'_> {
         let directions = match arrival {
             _ if !self.rows.contains(cell) => Directions::NONE,
-            Some(_) if self.has_canonical_paths() => {
-                canonical_directions(self.rows.around(cell), arrival)
-            }
-            _ => self.movement.exits(self.rows.around(cell)),
+            Some(ahead) if self.movement == Movement::Eight => match self.is_border(cell) {
+                true => border_directions(self.rows.around(cell), self.alike(cell), ahead),
+                false => canonical_directions(self.rows.around(cell), arrival),
+            },
+            _ => self.exits(cell),
         };
         directions.map(move |direction| self.step(cell, direction))
     }
@@ -202,8 +231,20 @@ impl Grid {
     }
 
     #[inline(always)]
-    pub(super) fn has_canonical_paths(&self) -> bool {
-        self.movement == Movement::Eight && self.terrain.costs().is_none()
+    pub(super) fn exits(&self, cell: Cell) -> Directions {
+        self.movement.exits(self.rows.around(cell))
+    }
+
+    /// All cells, row by row.
+    pub(super) fn cells(&self) -> impl Iterator<Item = Cell> + use<> {
+        rectangle((0, 0), (self.width() - 1, self.height() - 1))
+    }
+
+    /// `(x, y)` and its neighbours on the map.
+    #[inline]
+    pub(super) fn block_around(&self, (x, y): Cell) -> impl Iterator<Item = Cell> + use<> {
+        let last = ((x + 1).min(self.width() - 1), (y + 1).min(self.height() - 1));
+        rectangle((x.saturating_sub(1), y.saturating_sub(1)), last)
     }
 
     #[inline(always)]
@@ -221,7 +262,7 @@ impl Grid {
         if self.is_free(cell) { Ok(()) } else { Err(GridError::Blocked { role, cell }) }
     }
 
-    fn check_inside(&self, role: &'static str, cell: Cell) -> Result<(), GridError> {
+    pub(super) fn check_inside(&self, role: &'static str, cell: Cell) -> Result<(), GridError> {
         match self.rows.contains(cell) {
             true => Ok(()),
             false => {
@@ -231,7 +272,7 @@ impl Grid {
     }
 }
 
-/// What can be reached. The grid remembers its regions, so these search nothing.
+/// What can be reached. The grid remembers its regions, so this searches nothing.
 impl Grid {
     /// Whether both cells are free and a path joins them.
     #[inline]
@@ -239,23 +280,7 @@ impl Grid {
         self.is_free(from) && self.is_free(to) && self.survey(|it| it.are_connected(from, to))
     }
 
-    /// Of the cells that can be reached from `from`, the nearest to `target` in a straight line: where
-    /// to send a unit that was ordered into a wall or a locked room.
-    ///
-    /// # Errors
-    ///
-    /// If `from` is not free, or `target` is outside the map.
-    #[inline]
-    pub fn nearest_reachable(&self, from: Cell, target: Cell) -> Result<Cell, GridError> {
-        self.check_free("start", from)?;
-        self.check_inside("goal", target)?;
-        if self.is_reachable(from, target) {
-            return Ok(target);
-        }
-        Ok(self.survey(|it| it.nearest(from, target)))
-    }
-
-    fn survey<T>(&self, ask: impl FnOnce(&mut Survey<'_>) -> T) -> T {
+    pub(super) fn survey<T>(&self, ask: impl FnOnce(&mut Survey<'_>) -> T) -> T {
         let mut regions = self.regions.lock().unwrap_or_else(PoisonError::into_inner);
         ask(&mut regions.of(&self.rows, self.movement))
     }
@@ -273,15 +298,17 @@ impl Clone for Grid {
     fn clone(&self) -> Self {
         let (rows, columns) = (self.rows.clone(), self.columns.clone());
         let (terrain, movement) = (self.terrain.clone(), self.movement);
-        Self { rows, columns, terrain, movement, regions: Mutex::default() }
+        let (prepared, (regions, edits, workspace)) = (self.prepared.clone(), Default::default());
+        Self { rows, columns, terrain, movement, regions, edits, prepared, workspace }
     }
 }
 
-/// Compares walls, terrain and movement.
+/// Compares walls, the costs of free cells, and movement.
 impl PartialEq for Grid {
     fn eq(&self, other: &Self) -> bool {
-        (&self.rows, self.terrain.costs(), self.movement)
-            == (&other.rows, other.terrain.costs(), other.movement)
+        let is_even = self.terrain.costs().or(other.terrain.costs()).is_none();
+        (&self.rows, self.movement) == (&other.rows, other.movement)
+            && (is_even || self.cells().all(|cell| self.cost(cell) == other.cost(cell)))
     }
 }
 

@@ -7,6 +7,8 @@ use super::map::Grid;
 /// A free cell and a straight direction, as a place in the bitmap whose rows run that way.
 pub(super) struct Ray<'a> {
     map: &'a Bitmap,
+    /// The cells where the terrain changes, in the same layout.
+    borders: Option<&'a Bitmap>,
     bit: usize,
     is_transposed: bool,
     is_rightward: bool,
@@ -14,10 +16,17 @@ pub(super) struct Ray<'a> {
 
 impl<'a> Ray<'a> {
     #[inline(always)]
-    pub(super) fn new(grid: &'a Grid, (x, y): Cell, direction: Direction) -> Self {
+    pub(super) fn new(
+        grid: &'a Grid,
+        (x, y): Cell,
+        direction: Direction,
+        has_terrain: bool,
+    ) -> Self {
         let (dx, dy) = direction.offset();
         let (map, cell) = if dx == 0 { (&grid.columns, (y, x)) } else { (&grid.rows, (x, y)) };
-        Self { map, bit: map.bit(cell), is_transposed: dx == 0, is_rightward: dx + dy > 0 }
+        let borders = grid.terrain.borders.as_ref().filter(|_| has_terrain);
+        let borders = borders.map(|both| &both[usize::from(dx == 0)]);
+        Self { map, borders, bit: map.bit(cell), is_transposed: dx == 0, is_rightward: dx + dy > 0 }
     }
 
     /// Moves its cell by one step.
@@ -29,20 +38,21 @@ impl<'a> Ray<'a> {
     /// Whether the next cell is free, and the one beside it that `diagonal` leads to.
     #[inline(always)]
     pub(super) fn can_step(&self, diagonal: Direction) -> bool {
-        let rows = self.rows(self.bit);
+        let rows = self.rows(self.map, self.bit);
         let beside = rows[(1 + self.offset(diagonal).1) as usize];
         self.is_set(rows[1] & beside, 1)
     }
 
     /// The steps to the first wall or jump point, and whether it is a jump point: a free cell beside
-    /// which a wall has just ended.
+    /// which a wall has just ended, or one where the terrain changes.
     #[inline(always)]
     pub(super) fn scan(&self) -> (u32, bool) {
         let (mut bit, mut passed) = (self.bit, 0);
         loop {
-            let [above, row, below] = self.rows(bit);
+            let [above, row, below] = self.rows(self.map, bit);
+            let borders = self.borders.map_or(0, |it| self.ahead(self.rows(it, bit)[1]));
             let wall_ends = (self.ahead(above) & !above) | (self.ahead(below) & !below);
-            let steps = self.first_set(wall_ends | !self.ahead(row)) + 1;
+            let steps = self.first_set(wall_ends | borders | !self.ahead(row)) + 1;
             if steps <= SPAN {
                 return (passed + steps, self.is_set(row, steps));
             }
@@ -58,8 +68,8 @@ impl<'a> Ray<'a> {
     }
 
     #[inline(always)]
-    fn rows(&self, bit: usize) -> [u64; 3] {
-        if self.is_rightward { self.map.rightwards(bit) } else { self.map.leftwards(bit) }
+    fn rows(&self, map: &Bitmap, bit: usize) -> [u64; 3] {
+        if self.is_rightward { map.rightwards(bit) } else { map.leftwards(bit) }
     }
 
     /// `row`, with each cell replaced by the next.

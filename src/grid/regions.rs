@@ -4,7 +4,7 @@
 //! of its two cells until they meet or one is complete. An edit discards the regions, which are quick
 //! to grow again, and only the chunks that it touches.
 
-use std::cmp::Reverse;
+use std::cmp::{Ordering, Reverse};
 use std::collections::{BinaryHeap, VecDeque};
 use std::mem;
 
@@ -63,20 +63,26 @@ impl Survey<'_> {
         self.are_joined(from, to)
     }
 
-    /// The cell of the region of `from` that is nearest to `target` and, among those, to `from`.
+    /// The cells of the region of `from` that are nearest to `target`.
     #[inline]
-    pub(super) fn nearest(&mut self, from: Cell, target: Cell) -> Cell {
-        let key = |cell| (squared_distance(cell, target), squared_distance(cell, from), cell);
-        let (home, mut best) = (self.part(from), from);
+    pub(super) fn nearest(&mut self, from: Cell, target: Cell) -> Vec<Cell> {
+        let (home, mut best) = (self.part(from), vec![from]);
         let mut chunks = self.chunks_by_distance(target);
         while let Some(Reverse((distance, corner))) = chunks.pop()
-            && distance <= squared_distance(best, target)
+            && distance <= squared_distance(best[0], target)
         {
             for part in 0..self.chunk(corner).part_count {
                 if self.are_joined(home, (corner, part)) {
                     let runs = self.chunk(corner).runs().filter(|run| run.0 == part);
                     let cells = runs.map(|(_, (first, y), last)| (target.0.clamp(first, last), y));
-                    best = cells.map(key).fold(key(best), Ord::min).2;
+                    for cell in cells.filter(|&cell| cell != from) {
+                        match squared_distance(cell, target).cmp(&squared_distance(best[0], target))
+                        {
+                            Ordering::Less => best = vec![cell],
+                            Ordering::Equal => best.push(cell),
+                            Ordering::Greater => {}
+                        }
+                    }
                 }
             }
         }

@@ -5,9 +5,9 @@ use super::error::GridError;
 use super::map::Grid;
 use super::trip::Trip;
 use crate::error::SearchError;
-use crate::explore::{ShortestPaths, shortest_paths};
+use crate::explore::{ShortestPaths, Sweep, shortest_paths};
 use crate::problem::Reversible;
-use crate::search::{Limits, Stats};
+use crate::search::{Limits, Progress, Stats};
 use crate::solution::Solution;
 
 /// The cheapest paths from any cells to a goal, made by [`Grid::routes_to`].
@@ -57,6 +57,28 @@ impl Grid {
         self.check_free("goal", first)?;
         let outwards = shortest_paths(self.trip_to_any(first, goals.iter().copied())?.reversed());
         Ok(Routes { outwards, goals })
+    }
+
+    /// The cost of the cheapest path from every cell to `goal`, row by row. It is infinite for walls and
+    /// for cells with no path. This is much faster than asking [`Routes`] about every cell.
+    ///
+    /// ```
+    /// use statewalk::grid::Grid;
+    ///
+    /// let grid = Grid::from_rows([".#", ".."])?;
+    /// assert_eq!(grid.distances_to((0, 0))?, [0.0, f64::INFINITY, 1.0, 2.0]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// `Unsupported` if `goal` is outside the map or on a wall, and `Stopped` if memory is refused.
+    #[inline]
+    pub fn distances_to(&self, goal: Cell) -> Result<Vec<f64>, SearchError> {
+        self.check_free("goal", goal).map_err(GridError::unsupported)?;
+        let (trip, mut sweep) = (self.trip_between(goal, goal), Sweep::new(self.cheapest().floor));
+        Progress::untimed().run(|monitor| sweep.run(&trip, vec![goal], monitor, |_, _, _| {}))?;
+        Ok(sweep.distances)
     }
 }
 
@@ -109,7 +131,7 @@ impl Routes<'_> {
     #[inline]
     fn check(&self, start: Cell) -> Result<(), SearchError> {
         let grid = self.outwards.problem().grid();
-        grid.check_free("start", start).map_err(|it| SearchError::Unsupported(it.to_string()))?;
+        grid.check_free("start", start).map_err(GridError::unsupported)?;
         let is_possible = self.goals.iter().any(|&goal| grid.is_reachable(start, goal));
         is_possible.then_some(()).ok_or(SearchError::NoSolution)
     }

@@ -4,8 +4,8 @@ use std::str::FromStr;
 
 use super::cell::Cell;
 use super::error::GridError;
+use super::lines::{all_lines, fault, quoted, trimmed};
 use super::map::{Grid, check_size};
-use super::text::{fault, lines, quoted};
 use super::trip::Trip;
 
 /// One line of a Moving AI scenario file, from [`read_scenarios`]: a trip and its shortest length.
@@ -62,7 +62,7 @@ impl Scenario {
 /// The first line that is at fault, and how.
 #[inline]
 pub fn read_scenarios(text: &str) -> Result<Vec<Scenario>, GridError> {
-    let mut lines = lines(text);
+    let mut lines = trimmed(all_lines(text));
     let (line, first) = lines.next().unwrap_or((1, ""));
     let version = first.to_ascii_lowercase();
     if !matches!(version.strip_prefix("version").map(str::trim), Some("1" | "1.0")) {

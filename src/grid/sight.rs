@@ -49,33 +49,68 @@ impl Grid {
     /// If `path` leaves the map or crosses a wall, as it may after an edit.
     #[inline]
     pub fn waypoints(&self, path: &[Cell]) -> Result<Vec<Cell>, GridError> {
+        self.waypoints_with_clearance(path, 0.0)
+    }
+
+    /// The [`waypoints`](Self::waypoints) for a round unit of radius `clearance`: no line comes nearer
+    /// than that to a wall or to the edge of the map. A cell is 1 wide.
+    ///
+    /// Every path under [`Movement::Four`] or [`Movement::Eight`] has a clearance of 0.5. For a wider
+    /// unit, use 0.5 on the grid that [`for_unit`](Self::for_unit) gives.
+    ///
+    /// ```
+    /// use statewalk::grid::Grid;
+    ///
+    /// let grid = Grid::from_rows(["......", "......", "...#.."])?;
+    /// let path = grid.path((0, 0), (5, 2))?;
+    /// assert_eq!(grid.waypoints(path.states())?.len(), 2);
+    /// assert_eq!(grid.waypoints_with_clearance(path.states(), 0.5)?.len(), 3);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If `clearance` is negative or NaN, or if `path` itself does not keep it.
+    #[inline]
+    pub fn waypoints_with_clearance(
+        &self,
+        path: &[Cell],
+        clearance: f64,
+    ) -> Result<Vec<Cell>, GridError> {
+        if !clearance.is_valid() {
+            return Err(GridError::UnitSize { size: clearance });
+        }
         path.iter().try_for_each(|&cell| self.check_free("cell", cell))?;
-        self.straighten_halves(&Vec::from_iter(turns(path)))
+        self.straighten_halves(&Vec::from_iter(turns(path)), clearance)
     }
 
     /// Extending one line a turn at a time would trace it again for every turn, which is quadratic.
     /// So each half of a long path is straightened first, and long lines are made of two halves.
-    fn straighten_halves(&self, turns: &[Cell]) -> Result<Vec<Cell>, GridError> {
+    fn straighten_halves(&self, turns: &[Cell], clearance: f64) -> Result<Vec<Cell>, GridError> {
         if turns.len() <= FEW_TURNS {
-            return self.straighten(turns);
+            return self.straighten(turns, clearance);
         }
         let middle = turns.len() / 2;
-        let first = self.straighten_halves(&turns[..=middle])?;
-        let second = self.straighten_halves(&turns[middle..])?;
-        self.straighten(&[&first, &second[1..]].concat())
+        let first = self.straighten_halves(&turns[..=middle], clearance)?;
+        let second = self.straighten_halves(&turns[middle..], clearance)?;
+        self.straighten(&[&first, &second[1..]].concat(), clearance)
     }
 
     /// Drops each turn whose neighbours can be joined by a line that costs no more.
-    fn straighten(&self, turns: &[Cell]) -> Result<Vec<Cell>, GridError> {
+    fn straighten(&self, turns: &[Cell], clearance: f64) -> Result<Vec<Cell>, GridError> {
+        let line_cost = |from, to| {
+            self.line_cost(from, to)
+                .filter(|_| clearance == 0.0 || self.is_clear(from, to, clearance))
+        };
         // Each with the cost of the lines that lead to it.
         let mut kept: Vec<(Cell, f64)> = Vec::new();
         for &to in turns {
             let mut g = 0.0;
             if let Some(&(from, so_far)) = kept.last() {
-                g = so_far + self.line_cost(from, to).ok_or(GridError::Obstructed { from, to })?;
+                g = so_far + line_cost(from, to).ok_or(GridError::Obstructed { from, to })?;
             }
             while let [.., (earlier, so_far), _] = kept[..]
-                && let Some(direct) = self.line_cost(earlier, to).map(|cost| so_far + cost)
+                && let Some(direct) = line_cost(earlier, to).map(|cost| so_far + cost)
                 && !g.is_below(direct, u32::MAX)
             {
                 kept.pop();

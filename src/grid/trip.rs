@@ -4,7 +4,9 @@ use smallvec::SmallVec;
 
 use super::cell::{Cell, Direction};
 use super::error::GridError;
+use super::heuristics::{manhattan, octile, to_nearest};
 use super::map::Grid;
+use super::rings::Rings;
 use crate::problem::{Problem, Reversible};
 
 /// The [`Problem`] of getting from a cell to a goal.
@@ -29,8 +31,9 @@ pub struct Trip<'a> {
     /// Several only when it is reversed.
     starts: Cells,
     goals: Cells,
-    /// What a step of length 1 costs at least.
-    pub(super) least_cost: f64,
+    /// What each kind of distance to the goals costs at least.
+    pub(super) octile: Rings,
+    pub(super) manhattan: Rings,
     is_possible: bool,
 }
 
@@ -78,12 +81,24 @@ impl Grid {
         goals.sort_unstable();
         goals.dedup();
         let is_possible = goals.iter().any(|&goal| self.is_reachable(start, goal));
-        let least_cost = self.terrain.least();
-        Ok(Trip { grid: self, starts: [start].into(), goals, least_cost, is_possible })
+        Ok(Trip::new(self, [start].into(), goals, is_possible))
+    }
+
+    /// A trip between free cells, without asking whether it is possible.
+    #[inline]
+    pub(super) fn trip_between(&self, start: Cell, goal: Cell) -> Trip<'_> {
+        Trip::new(self, [start].into(), [goal].into(), true)
     }
 }
 
 impl<'a> Trip<'a> {
+    #[inline]
+    fn new(grid: &'a Grid, starts: Cells, goals: Cells, is_possible: bool) -> Self {
+        let octile = Rings::new(grid.cheapest(), |cell| to_nearest(&goals, cell, octile));
+        let manhattan = Rings::new(grid.cheapest(), |cell| to_nearest(&goals, cell, manhattan));
+        Self { grid, starts, goals, octile, manhattan, is_possible }
+    }
+
     /// The map that it crosses.
     #[inline(always)]
     pub fn grid(&self) -> &'a Grid {
@@ -153,6 +168,6 @@ impl Reversible for Trip<'_> {
     type Reversed = Self;
 
     fn reversed(&self) -> Self {
-        Self { starts: self.goals.clone(), goals: self.starts.clone(), ..*self }
+        Self::new(self.grid, self.goals.clone(), self.starts.clone(), self.is_possible)
     }
 }

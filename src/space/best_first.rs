@@ -336,6 +336,27 @@ where
         Self { problem, heuristic, space, queue, first, ties, popped_ties, refused, proven_bound }
     }
 
+    /// The same search, to go on with another problem and heuristic.
+    #[inline]
+    pub(crate) fn with_problem<Q, G>(self, problem: &Q, heuristic: G) -> BestFirst<&Q, G, O, L>
+    where
+        Q: Problem<State = P::State, Action = P::Action, Cost = P::Cost>,
+        O: Order<Q, Priority = L::Priority>,
+    {
+        let Self { space, queue, first, ties, popped_ties, refused, proven_bound, .. } = self;
+        BestFirst {
+            problem,
+            heuristic,
+            space,
+            queue,
+            first,
+            ties,
+            popped_ties,
+            refused,
+            proven_bound,
+        }
+    }
+
     /// Queues `starts` in a search that has no nodes yet.
     pub(crate) fn start(
         &mut self,

@@ -35,6 +35,7 @@ pub use focal::Focal;
 pub use fringe::Fringe;
 pub use greedy::Greedy;
 pub use lazy_greedy::LazyGreedy;
+pub(crate) use pausable::Pausable;
 pub use resumable::{Budget, NodeView, Resumable};
 pub use uniform_cost::UniformCost;
 #[cfg(feature = "parallel")]

@@ -11,7 +11,7 @@ use crate::solution::SolutionOf;
 use crate::space::{BestFirst, NodeId, Order, Space};
 
 /// A graph search that can pause between any two expansions without changing its course.
-pub(super) trait Pausable<P: Problem> {
+pub(crate) trait Pausable<P: Problem> {
     /// Queues the starts of a search that has no nodes yet.
     fn begin(&mut self, monitor: &mut Monitor<'_, P>) -> Result<(), SearchError>;
 

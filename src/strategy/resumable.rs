@@ -44,6 +44,22 @@ pub enum Budget {
     Time(Duration),
 }
 
+impl Budget {
+    /// Starts the clock. Call the result before each expansion: it says whether to pause instead.
+    pub(crate) fn timer(self) -> impl FnMut() -> bool {
+        let (began, mut steps) = (matches!(self, Self::Time(_)).then(Instant::now), 0);
+        move || {
+            steps += 1;
+            match self {
+                Self::Expansions(most) => steps > most,
+                Self::Time(time) => {
+                    steps > 1 && (!HAS_CLOCK || began.is_some_and(|it| it.elapsed() >= time))
+                }
+            }
+        }
+    }
+}
+
 /// A node on the OPEN or CLOSED list of a [`Resumable`] search.
 ///
 /// ```
@@ -236,14 +252,7 @@ impl<P: Problem, H: Heuristic<P>> Resumable<P, H> {
     /// Searches on within `budget`. Returns the report once the search has ended, and ever after.
     /// A panic in the problem or the heuristic ends it, with `Unsupported`.
     pub fn advance(&mut self, budget: Budget) -> Option<&Report<P::State, P::Action, P::Cost>> {
-        let (began, mut steps) = (Instant::now(), 0);
-        let should_pause = || {
-            steps += 1;
-            match budget {
-                Budget::Expansions(most) => steps > most,
-                Budget::Time(time) => steps > 1 && (!HAS_CLOCK || began.elapsed() >= time),
-            }
-        };
+        let should_pause = budget.timer();
         if self.report.is_none() {
             let ending = self.progress.run(|monitor| {
                 with_engine!(&mut self.engine, engine => engine.advance(monitor, should_pause))

@@ -180,14 +180,14 @@ impl<P: Problem> Checker<'_, P> {
             if costs.len() >= self.max_states {
                 return (costs, g);
             }
-            if !costs.contains_key(&state) {
-                for (action, child, g) in with_totals::<P>(successors(&state, arrival.as_ref()), g)
-                {
-                    open.push(Open(g, tie(nodes.len() as u64), nodes.len()));
-                    nodes.push((Some(action), child));
-                }
-                costs.insert(state, g);
+            if costs.contains_key(&state) {
+                continue;
             }
+            for (action, child, g) in with_totals::<P>(successors(&state, arrival.as_ref()), g) {
+                open.push(Open(g, tie(nodes.len() as u64), nodes.len()));
+                nodes.push((Some(action), child));
+            }
+            costs.insert(state, g);
         }
         (costs, P::Cost::INFINITY)
     }

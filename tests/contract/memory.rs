@@ -103,7 +103,7 @@ fn a_beam_counts_the_children_that_it_does_not_keep() {
     let mut fan = Graph::new((1..=WIDTH).map(|state| (0, state, 1)), 0).unsolvable();
     // A child is its parent, action, state, cost and key, and a mark; the ranking holds its id.
     // Its estimate and its hash, with its id again, are kept to find duplicates.
-    let child = 8 * size_of::<u64>() + 2 * size_of::<u32>();
+    let child = size_of::<[u64; 8]>() + 2 * size_of::<u32>();
     let bytes = peak_bytes(&fan, Beam::new(Estimates, 1));
     assert!((child..2 * child).contains(&(bytes / WIDTH)), "{bytes}");
     fan.heap_bytes = OWNED / 64;

@@ -1,11 +1,14 @@
 //! Path planning on maps.
 
+mod edits;
+mod graphs;
 mod picture;
 mod published;
 mod reach;
 mod search;
 mod sight;
 mod text;
+mod units;
 
 use statewalk::grid::{Cell, Grid, Movement};
 

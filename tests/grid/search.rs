@@ -160,7 +160,7 @@ fn trips_pass_the_test_kit_under_every_movement_and_terrain() {
         optimal(&BidirectionalAStar::new(Octile, Octile));
         match case % 8 {
             0 | 4 => checker.consistent(Manhattan).unwrap(),
-            1 => {
+            1 | 5 => {
                 optimal(&JumpPointSearch::new());
                 checker.obeys_limits(JumpPointSearch::new()).unwrap();
             }
@@ -179,7 +179,7 @@ fn estimates_follow_the_cheapest_terrain_as_it_falls_and_rises() {
         assert_eq!(Octile.estimate(&trip, &(0, 0)), 2.0 * costs.into_iter().fold(9.0, f64::min));
         let length = AStar::new(Octile).solve(&trip).unwrap().cost();
         assert_eq!(length, costs[0] / 2.0 + costs[1] + costs[2] / 2.0);
-        assert_eq!(JumpPointSearch::new().solve(&trip).is_ok(), costs == [1.0; 3]);
+        assert_eq!(JumpPointSearch::new().solve(&trip).unwrap().cost(), length);
     }
 }
 
@@ -193,8 +193,6 @@ fn what_cannot_serve_a_grid_names_what_can() {
     let mut grid = Grid::new(2, 2, |_| true).unwrap();
     let trip = grid.trip((0, 0), (1, 1)).unwrap();
     assert!(refusal(AStar::new(Manhattan).solve(&trip)).contains("use `Octile`"));
-    grid.set_cost((0, 1), 2.0).unwrap();
-    assert!(refusal(jump(&grid)).ends_with("terrain costs; use `AStar::new(Octile)`"));
     grid.set_movement(Movement::CutCorners);
     assert!(refusal(jump(&grid)).ends_with("cut corners; use `AStar::new(Octile)`"));
     grid.set_movement(Movement::Four);

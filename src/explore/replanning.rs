@@ -1,0 +1,261 @@
+//! The nodes and the open list of D* Lite. Unlike those of a best-first search, their costs can rise.
+
+use std::cmp::Ordering;
+use std::collections::BinaryHeap;
+use std::hash::Hash;
+use std::mem;
+
+use rustc_hash::FxHashMap;
+
+use crate::cost::{Cost, agree};
+use crate::error::{SearchError, StopReason};
+use crate::problem::Problem;
+use crate::space::bad_index;
+
+/// An action, the state that it leads to, and its cost.
+pub(super) type Step<P> = (<P as Problem>::Action, <P as Problem>::State, <P as Problem>::Cost);
+/// A step, after the distance that it gives and the node that it leads to.
+type BestStep<P> = (Distance<<P as Problem>::Cost>, usize, Step<P>);
+
+/// The cost and the number of steps to a goal. Counting the steps keeps the states of a cycle that
+/// costs nothing from supporting each other's distances after their way out has gone.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub(super) struct Distance<C>(C, u32);
+
+impl<C: Cost> Distance<C> {
+    pub(super) const ZERO: Self = Self(C::ZERO, 0);
+    pub(super) const NONE: Self = Self(C::INFINITY, u32::MAX);
+
+    /// Whether the two differ only by rounding.
+    pub(super) fn agrees_with(self, other: Self) -> bool {
+        self.1 == other.1 && agree(self.0, other.0, u32::MAX)
+    }
+
+    /// This distance from one step further back.
+    #[inline]
+    fn after(self, step: C, faults: &mut Faults) -> Self {
+        faults.is_invalid |= !step.is_valid();
+        if self.1 == u32::MAX || step.is_impassable() {
+            return Self::NONE;
+        }
+        let sum = self.0.try_add(step);
+        faults.has_overflowed |= sum.is_none();
+        sum.map_or(Self::NONE, |sum| Self(sum, self.1 + 1))
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+struct Faults {
+    is_invalid: bool,
+    has_overflowed: bool,
+}
+
+/// A node is open while `g` and `rhs` differ.
+#[derive(Clone)]
+pub(super) struct Node<S, C> {
+    pub(super) state: S,
+    /// Its distance when it was last expanded.
+    pub(super) g: Distance<C>,
+    /// Its distance by the `g` of its successors.
+    rhs: Distance<C>,
+    pub(super) confirmed_in: u64,
+    /// Counts its updates. Only the entry of the last one is live.
+    version: u32,
+}
+
+#[derive(Clone)]
+pub(super) struct Graph<S, C> {
+    pub(super) nodes: Vec<Node<S, C>>,
+    /// Each state's node plus one, by its dense index or else by its hash.
+    dense: Vec<u32>,
+    hashed: FxHashMap<S, u32>,
+    open: BinaryHeap<Entry<C>>,
+    faults: Faults,
+    /// The predecessors of the node being expanded.
+    buffer: Vec<(S, C)>,
+}
+
+impl<S: Clone + Eq + Hash, C: Cost> Graph<S, C> {
+    pub(super) fn new() -> Self {
+        let (nodes, dense, hashed, open, faults, buffer) = Default::default();
+        Self { nodes, dense, hashed, open, faults, buffer }
+    }
+
+    /// Whether the nodes were indexed as `problem` indexes its states.
+    pub(super) fn fits(&self, problem: &impl Problem) -> bool {
+        self.nodes.is_empty() || self.dense.len() == dense_len(problem)
+    }
+
+    pub(super) fn exhausted(&self) -> SearchError {
+        if self.faults.has_overflowed { SearchError::CostOverflow } else { SearchError::NoSolution }
+    }
+
+    /// The node of `state`, which is added if it is new.
+    #[inline]
+    pub(super) fn node(
+        &mut self,
+        problem: &impl Problem<State = S>,
+        state: S,
+    ) -> Result<usize, SearchError> {
+        if self.nodes.is_empty() {
+            self.dense = vec![0; dense_len(problem)];
+        }
+        let count = self.dense.len();
+        let slot = if count == 0 {
+            self.hashed.entry(state.clone()).or_default()
+        } else {
+            let index = problem.state_index(&state);
+            self.dense.get_mut(index).ok_or_else(|| bad_index(index, count))?
+        };
+        if *slot == 0 {
+            *slot = u32::try_from(self.nodes.len() + 1).map_err(|_| StopReason::Memory)?;
+            self.nodes.try_reserve(1).map_err(|_| StopReason::Memory)?;
+            let (g, rhs) = (Distance::NONE, Distance::NONE);
+            self.nodes.push(Node { state, g, rhs, confirmed_in: 0, version: 0 });
+        } else if self.nodes[*slot as usize - 1].state != state {
+            return Err(SearchError::Unsupported("two states share a dense index".into()));
+        }
+        Ok(*slot as usize - 1)
+    }
+
+    /// The step out of `node` that gives it the lowest distance.
+    pub(super) fn best_step<P: Problem<State = S, Cost = C>>(
+        &mut self,
+        problem: &P,
+        node: usize,
+    ) -> Result<Option<BestStep<P>>, SearchError> {
+        let Self { nodes, dense, hashed, faults, .. } = self;
+        let (mut least, mut best) = (Distance::NONE, None);
+        problem.successors(&nodes[node].state, |action, state, cost| {
+            let slot = match dense.is_empty() {
+                true => hashed.get(&state),
+                false => dense.get(problem.state_index(&state)),
+            };
+            let next = slot.map_or(usize::MAX, |&slot| (slot as usize).wrapping_sub(1));
+            let distance = nodes.get(next).map_or(Distance::NONE, |it| it.g).after(cost, faults);
+            if distance < least {
+                (least, best) = (distance, Some((distance, next, (action, state, cost))));
+            }
+        });
+        if faults.is_invalid { Err(SearchError::InvalidCost) } else { Ok(best) }
+    }
+
+    /// Works out the `rhs` of `node` anew.
+    pub(super) fn look_ahead(
+        &mut self,
+        problem: &impl Problem<State = S, Cost = C>,
+        node: usize,
+        estimate: &impl Fn(&S) -> C,
+    ) -> Result<(), SearchError> {
+        let rhs = match problem.is_goal(&self.nodes[node].state) {
+            true => Distance::ZERO,
+            false => self.best_step(problem, node)?.map_or(Distance::NONE, |best| best.0),
+        };
+        if mem::replace(&mut self.nodes[node].rhs, rhs) == rhs {
+            return Ok(());
+        }
+        self.update(node, estimate)
+    }
+
+    /// Gives every open node its key under a new heuristic.
+    pub(super) fn reorder(&mut self, estimate: &impl Fn(&S) -> C) -> Result<(), SearchError> {
+        let mut entries = mem::take(&mut self.open).into_vec();
+        entries.retain(|entry| entry.version == self.nodes[entry.node as usize].version);
+        for entry in &mut entries {
+            entry.f = key(entry.g, estimate(&self.nodes[entry.node as usize].state))?;
+        }
+        self.open = entries.into();
+        Ok(())
+    }
+
+    /// Whether the next open node could change the distance of `start`. Nodes that tie with it count,
+    /// so that a rounding error cannot leave an outdated node on its path.
+    pub(super) fn can_affect(&mut self, start: usize) -> bool {
+        while let Some(entry) = self.open.peek() {
+            if entry.version == self.nodes[entry.node as usize].version {
+                let Node { g, rhs, .. } = self.nodes[start];
+                return g != rhs || !g.0.is_below(entry.f, u32::MAX);
+            }
+            self.open.pop();
+        }
+        false
+    }
+
+    /// Expands the node that [`can_affect`](Self::can_affect) has found.
+    pub(super) fn expand(
+        &mut self,
+        problem: &impl Problem<State = S, Cost = C>,
+        reversed: &impl Problem<State = S, Cost = C>,
+        estimate: &impl Fn(&S) -> C,
+    ) -> Result<(), SearchError> {
+        let Some(entry) = self.open.pop() else { return Ok(()) };
+        let (node, mut buffer) =
+            (&mut self.nodes[entry.node as usize], mem::take(&mut self.buffer));
+        let (old, is_falling) = (node.g, node.rhs < node.g);
+        let new = if is_falling { node.rhs } else { Distance::NONE };
+        node.g = new;
+        reversed.successors(&node.state, |_, state, cost| buffer.push((state, cost)));
+        self.update(entry.node as usize, estimate)?;
+        for (state, cost) in buffer.drain(..) {
+            let before = self.node(problem, state)?;
+            let (rhs, offered) = (self.nodes[before].rhs, new.after(cost, &mut self.faults));
+            if offered < rhs {
+                self.nodes[before].rhs = offered;
+                self.update(before, estimate)?;
+            } else if old != Distance::NONE && rhs.agrees_with(old.after(cost, &mut self.faults)) {
+                self.look_ahead(problem, before, estimate)?;
+            }
+        }
+        self.buffer = buffer;
+        if self.faults.is_invalid { Err(SearchError::InvalidCost) } else { Ok(()) }
+    }
+
+    /// Opens or closes `node` after its `g` or its `rhs` has changed.
+    #[inline]
+    fn update(&mut self, index: usize, estimate: &impl Fn(&S) -> C) -> Result<(), SearchError> {
+        let node = &mut self.nodes[index];
+        node.version = node.version.wrapping_add(1);
+        if node.g != node.rhs {
+            let g = if node.g < node.rhs { node.g } else { node.rhs };
+            let f = key(g, estimate(&node.state))?;
+            self.open.push(Entry { f, g, node: index as u32, version: node.version });
+        }
+        Ok(())
+    }
+}
+
+/// The length of the array for a dense index, or zero if there is none or it would take over 1 GiB.
+fn dense_len(problem: &impl Problem) -> usize {
+    problem.state_count().filter(|&count| count <= 1 << 28).unwrap_or(0)
+}
+
+/// Rounding lets keys tie, so that a node is expanded after those that it depends on.
+#[inline]
+fn key<C: Cost>(g: Distance<C>, h: C) -> Result<C, SearchError> {
+    if h.is_valid() { Ok(g.0.add_or_bound(h).rounded()) } else { Err(SearchError::InvalidCost) }
+}
+
+/// The entry to take first is the greatest, as the standard heap expects.
+#[derive(Clone, PartialEq)]
+struct Entry<C> {
+    f: C,
+    g: Distance<C>,
+    node: u32,
+    version: u32,
+}
+
+impl<C: Cost> Ord for Entry<C> {
+    #[inline]
+    fn cmp(&self, other: &Self) -> Ordering {
+        (other.f, other.g).partial_cmp(&(self.f, self.g)).unwrap_or(Ordering::Equal)
+    }
+}
+
+impl<C: Cost> PartialOrd for Entry<C> {
+    #[inline]
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl<C: Cost> Eq for Entry<C> {}

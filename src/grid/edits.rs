@@ -1,0 +1,48 @@
+//! The latest edits of a grid, for the searches that outlive a borrow of it.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use super::cell::Cell;
+
+/// A search that has missed more edits than this begins again.
+const REMEMBERED: usize = 4096;
+
+#[derive(Default)]
+pub(super) struct Edits {
+    pub(super) version: Version,
+    latest: VecDeque<Cell>,
+}
+
+/// One state of one grid.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Version {
+    /// Its address tells the grid from all others, clones included.
+    grid: Arc<()>,
+    edits: u64,
+}
+
+impl Edits {
+    #[inline]
+    pub(super) fn push(&mut self, cell: Cell) {
+        if self.latest.len() == REMEMBERED {
+            self.latest.pop_front();
+        }
+        self.latest.push_back(cell);
+        self.version.edits += 1;
+    }
+
+    pub(super) fn is_same_grid(&self, version: &Version) -> bool {
+        Arc::ptr_eq(&self.version.grid, &version.grid)
+    }
+
+    /// The cells edited since `version`, unless that is of another grid or too long ago.
+    pub(super) fn since(
+        &self,
+        version: &Version,
+    ) -> Option<impl ExactSizeIterator<Item = Cell> + use<'_>> {
+        self.is_same_grid(version).then_some(())?;
+        let count = usize::try_from(self.version.edits - version.edits).ok()?;
+        Some(self.latest.range(self.latest.len().checked_sub(count)?..).copied())
+    }
+}

@@ -1,0 +1,91 @@
+//! Landmarks for a grid, and whether its edits leave them valid.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::cell::Cell;
+use super::map::Grid;
+use super::trip::Trip;
+use crate::error::{SearchError, StopReason};
+use crate::explore::{LandmarkTable, Sweep};
+use crate::search::Limits;
+
+/// Lower bounds stay valid while no cell is cheaper than it was when they were measured.
+#[derive(Clone)]
+pub(super) struct Prepared {
+    table: Arc<LandmarkTable>,
+    /// The costs then of the cells that differ now. That of a wall is infinite.
+    originals: FxHashMap<Cell, f64>,
+    cheaper_cells: usize,
+}
+
+impl Prepared {
+    /// Follows a change of the cost of `cell`. `None` stands for a wall.
+    pub(super) fn update(&mut self, cell: Cell, old: Option<f64>, new: Option<f64>) {
+        let [old, new] = [old, new].map(|cost| cost.unwrap_or(f64::INFINITY));
+        let original = *self.originals.entry(cell).or_insert(old);
+        self.cheaper_cells += usize::from(new < original);
+        self.cheaper_cells -= usize::from(old < original);
+        if new == original {
+            self.originals.remove(&cell);
+        }
+    }
+}
+
+/// Preparing it.
+impl Grid {
+    /// Makes later calls of [`path`](Self::path), and each [`PathSearch`](super::PathSearch), faster.
+    /// It measures the distances to 16 [landmarks](crate::Landmarks), which take 32 bytes a cell, and
+    /// 16 bytes more while it runs. If the memory limit is too low for that, it takes 8 landmarks.
+    ///
+    /// No edit can make a path wrong. The landmarks are used whenever no cell is cheaper than it is now
+    /// and no present wall is free, so **prepare with the doors open**. Changing the movement drops them.
+    ///
+    /// ```
+    /// use statewalk::Limits;
+    /// use statewalk::grid::Grid;
+    ///
+    /// let mut grid = Grid::from_rows(["...", ".#.", "..."])?;
+    /// grid.prepare(Limits::new())?;
+    /// grid.block((1, 0))?;
+    /// assert!(grid.is_prepared());
+    /// assert_eq!(grid.path((0, 0), (2, 0))?.cost(), 6.0);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// `Stopped` by a limit. The grid is then as it was.
+    #[inline]
+    pub fn prepare(&mut self, limits: Limits) -> Result<(), SearchError> {
+        let holds =
+            |bytes: usize| limits.memory.is_none_or(|most| most / bytes > self.cell_count());
+        let count = [16, 8].into_iter().find(|count| holds(2 * count + 17));
+        let count = count.ok_or(StopReason::Memory)?;
+        let Some(seed) = self.cell_of_main_region() else { return Ok(()) };
+        let (trip, sweep) = (self.trip_between(seed, seed), Sweep::new(self.cheapest().floor));
+        let table = LandmarkTable::new(&trip, None::<&Trip<'_>>, count, sweep, &limits)?.into();
+        self.prepared = Some(Prepared { table, originals: FxHashMap::default(), cheaper_cells: 0 });
+        Ok(())
+    }
+
+    /// Whether searches now gain from [`prepare`](Self::prepare).
+    pub fn is_prepared(&self) -> bool {
+        self.landmarks().is_some()
+    }
+
+    #[inline]
+    pub(super) fn landmarks(&self) -> Option<&LandmarkTable> {
+        self.prepared.as_ref().filter(|it| it.cheaper_cells == 0).map(|it| &*it.table)
+    }
+
+    /// Of a sample of the free cells, the one that can reach most of the others.
+    fn cell_of_main_region(&self) -> Option<Cell> {
+        let free = || self.cells().filter(|&cell| self.is_free(cell));
+        let sample = Vec::from_iter(free().step_by((free().count() / 32) | 1));
+        let reached =
+            |&from: &Cell| sample.iter().filter(|&&to| self.is_reachable(from, to)).count();
+        sample.iter().copied().max_by_key(reached)
+    }
+}
