@@ -1,4 +1,4 @@
-//! Write a strategy of your own, and see how it fares beside the built-in ones.
+//! Write a strategy of your own, and compare it with the built-in ones.
 //!
 //! `cargo run --release --example compare_your_own_strategy`
 

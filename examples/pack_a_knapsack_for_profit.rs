@@ -10,26 +10,26 @@ use statewalk::{AnytimeBeam, Heuristic, Problem, SearchError, SearchStrategy};
 /// Something to take or to leave.
 #[derive(Clone, Copy, Debug)]
 pub struct Item {
-    /// It is above zero.
+    /// The weight, which must be above zero.
     pub weight: u64,
     /// What taking it earns.
     pub profit: u64,
 }
 
-/// The first items have been taken or left.
+/// A state in which each of the first items has been taken or left.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Packing {
-    /// How many items that is.
+    /// How many items have been decided.
     pub decided: usize,
     /// The weight that still fits.
     pub room: u64,
 }
 
-/// The items, with the most profit for their weight first, and the weight that fits.
+/// The items, sorted by falling profit per unit of weight, and the capacity.
 #[derive(Clone, Debug)]
 pub struct Knapsack {
     items: Vec<Item>,
-    /// For each number of items, the sum of so many first ones.
+    /// Entry `n` is the total weight and profit of the first `n` items.
     sums: Vec<Item>,
     capacity: u64,
 }

@@ -1,7 +1,8 @@
 //! Plans the shortest round trip that reaches each customer within a window of time.
 //!
 //! Two partial tours that have served the same customers and stand at the same place differ only in
-//! the time, and the earlier one can do all that the later one can. Saying so is dominance.
+//! the time, and the earlier one can do all that the later one can. So the earlier one dominates
+//! the later one.
 
 use std::hash::Hash;
 use std::iter;
@@ -35,7 +36,7 @@ impl Places {
 /// A tour so far.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Stop {
-    /// The places still to reach, with the depot.
+    /// The places still to reach, including the depot.
     pub left: Places,
     /// Where the vehicle is.
     pub place: u32,
@@ -43,7 +44,8 @@ pub struct Stop {
     pub time: u32,
 }
 
-/// Places are numbered by their deadlines here, so the most urgent is the first of any set.
+/// The problem. It numbers the places in the order of their deadlines, so the first place in any
+/// set is the most urgent.
 #[derive(Clone, Debug)]
 pub struct Tour {
     /// The caller's number for each place.
@@ -90,7 +92,7 @@ impl Tour {
 
     /// The steps from `stop`, each with the place that it leads to and its travel time.
     pub fn steps(&self, stop: &Stop) -> impl Iterator<Item = (usize, Stop, u32)> {
-        // A place that opens after the first deadline has to wait until that one is met.
+        // A place that opens after the earliest remaining deadline cannot be visited next.
         let deadline = stop.left.iter().next().map_or(0, |first| self.windows[first].1);
         stop.left.iter().filter(move |&next| self.windows[next].0 <= deadline).filter_map(
             move |next| {
@@ -136,7 +138,7 @@ impl Problem for Tour {
     }
 }
 
-/// Each place that is left must be entered, at best by its shortest way in.
+/// Each remaining place must still be entered, which takes at least its shortest incoming step.
 #[derive(Clone, Copy, Debug)]
 pub struct CheapestEntries;
 

@@ -43,8 +43,8 @@ impl Problem for Hanoi {
         }
     }
 
-    /// With a dense index, a table takes a byte for each state. For the whole puzzle, of which A*
-    /// sees little, it would waste a gigabyte.
+    /// With a dense index, a table takes a byte for each state. A* visits few states of the whole
+    /// puzzle, so there the index would waste a gigabyte.
     fn state_count(&self) -> Option<usize> {
         (self.discs <= 12).then_some(1 << (2 * self.discs))
     }
@@ -59,7 +59,8 @@ impl Problem for Hanoi {
     }
 }
 
-/// The distances to the goal for `discs` discs. Every move can be undone, so they are those from it.
+/// The distances to the goal for `discs` discs. Every move can be undone, so these equal the
+/// distances from the goal.
 pub fn table(discs: u32) -> Result<DistanceTable<Hanoi>, SearchError> {
     DistanceTable::from_starts(Hanoi { discs, start: 0 }, Limits::new())
 }
@@ -69,7 +70,7 @@ fn main() -> Result<(), SearchError> {
     let (many, few) = (table(12)?, table(2)?);
     println!("tables of {} and {} bytes", many.bytes(), few.bytes());
 
-    // Any discs can be looked up, since only their order of size matters.
+    // Any subset of the discs can be looked up, since only their order of size matters.
     let largest = Sum(many.heuristic(|pegs| pegs >> 4), few.heuristic(|pegs| pegs & 0xf));
     let smallest = Sum(many.heuristic(|pegs| pegs & 0xff_ffff), few.heuristic(|pegs| pegs >> 24));
     let hanoi = Hanoi { discs: 14, start: (1 << 28) - 1 };

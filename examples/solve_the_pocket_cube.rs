@@ -20,14 +20,15 @@ const FACES: [(char, [usize; 4], bool); 6] = [
     ('B', [7, 6, 3, 2], true),
 ];
 
-/// The number of the order of the corners, and the number of their twists. Both are 0 when solved.
+/// A number for the permutation of the corners, and a number for their twists. Both are 0 when the
+/// cube is solved.
 pub type Corners = (u16, u16);
 
 /// The corners of a cube. There are three turns for each face: 9 `TURNS` make the pocket cube, and
 /// 18 the corners of Rubik's cube.
 #[derive(Clone, Debug)]
 pub struct Cube<const TURNS: usize> {
-    /// By the number of an order: the number after each turn.
+    /// For each permutation's number, the number that each turn changes it to.
     pub orders: Arc<[[u16; TURNS]]>,
     /// The same for twists.
     pub twists: Arc<[[u16; TURNS]]>,
@@ -47,7 +48,8 @@ impl<const TURNS: usize> Cube<TURNS> {
     }
 }
 
-/// Numbers the arrays that turns make of `solved`, and lists where each turn takes each of them.
+/// Numbers every array that turns can produce from `solved`. Returns, for each array and turn, the
+/// number of the result.
 fn number_all<const TURNS: usize>(solved: [u8; 8], twist: fn(u8, u8) -> u8) -> Arc<[[u16; TURNS]]> {
     let (mut arrays, mut numbers) = (vec![solved], HashMap::from([(solved, 0)]));
     let mut rows = Vec::new();

@@ -9,7 +9,7 @@ use statewalk::{Cost, Heuristic};
 use super::strips::{Facts, Task};
 
 /// The length of a *relaxed plan*, which reaches the goal if operators delete nothing. It may
-/// overestimate. It prefers the operators of that plan that apply at once.
+/// overestimate. It prefers the operators of that plan that apply in the current state.
 pub struct Ff {
     /// For each fact, the operators that have it as a precondition.
     needed_by: Vec<Vec<usize>>,

@@ -1,4 +1,4 @@
-//! The boards that the trainer learns from. None is a benchmark's: it shuffles its own.
+//! The boards that the trainer learns from. It shuffles its own, and uses none from a benchmark.
 
 use crate::npuzzle::large::permutation::Permutation;
 use crate::npuzzle::large::point::Point;

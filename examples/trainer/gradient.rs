@@ -1,8 +1,8 @@
-//! What one search teaches.
+//! The gradient that one search gives.
 //!
 //! In each layer, the node that turned out to lead to the goal should have had the best score. The
 //! loss is the cross-entropy of that node under a softmax of the layer's scores, whose gradient is
-//! its features less those of a node drawn from the softmax.
+//! its features minus those of a node drawn from the softmax.
 
 use std::sync::LazyLock;
 
@@ -19,8 +19,8 @@ use crate::npuzzle::split_mix::SplitMix;
 pub const UNIT: f32 = 64.0;
 const WIDTH: usize = 256;
 
-/// Searches from `board`, and adds to `slope` the way that the weights should go. Returns the
-/// length of the solution, or `None` if the beam got stuck.
+/// Searches from `board`, and adds to `slope` the direction in which the weights should change.
+/// Returns the length of the solution, or `None` if the beam got stuck.
 pub fn learn_from(
     mut board: Permutation,
     weights: &Weights,
@@ -44,7 +44,7 @@ pub fn learn_from(
     let path = solution.unwrap_or_else(|| beam.best_path());
     for (step, rival) in path.into_iter().zip(rivals.chunks(strides.board)) {
         board.slide(step);
-        // Neighbouring layers teach much the same.
+        // Neighbouring layers give nearly the same gradient, so only about half are used.
         if numbers.below(2) == 0 {
             let winner: Vec<Cell> = walled(&board).collect();
             features_apart(geometry, &winner, rival, |feature| slope[feature] -= 1);

@@ -76,8 +76,8 @@ struct Tally {
     stuck: usize,
 }
 
-/// The way that the weights should go, by a board from each seed. It is a sum of whole numbers, so
-/// it does not matter which thread takes which board.
+/// The direction in which the weights should change, from one board for each seed. It is a sum of
+/// integers, so it does not matter which thread takes which board.
 fn slope(weights: &Weights, seeds: &[u64], threads: usize, tally: &mut Tally) -> Vec<i32> {
     let next = AtomicUsize::new(0);
     let work = || {

@@ -13,10 +13,10 @@ pub(super) struct Bitmap {
     pub(super) height: u32,
 }
 
-/// So many cells beyond the first are in a word that is read from any bit.
+/// A word that is read from any bit holds at least this many cells after the first.
 pub(super) const SPAN: u32 = 56;
 
-/// The bytes of a word, which lie unused at each end so that one can be read from any cell.
+/// The size of a word. This much padding at each end lets a word be read from any cell.
 const WORD: usize = 8;
 
 impl Bitmap {
@@ -55,25 +55,26 @@ impl Bitmap {
         8 * (WORD + (y as usize + 1) * self.stride as usize) + x as usize
     }
 
-    /// Where the bit is that lies so many cells from `bit`.
+    /// The position of the bit that is `(dx, dy)` cells away from `bit`.
     #[inline(always)]
     pub(super) fn moved(&self, bit: usize, (dx, dy): (i32, i32)) -> usize {
         bit.wrapping_add_signed(dy as isize * 8 * self.stride as isize + dx as isize)
     }
 
-    /// A row between those above and below it, from `bit` in place 0 to the right.
+    /// The row above, the row of `bit` and the row below. Each word starts at the column of `bit`,
+    /// in its lowest bit, and continues to the right.
     #[inline(always)]
     pub(super) fn rightwards(&self, bit: usize) -> [u64; 3] {
         self.words(bit / 8).map(|word| word >> (bit % 8))
     }
 
-    /// The same three rows, from `bit` in place 63 to the left.
+    /// The same three rows, but each word starts in its highest bit and continues to the left.
     #[inline(always)]
     pub(super) fn leftwards(&self, bit: usize) -> [u64; 3] {
         self.words((bit - 8 * (WORD - 1)) / 8).map(|word| word << (7 - bit % 8))
     }
 
-    /// The word that begins at `byte`, between those above and below it.
+    /// The words above `byte`, at `byte` and below `byte`.
     #[inline(always)]
     fn words(&self, byte: usize) -> [u64; 3] {
         // With indices of 32 bits, the compiler sees that one bounds check covers all three.

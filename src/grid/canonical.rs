@@ -6,7 +6,7 @@
 use super::cell::{Direction, Directions};
 use super::movement::{Movement, Neighbourhood};
 
-/// The ways that a canonical path can go on, after `arrival` or from a start.
+/// The directions in which a canonical path can continue after `arrival`, or from a start.
 #[inline(always)]
 pub(super) fn canonical_directions(
     around: Neighbourhood,
@@ -26,8 +26,8 @@ pub(super) fn canonical_directions(
     arrival.map_or(exits, |ahead| Directions(exits.0 & ONWARD[around.index()][ahead as usize].0))
 }
 
-/// The same for a cell with neighbours of other costs. A step is left out only if the path that makes
-/// it needless stays among the cells that are `alike` in cost.
+/// The directions for a cell that has neighbours of other costs. A step is pruned only if the path
+/// that replaces it stays among the cells of equal cost, which `alike` holds.
 #[inline(always)]
 pub(super) fn border_directions(
     around: Neighbourhood,
@@ -46,7 +46,7 @@ const fn onward(around: Neighbourhood, ahead: Direction) -> Directions {
     if ahead.is_diagonal() {
         return straight_on.with(ahead.turned(-1), true).with(ahead.turned(1), true);
     }
-    // A turn is forced where a wall kept the cell before from making it.
+    // A turn is forced if a wall prevented the same turn at the previous cell.
     let left = !around.is_free(ahead.turned(-3).offset());
     let right = !around.is_free(ahead.turned(3).offset());
     let with_left = straight_on.with(ahead.turned(-1), left).with(ahead.turned(-2), left);

@@ -5,7 +5,7 @@ use std::f64::consts::SQRT_2;
 /// A column and a row, `(x, y)`, counted from zero at the top left.
 pub type Cell = (u32, u32);
 
-/// The way that one step goes. North is up, towards row 0.
+/// The direction of one step. North is up, towards row 0.
 ///
 /// ```
 /// use statewalk::grid::Direction;
@@ -49,7 +49,7 @@ impl Direction {
         self.turned(4)
     }
 
-    /// This direction after so many eighths of a turn clockwise.
+    /// This direction, turned clockwise by `eighths` eighths of a full turn.
     #[inline(always)]
     pub(super) const fn turned(self, eighths: i8) -> Self {
         Self::ALL[(self as i8 + eighths) as usize % 8]
@@ -65,7 +65,7 @@ impl Direction {
         [1.0, SQRT_2][self.is_diagonal() as usize]
     }
 
-    /// The cell so many steps this way from `(x, y)`.
+    /// The cell that is `steps` steps from `(x, y)` in this direction.
     #[inline(always)]
     pub(super) fn walk(self, (x, y): Cell, steps: u32) -> Cell {
         let (dx, dy) = self.offset();

@@ -24,7 +24,8 @@ pub(super) struct Chunk {
     /// The part of each run. Parts are numbered from zero.
     parts: Vec<u16>,
     pub(super) part_count: u16,
-    /// A part and a cell outside the chunk that it has a step to, for each gap in the border.
+    /// One entry for each opening in the border: a part, and a cell outside the chunk that the part
+    /// has a step to.
     pub(super) exits: Vec<(u16, Cell)>,
 }
 
@@ -88,7 +89,7 @@ impl Chunk {
 
     #[inline]
     fn find_exits(&mut self, map: &Bitmap, movement: Movement, (width, height): (u32, u32)) {
-        // Only a squeeze leaves by a diagonal where it could not leave straight.
+        // Only under `Squeeze` can a diagonal step reach a cell that straight steps cannot.
         let movement = if movement == Movement::Squeeze { movement } else { Movement::Four };
         let rows = [0, height - 1].into_iter().flat_map(|y| (0..width).map(move |x| (x, y)));
         let columns = [0, width - 1].into_iter().flat_map(|x| (0..height).map(move |y| (x, y)));

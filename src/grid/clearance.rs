@@ -6,11 +6,12 @@ use super::map::Grid;
 
 /// Wide units.
 impl Grid {
-    /// The map for a unit of `size` by `size` cells, whose position is its top left cell. A position is
-    /// free if all the cells under the unit are, and costs as much as the dearest of them.
+    /// The map for a unit of `size` by `size` cells, whose position is its top left cell. A
+    /// position is free if all the cells under the unit are free, and its cost is the highest of
+    /// their costs.
     ///
-    /// It is a copy. After an edit of this grid, [`update_for_unit`](Self::update_for_unit) passes
-    /// the edit on.
+    /// The result is a copy. After you edit this grid, call
+    /// [`update_for_unit`](Self::update_for_unit) to update the copy.
     ///
     /// ```
     /// use statewalk::grid::Grid;
@@ -76,7 +77,8 @@ impl Grid {
         let to_edge =
             ax.min(bx).min(ay.min(by)).min(width - 1.0 - ax.max(bx)).min(height - 1.0 - ay.max(by));
         let (dx, dy, reach) = (bx - ax, by - ay, clearance + 0.5);
-        // A line that misses a square is nearest to it at one of its own ends or at a corner.
+        // If a line misses a square, their closest points include an end of the line or a corner of
+        // the square.
         let is_near = |wall: Cell| {
             let [x, y] = point(wall);
             let from_end = |ex: f64, ey: f64| {

@@ -1,4 +1,4 @@
-//! The latest edits of a grid, for the searches that outlive a borrow of it.
+//! The latest edits of a grid, for searches that are kept while the grid is edited.
 
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -17,7 +17,7 @@ pub(super) struct Edits {
 /// One state of one grid.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Version {
-    /// Its address tells the grid from all others, clones included.
+    /// The address of this allocation identifies the grid. A clone of the grid has a different one.
     grid: Arc<()>,
     edits: u64,
 }
@@ -36,7 +36,8 @@ impl Edits {
         Arc::ptr_eq(&self.version.grid, &version.grid)
     }
 
-    /// The cells edited since `version`, unless that is of another grid or too long ago.
+    /// The cells edited since `version`. Returns `None` if that version belongs to another grid or
+    /// is too old.
     pub(super) fn since(
         &self,
         version: &Version,

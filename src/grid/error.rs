@@ -6,12 +6,12 @@ use std::fmt;
 use super::cell::Cell;
 use crate::error::SearchError;
 
-/// Keeps the cells of a grid fewer than the nodes that a search can hold.
+/// With this limit, a search can hold a node for every cell of a grid.
 pub(super) const MAX_SIDE: u32 = 1 << 15;
-/// Keeps a step of cost 1 above the rounding noise of a dear one.
+/// With this limit, a step of cost 1 is larger than the rounding error of the most expensive step.
 pub(super) const MAX_COST: f64 = 1e9;
 
-/// Why a grid could not be made, read, changed or travelled.
+/// Why a grid could not be made, read, changed or searched.
 ///
 /// ```
 /// use statewalk::grid::Grid;
@@ -47,13 +47,13 @@ pub enum GridError {
     /// A scenario is for a map of another width and height.
     #[non_exhaustive]
     OtherMap { scenario: (u32, u32), grid: (u32, u32) },
-    /// A map or scenario file is at fault on this line, counted from 1.
+    /// A map or scenario file has an error on this line, counted from 1.
     #[non_exhaustive]
     Text { line: usize, reason: String },
 }
 
 impl GridError {
-    /// The error of a search that was asked for this.
+    /// Converts this error to the one that a search returns.
     pub(super) fn unsupported(self) -> SearchError {
         SearchError::Unsupported(self.to_string())
     }

@@ -10,8 +10,8 @@ use crate::error::SearchError;
 use crate::heuristic::Heuristic;
 
 /// The heuristic for eight neighbours: the distance to the nearest goal by straight and diagonal
-/// steps, at the lowest terrain cost. Up to 64 unusually cheap cells lower it only by what a path could
-/// save there. It is consistent on every grid.
+/// steps, at the lowest terrain cost. If up to 64 cells are cheaper than all others, they lower the
+/// estimate only by what a path could save on them. It is consistent on every grid.
 ///
 /// ```
 /// use statewalk::Heuristic;

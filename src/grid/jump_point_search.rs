@@ -14,7 +14,7 @@ use crate::space::{BestFirst, ByF};
 /// Jump point search: A* that crosses open ground without expanding it, 56 cells at a time.
 ///
 /// - **Optimal** and **complete**. Its solution has every step.
-/// - **Needs** [`Movement::Eight`], and is otherwise
+/// - **Needs** [`Movement::Eight`], and otherwise returns
 ///   [`Unsupported`](SearchError::Unsupported). With terrain, it jumps across areas of equal cost.
 /// - **Counts** and events are those of its jump points: the cells where a wall beside a path ends,
 ///   or where the terrain changes.
@@ -36,7 +36,7 @@ use crate::space::{BestFirst, ByF};
 pub struct JumpPointSearch;
 
 impl JumpPointSearch {
-    /// Jump point search.
+    /// Creates the strategy, which has no options.
     pub fn new() -> Self {
         Self
     }
@@ -50,7 +50,8 @@ impl<'a> SearchStrategy<Trip<'a>> for JumpPointSearch {
         let jumps = Jumps { trip };
         let mut search = BestFirst::new(&jumps, Strongest, ByF, monitor)?;
         let result = search.run(monitor);
-        // With every step filled in, the closest path is longer than the one that was checked.
+        // The closest path grows when every step is filled in, so check again that it fits in
+        // memory.
         let room = monitor.memory_limit().map_or(usize::MAX, |it| search.space().room_for_path(it));
         let fits = |jumps: &Solution<_, _, f64>| step_count(jumps.states()) * STEP_BYTES <= room;
         if let Some(closest) = monitor.take_closest().filter(fits) {

@@ -1,8 +1,8 @@
 //! The successors of jump point search (Harabor and Grastien, 2011 and 2014).
 //!
-//! A [canonical](super::canonical) path leaves a straight line only at a *jump point*, so no other cell
-//! needs a node. A jump stays within an area of equal cost. On the border of one, and under other kinds
-//! of movement, the successors are single steps.
+//! A [canonical](super::canonical) path leaves a straight line only at a *jump point*, so no other
+//! cell needs a node. A jump stays within an area of equal cost. On the border of such an area, and
+//! under other kinds of movement, the successors are single steps.
 
 use std::f64::consts::SQRT_2;
 
@@ -15,12 +15,12 @@ use super::trip::Trip;
 use crate::problem::Problem;
 use crate::solution::Solution;
 
-/// After so many diagonal steps a cell gets a node anyway, so that a short trip on open ground does
-/// not scan the whole map.
+/// After this many diagonal steps a cell gets a node anyway, so that a short trip on open ground
+/// does not scan the whole map.
 const LONGEST_DIAGONAL: u32 = 24;
 
-/// A trip in jumps: some diagonal steps and then some straight ones. A jump's action is the direction
-/// of its last step.
+/// A trip whose steps are jumps. A jump is some diagonal steps followed by some straight ones, and
+/// its action is the direction of its last step.
 pub(super) struct Jumps<'a> {
     pub(super) trip: &'a Trip<'a>,
 }
@@ -122,7 +122,8 @@ impl Jumps<'_> {
         }
     }
 
-    /// Emits the jump points that are seen straight from a diagonal, whose first step is possible.
+    /// Walks along a diagonal, and emits the jump points that straight scans from it find. The
+    /// first diagonal step must be possible.
     #[inline(always)]
     fn jump_diagonally<const HAS_TERRAIN: bool>(
         &self,
@@ -154,7 +155,8 @@ impl Jumps<'_> {
         }
     }
 
-    /// A diagonal also ends in the row or column of a goal, so the scans from it can meet none.
+    /// The most steps that a diagonal may have. It stops in the row or column of a goal, so the
+    /// straight scans from its earlier cells need not look for goals.
     #[inline(always)]
     fn longest_diagonal(&self, (x, y): Cell, diagonal: Direction) -> u32 {
         let (dx, dy) = diagonal.offset();

@@ -42,14 +42,15 @@ pub struct Grid {
     pub(super) workspace: Workspace<Cell, Direction, f64>,
 }
 
-/// Making and changing it.
+/// Creating and editing a grid.
 impl Grid {
     /// The greatest width and height: 32,768.
     pub const MAX_SIDE: u32 = MAX_SIDE;
     /// The greatest terrain cost: 10⁹.
     pub const MAX_COST: f64 = MAX_COST;
 
-    /// A grid whose free cells are those for which `is_free` holds. It is asked row by row.
+    /// A grid whose free cells are those for which `is_free` returns `true`. It is called row by
+    /// row.
     ///
     /// # Errors
     ///
@@ -133,7 +134,7 @@ impl Grid {
         self.set_free(cell, cost.is_some())
     }
 
-    /// Updates all that depends on `cell`, whose cost was `old`.
+    /// Updates everything that depends on `cell`, whose cost was `old`.
     #[inline]
     fn note_edit(&mut self, cell: Cell, old: Option<f64>) {
         let new = self.cost(cell);
@@ -158,7 +159,7 @@ impl Grid {
     }
 }
 
-/// Reading it.
+/// Reading a grid.
 impl Grid {
     /// The number of columns.
     #[inline]
@@ -178,7 +179,7 @@ impl Grid {
         self.movement
     }
 
-    /// Whether `cell` is on the map and no wall.
+    /// Whether `cell` is on the map and is not a wall.
     #[inline]
     pub fn is_free(&self, cell: Cell) -> bool {
         self.rows.is_free(cell)
@@ -204,7 +205,8 @@ impl Grid {
         self.steps_after(cell, None)
     }
 
-    /// The steps that a canonical path can take after `arrival`: all, if there is no such notion.
+    /// The steps that a canonical path can take after `arrival`. These are all steps if there is no
+    /// arrival, or if the movement is not `Eight`.
     #[inline(always)]
     pub(super) fn steps_after(
         &self,
@@ -272,7 +274,7 @@ impl Grid {
     }
 }
 
-/// What can be reached. The grid remembers its regions, so this searches nothing.
+/// Reachability. The grid remembers its connected regions, so no path search is needed.
 impl Grid {
     /// Whether both cells are free and a path joins them.
     #[inline]
@@ -286,7 +288,7 @@ impl Grid {
     }
 }
 
-/// The sides, if a grid may have them.
+/// Returns the width and height, if both are within the limits.
 pub(super) fn check_size(width: u64, height: u64) -> Result<(u32, u32), GridError> {
     match [width, height].iter().all(|side| (1..=MAX_SIDE.into()).contains(side)) {
         true => Ok((width as u32, height as u32)),

@@ -28,7 +28,7 @@ pub enum Movement {
 }
 
 impl Movement {
-    /// The steps out of the middle of `around`.
+    /// The steps out of the centre cell of `around`.
     #[inline(always)]
     pub(super) fn exits(self, around: Neighbourhood) -> Directions {
         static EXITS: [[Directions; Neighbourhood::COUNT]; 4] = {

@@ -11,14 +11,16 @@ use crate::error::SearchError;
 use crate::explore::Replanner;
 use crate::strategy::Budget;
 
-/// After an edit, asking whether the goal can be reached costs about as much as so many expansions.
+/// After an edit, checking whether the goal is reachable costs about as much as this many
+/// expansions.
 const SHORT_REPAIR: u64 = 2048;
 
-/// The cheapest way to one goal on a map that changes: for a robot that replans, or for many units.
+/// Finds cheapest paths to one goal on a map that changes. Use it for a robot that replans, or for
+/// many units that share a goal.
 ///
 /// It is a [`Replanner`] that notices the edits of its grid, and repairs only what they affect. It
-/// borrows nothing. It begins again on another grid, after a change of movement, or after more than
-/// 4,096 edits between two calls.
+/// does not borrow the grid. It starts a new search when it is given another grid, after a change
+/// of movement, or after more than 4,096 edits between two calls.
 ///
 /// ```
 /// use statewalk::grid::{Grid, Navigator};
@@ -69,8 +71,9 @@ impl Navigator {
         Ok(self.replanner.next_step(&trip, Geometric)?.map(|(_, next, _)| next))
     }
 
-    /// Searches for the path from `start` within `budget`, and returns whether it is known. If so,
-    /// asking for it or for its next step needs no more search until the next edit.
+    /// Searches for the path from `start` within `budget`, and returns whether the path is now
+    /// known. If it is, [`path_from`](Self::path_from) and [`next_step`](Self::next_step) need no
+    /// more search from that start until the next edit.
     ///
     /// # Errors
     ///
@@ -94,14 +97,15 @@ impl Navigator {
         self.replanner.expanded()
     }
 
-    /// Finds out that the goal is cut off before a search has to visit all that it can reach.
+    /// The trip from `start`. If a short search does not find the path, this checks that the goal
+    /// is reachable, so that the search need not visit a whole region to fail.
     #[inline]
     fn possible_trip<'a>(&mut self, grid: &'a Grid, start: Cell) -> Result<Trip<'a>, SearchError> {
         self.advance(grid, start, Budget::Expansions(SHORT_REPAIR))?;
         Ok(grid.trip_between(start, self.goal))
     }
 
-    /// Tells the replanner of the edits since the last call.
+    /// Tells the replanner about the edits since the last call, and returns the trip from `start`.
     #[inline]
     fn trip<'a>(&mut self, grid: &'a Grid, start: Cell) -> Result<Trip<'a>, SearchError> {
         let ends = grid.check_free("start", start).and(grid.check_free("goal", self.goal));

@@ -6,9 +6,9 @@ use super::map::Grid;
 
 /// The nearest cells.
 impl Grid {
-    /// Of the cells that can be reached from `from`, the nearest to `target` in a straight line: where
-    /// to send a unit that was ordered into a wall or a locked room. If several are equally near, it
-    /// searches for the one with the cheapest path.
+    /// The cell that is nearest to `target` in a straight line, among those that can be reached
+    /// from `from`. Use it for a unit that was ordered into a wall or a locked room. If several
+    /// cells are equally near, it returns the one with the cheapest path.
     ///
     /// # Errors
     ///
@@ -29,8 +29,8 @@ impl Grid {
         Ok(path.ok().and_then(|path| path.into_states().pop()).unwrap_or(nearest[0]))
     }
 
-    /// The free cell that is nearest to `cell` in a straight line, if the map has any: where to put a
-    /// unit that is inside a wall or off the map.
+    /// The free cell that is nearest to `cell` in a straight line, if the map has any. Use it to
+    /// place a unit that is inside a wall or off the map.
     ///
     /// ```
     /// use statewalk::grid::Grid;
@@ -45,7 +45,7 @@ impl Grid {
             u128::from(other.0.abs_diff(cell.0)).pow(2)
                 + u128::from(other.1.abs_diff(cell.1)).pow(2)
         };
-        // Doubling the square keeps the work in proportion to the area that has to be seen.
+        // Doubling the radius keeps the work in proportion to the area that must be scanned.
         (0..=Self::MAX_SIDE.ilog2() + 1).map(|power| 1 << power).find_map(|radius: u32| {
             let span = move |at: u32, len: u32| at.saturating_sub(radius)..len.min(at + radius + 1);
             let square =

@@ -22,8 +22,9 @@ pub type Path = Solution<Cell, Direction, f64>;
 
 /// Paths.
 impl Grid {
-    /// A cheapest path, by the fastest search that this grid allows. It jumps where the movement is
-    /// [`Eight`](super::Movement::Eight), and gains from [`prepare`](Self::prepare).
+    /// A cheapest path, by the fastest search that this grid allows. It uses jump point search if
+    /// the movement is [`Eight`](super::Movement::Eight), and is faster after
+    /// [`prepare`](Self::prepare).
     ///
     /// Any number of threads may call it at once. The grid keeps their memory for later searches.
     ///
@@ -37,8 +38,8 @@ impl Grid {
     ///
     /// # Errors
     ///
-    /// `NoSolution` if there is none, and `Unsupported`, with the cause, if a cell is outside the map
-    /// or on a wall.
+    /// `NoSolution` if there is no path, and `Unsupported`, with the cause, if a cell is outside
+    /// the map or on a wall.
     #[inline]
     pub fn path(&self, from: Cell, to: Cell) -> Result<Path, SearchError> {
         self.solve(&self.trip(from, to).map_err(GridError::unsupported)?)
@@ -53,12 +54,12 @@ impl Grid {
     }
 }
 
-/// The search of [`Grid::path`], spread over frames. It borrows nothing, so the map may be edited
-/// between them.
+/// The search of [`Grid::path`], spread over frames. It does not borrow the grid, so you may edit
+/// the grid between frames.
 ///
-/// Its result is always a valid path on the map as it is in that call, with the costs of that map.
-/// If nothing was edited meanwhile, it is a cheapest one. If an edit has blocked the path that it
-/// finds, it begins again.
+/// The path that it returns is always valid on the current map, and has the current costs. It is a
+/// cheapest path if the map was not edited during the search. If an edit has blocked the path that
+/// it finds, the search starts again.
 ///
 /// ```
 /// use statewalk::Budget;
@@ -83,14 +84,14 @@ pub struct PathSearch {
 }
 
 impl PathSearch {
-    /// A search that has done nothing yet, and holds next to no memory.
+    /// A search that has done nothing yet, and holds almost no memory.
     pub fn new(start: Cell, goal: Cell) -> Self {
         let progress = Progress::new(&Limits::new(), f64::INFINITY).into();
         Self { start, goal, paused: None, progress }
     }
 
-    /// Searches `grid` within `budget`, and gives the path once it is found. After a path or an error,
-    /// the next call begins again.
+    /// Searches `grid` within `budget`, and returns the path once it is found, or `None` if the
+    /// budget ran out first. After a path or an error, the next call begins again.
     ///
     /// # Errors
     ///

@@ -14,7 +14,7 @@ use crate::search::{Event, Search, SearchStrategy};
 /// A map, the cells that a search expanded and its path. `Display` writes it as SVG.
 ///
 /// Walls are dark, terrain is brown where it costs more than 1 and green where less, expanded cells
-/// are blue and the path is orange, from a ring to a dot.
+/// are blue and the path is orange. A ring marks the start, and a dot marks the goal.
 ///
 /// ```
 /// use statewalk::grid::{Grid, JumpPointSearch, Picture};
@@ -34,7 +34,7 @@ pub struct Picture<'a> {
     goals: Vec<Cell>,
 }
 
-/// The length in pixels that the longer side comes near, unless cells would get smaller than one.
+/// The intended length of the longer side, in pixels. A cell is always from 1 to 32 pixels wide.
 const PIXELS: u32 = 640;
 const PATH_COLOUR: &str = "#e8590c";
 
@@ -80,8 +80,8 @@ impl<'a> Picture<'a> {
         }
     }
 
-    /// Paints the cells to which `shade` gives an opacity, in tenths. Each opacity is one element, and
-    /// each run of a row one stroke of it, which keeps the file small.
+    /// Paints the cells to which `shade` gives an opacity, in tenths. Each opacity is one element,
+    /// and each run of cells in a row is one stroke of that element, which keeps the file small.
     #[inline]
     fn paint(
         &self,

@@ -15,13 +15,14 @@ use crate::search::Limits;
 #[derive(Clone)]
 pub(super) struct Prepared {
     table: Arc<LandmarkTable>,
-    /// The costs then of the cells that differ now. That of a wall is infinite.
+    /// For each cell whose cost has changed, its cost when the landmarks were measured. A wall has
+    /// an infinite cost.
     originals: FxHashMap<Cell, f64>,
     cheaper_cells: usize,
 }
 
 impl Prepared {
-    /// Follows a change of the cost of `cell`. `None` stands for a wall.
+    /// Records a change in the cost of `cell`. `None` stands for a wall.
     pub(super) fn update(&mut self, cell: Cell, old: Option<f64>, new: Option<f64>) {
         let [old, new] = [old, new].map(|cost| cost.unwrap_or(f64::INFINITY));
         let original = *self.originals.entry(cell).or_insert(old);
@@ -33,14 +34,16 @@ impl Prepared {
     }
 }
 
-/// Preparing it.
+/// Preparing a grid for many searches.
 impl Grid {
-    /// Makes later calls of [`path`](Self::path), and each [`PathSearch`](super::PathSearch), faster.
-    /// It measures the distances to 16 [landmarks](crate::Landmarks), which take 32 bytes a cell, and
-    /// 16 bytes more while it runs. If the memory limit is too low for that, it takes 8 landmarks.
+    /// Makes later calls of [`path`](Self::path), and each [`PathSearch`](super::PathSearch),
+    /// faster. It measures the distances to 16 [landmarks](crate::Landmarks), which take 32 bytes a
+    /// cell, and 16 bytes more while it runs. If the memory limit is too low for that, it uses 8
+    /// landmarks.
     ///
-    /// No edit can make a path wrong. The landmarks are used whenever no cell is cheaper than it is now
-    /// and no present wall is free, so **prepare with the doors open**. Changing the movement drops them.
+    /// Paths stay correct after any edit. The landmarks are not used while any cell is cheaper than
+    /// it was at this call, or while any wall from that time is free, so **prepare with the doors
+    /// open**. Changing the movement discards the landmarks.
     ///
     /// ```
     /// use statewalk::Limits;
@@ -56,7 +59,7 @@ impl Grid {
     ///
     /// # Errors
     ///
-    /// `Stopped` by a limit. The grid is then as it was.
+    /// `Stopped` if a limit is reached. The grid is then unchanged.
     #[inline]
     pub fn prepare(&mut self, limits: Limits) -> Result<(), SearchError> {
         let holds =
@@ -70,7 +73,7 @@ impl Grid {
         Ok(())
     }
 
-    /// Whether searches now gain from [`prepare`](Self::prepare).
+    /// Whether searches currently use the landmarks from [`prepare`](Self::prepare).
     pub fn is_prepared(&self) -> bool {
         self.landmarks().is_some()
     }

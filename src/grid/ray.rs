@@ -35,7 +35,7 @@ impl<'a> Ray<'a> {
         self.bit = self.map.moved(self.bit, self.offset(direction));
     }
 
-    /// Whether the next cell is free, and the one beside it that `diagonal` leads to.
+    /// Whether the next cell is free, and also the cell beside it that `diagonal` leads to.
     #[inline(always)]
     pub(super) fn can_step(&self, diagonal: Direction) -> bool {
         let rows = self.rows(self.map, self.bit);

@@ -1,8 +1,9 @@
-//! Which cells can reach each other, found as far as each question needs and kept for the next.
+//! Which cells can reach each other. Each query computes only what it needs, and the results are
+//! kept for later queries.
 //!
-//! The map is cut into [`Chunk`]s, and a region is a set of their parts. A question grows the regions
-//! of its two cells until they meet or one is complete. An edit discards the regions, which are quick
-//! to grow again, and only the chunks that it touches.
+//! The map is cut into [`Chunk`]s, and a region is a set of their parts. A query grows the regions
+//! of its two cells until they meet or one is complete. An edit discards the regions, which are
+//! quick to grow again, and only the chunks that it touches.
 
 use std::cmp::{Ordering, Reverse};
 use std::collections::{BinaryHeap, VecDeque};
@@ -26,12 +27,12 @@ pub(super) struct Regions {
     /// The number in `sets` of each part that has been seen.
     members: FxHashMap<Part, u32>,
     sets: UnionFind,
-    /// By a region's root, its parts whose exits have not been followed.
+    /// For the root of each region, the parts whose exits have not been followed yet.
     frontiers: Vec<VecDeque<Part>>,
 }
 
 impl Regions {
-    /// Discards what a change to `cell` makes doubtful.
+    /// Discards everything that a change to `cell` may have made wrong.
     #[inline]
     pub(super) fn forget(&mut self, cell: Cell) {
         let mut chunks = mem::take(self).chunks;
@@ -49,7 +50,7 @@ impl Regions {
     }
 }
 
-/// [`Regions`] together with their map. The cells that it starts from must be free.
+/// [`Regions`] together with their map. The cells that are passed to it as starts must be free.
 pub(super) struct Survey<'a> {
     known: &'a mut Regions,
     map: &'a Bitmap,

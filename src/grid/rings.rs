@@ -1,8 +1,9 @@
 //! The least that it can cost to cover a distance to a goal.
 //!
-//! Scaling every distance by the cheapest cell would let one cell weaken all estimates. So only the
-//! rings around the goal that hold a cheap cell count as cheap. A step can cross no more rings than
-//! its length, which keeps the estimates consistent.
+//! Multiplying every distance by the lowest cost on the map would let one cheap cell weaken all
+//! estimates. Instead, the lowest cost applies only within rings: the ranges of distance from the
+//! goal that contain a cheap cell. A step changes the distance by at most its length, which keeps
+//! the estimates consistent.
 
 use std::f64::consts::SQRT_2;
 

@@ -12,8 +12,8 @@ use crate::solution::Solution;
 
 /// The cheapest paths from any cells to a goal, made by [`Grid::routes_to`].
 ///
-/// It is one uniform-cost search outwards from the goal, which goes only as far as the farthest cell
-/// asked about. A cell that cannot reach the goal costs no search.
+/// It is one uniform-cost search outwards from the goal, which goes only as far as the farthest
+/// cell asked about. A cell that cannot reach the goal needs no search.
 ///
 /// ```
 /// use statewalk::grid::Grid;
@@ -84,7 +84,7 @@ impl Grid {
 
 // `inline` leaves the search uncompiled in a program that does not use it.
 impl Routes<'_> {
-    /// Begins again under `limits`, which hold for all questions together.
+    /// Restarts the search with `limits`, which apply to all queries together.
     #[inline]
     pub fn limits(self, limits: Limits) -> Self {
         Self { outwards: self.outwards.limits(limits), ..self }
@@ -94,8 +94,8 @@ impl Routes<'_> {
     ///
     /// # Errors
     ///
-    /// `NoSolution` if there is none, `Stopped` by a limit, and `Unsupported`, with the cause, if
-    /// `start` is outside the map or on a wall.
+    /// `NoSolution` if there is no path, `Stopped` if a limit is reached, and `Unsupported`, with
+    /// the cause, if `start` is outside the map or on a wall.
     #[inline]
     pub fn cost_from(&mut self, start: Cell) -> Result<f64, SearchError> {
         self.check(start)?;

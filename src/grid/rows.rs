@@ -39,14 +39,14 @@ impl<'a> Rows<'a> {
             Ok(&[one, other]) => (one, other),
             _ => return whole(),
         };
-        // People give the height first or the width first, and one number may be only one of them.
+        // People give the height first or the width first. A single number may be either side.
         let fits = |it: &Self| match size.0 == size.1 && !first.contains([' ', '\t', ',', ';']) {
             true => it.height == size.0 || it.width == size.0,
             false => [(it.width, it.height), (it.height, it.width)].contains(&size),
         };
         let below = split(after(first_line)).and_then(|rows| Self::new(rows, None));
         let whole = whole();
-        // A first row such as `0010` is no size.
+        // A first row such as `0010` is not a size.
         if first.starts_with('0') {
             return whole;
         }
@@ -110,11 +110,12 @@ impl<'a> Rows<'a> {
     }
 }
 
-/// Takes the separators out of `lines`, and the white space that cannot be cells.
+/// Removes the separators from `lines`, and any white space that cannot be cells.
 fn split(mut lines: Vec<Line<'_>>) -> Result<Vec<Row<'_>>, GridError> {
     let filled = Vec::from_iter(trimmed(lines.iter().copied()));
     for separator in [',', ';', '\t'] {
-        // A comma that is missing from a row, or stands beside a run of symbols, is a symbol itself.
+        // A comma is a map symbol if some row has none, or if it stands beside several symbols that
+        // are not a number.
         let is_cell = |field: &str| field.chars().count() <= 1 || field.parse::<f64>().is_ok();
         let separates = |text: &str| {
             text.contains(separator) && text.split(separator).map(str::trim).all(is_cell)
@@ -143,7 +144,7 @@ fn split(mut lines: Vec<Line<'_>>) -> Result<Vec<Row<'_>>, GridError> {
     let len = |text: &str| text.chars().count();
     let width = lines.iter().find(|it| !it.1.trim().is_empty()).map_or(0, |it| len(it.1));
     lines.retain(|it| !it.1.trim().is_empty() || len(it.1) == width);
-    // White space after some rows is no part of a map that has no other blank cells.
+    // If the map has no other blank cells, uneven white space at the ends of rows is ignored.
     let is_rectangle = lines.iter().all(|it| len(it.1) == width && !it.1.contains('\t'));
     if !is_rectangle && lines.iter().all(|it| !it.1.trim_end().contains(char::is_whitespace)) {
         lines = filled;

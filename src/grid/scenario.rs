@@ -12,7 +12,7 @@ use super::trip::Trip;
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Scenario {
-    /// Its group among trips of about the same length.
+    /// The number of its group. The trips in a group have about the same length.
     pub bucket: u32,
     /// The name of the map's file.
     pub map: String,
@@ -59,7 +59,7 @@ impl Scenario {
 ///
 /// # Errors
 ///
-/// The first line that is at fault, and how.
+/// [`GridError::Text`], with the first line that is wrong and the reason.
 #[inline]
 pub fn read_scenarios(text: &str) -> Result<Vec<Scenario>, GridError> {
     let mut lines = trimmed(all_lines(text));
@@ -74,7 +74,7 @@ pub fn read_scenarios(text: &str) -> Result<Vec<Scenario>, GridError> {
 
 #[inline]
 fn read_scenario(text: &str) -> Result<Scenario, String> {
-    // Only tabs can tell a name with spaces from a field too many.
+    // A map's name may contain spaces only if tabs separate the fields.
     let fields: Vec<_> = match text.matches('\t').count() {
         8 => text.split('\t').map(str::trim).collect(),
         _ => text.split_whitespace().collect(),

@@ -12,8 +12,8 @@ const FEW_TURNS: usize = 64;
 /// Straight lines.
 impl Grid {
     /// Whether the line between the centres of two cells crosses only free cells. Where it passes
-    /// exactly through a corner, it needs what a diagonal step does; under [`Movement::Four`], that
-    /// both cells beside it are free.
+    /// exactly through a corner, the rule for a diagonal step applies. Under [`Movement::Four`],
+    /// both cells beside the corner must be free.
     ///
     /// ```
     /// use statewalk::grid::Grid;
@@ -28,11 +28,12 @@ impl Grid {
         self.line_cost(from, to).is_some()
     }
 
-    /// Reduces `path` to the cells where a unit that moves at any angle must turn, with both ends.
+    /// Reduces `path` to the cells where a unit that moves at any angle must turn, and the two ends
+    /// of the path.
     ///
-    /// Each has [line of sight](Self::has_line_of_sight) to the next, and no line costs more than the
-    /// stretch that it replaces, so a detour round costly terrain stays. The result is not always the
-    /// shortest at any angle.
+    /// Each waypoint has [line of sight](Self::has_line_of_sight) to the next. No line costs more
+    /// than the part of the path that it replaces, so a detour around costly terrain is kept. The
+    /// result is not always the shortest any-angle path.
     ///
     /// ```
     /// use statewalk::SearchStrategy;
@@ -102,7 +103,7 @@ impl Grid {
             self.line_cost(from, to)
                 .filter(|_| clearance == 0.0 || self.is_clear(from, to, clearance))
         };
-        // Each with the cost of the lines that lead to it.
+        // The waypoints so far, each with the cost of the lines that lead to it.
         let mut kept: Vec<(Cell, f64)> = Vec::new();
         for &to in turns {
             let mut g = 0.0;

@@ -7,26 +7,28 @@ use super::cell::{Cell, Direction};
 use super::map::Grid;
 use super::movement::Neighbourhood;
 
-/// The heuristics allow for so many cheap cells one by one, if the map has this many times more.
+/// The heuristics treat up to this many cheap cells individually, and at most one in this many of
+/// the map's cells.
 const FEW_CHEAP_CELLS: usize = 64;
 /// Below this cost, rounding can make a longer step tie with a shorter one, so none may be pruned.
 const LEAST_PRUNED_COST: f64 = 1e-3;
 
-/// It takes no memory until a cost is not 1. A wall keeps its cost for when it is freed, and until
-/// then that cost affects nothing.
+/// The costs of the cells. They take no memory until one is set to a value other than 1. A wall
+/// keeps its cost, which has no effect until the wall is unblocked.
 #[derive(Clone, Default)]
 pub(super) struct Terrain {
-    /// By a cell's index.
+    /// The cost of each cell, row by row.
     pub(super) costs: Vec<f64>,
     /// How many free cells have a cost other than 1.
     uneven: usize,
     /// The free cells with a free neighbour of another cost, by rows and by columns. Jumps end there.
     pub(super) borders: Option<Box<[Bitmap; 2]>>,
-    /// Found when it is needed, and kept up to date for as long as that is easy.
+    /// Computed when it is first needed. Edits update it, or discard it if that would need a scan
+    /// of the map.
     cheapest: OnceLock<Cheapest>,
 }
 
-/// The low end of the costs of the free cells.
+/// The lowest costs among the free cells.
 #[derive(Clone)]
 pub(super) struct Cheapest {
     /// No cell costs less than this, except the few in `cells`.
@@ -56,7 +58,7 @@ impl Grid {
         }
     }
 
-    /// Follows a change of the cost of `cell`. `None` stands for a wall.
+    /// Records a change in the cost of `cell`. `None` stands for a wall.
     #[inline]
     pub(super) fn update_terrain(&mut self, cell: Cell, old: Option<f64>, new: Option<f64>) {
         let Some(mut borders) = self.terrain.borders.take() else { return };

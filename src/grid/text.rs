@@ -11,8 +11,9 @@ use super::rows::Rows;
 
 /// Text.
 impl Grid {
-    /// A grid from rows in which `.` and a space are free, and `#` is a wall. The symbols of Moving AI
-    /// maps serve too: `G`, `E` and `S` (swamp) are free, and `@`, `O`, `T` and `W` (water) are walls.
+    /// A grid from rows in which `.` and a space are free, and `#` is a wall. The symbols of Moving
+    /// AI maps are accepted too: `G`, `E` and `S` (swamp) are free, and `@`, `O`, `T` and `W`
+    /// (water) are walls.
     ///
     /// ```
     /// use statewalk::grid::Grid;
@@ -24,7 +25,8 @@ impl Grid {
     ///
     /// # Errors
     ///
-    /// If there are no rows, they differ in length, a symbol is unknown or a side is past the limit.
+    /// If there are no rows, they differ in length, a symbol is unknown or a side is above
+    /// [`MAX_SIDE`](Self::MAX_SIDE).
     pub fn from_rows(rows: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Self, GridError> {
         let rows = Vec::from_iter(rows);
         with_usual_legend(
@@ -51,7 +53,8 @@ impl Grid {
     ///
     /// # Errors
     ///
-    /// The line that is at fault and how, or a cost that is out of range.
+    /// [`GridError::Text`] with the line that is wrong and the reason, or [`GridError::Cost`] if a
+    /// cost is out of range.
     pub fn from_text(
         text: &str,
         mut legend: impl FnMut(char) -> Option<f64>,
@@ -68,15 +71,16 @@ impl Grid {
     ///
     /// # Errors
     ///
-    /// The line that is at fault, and how.
+    /// [`GridError::Text`], with the line that is wrong and the reason.
     pub fn find_in_text(text: &str, symbol: char) -> Result<Vec<Cell>, GridError> {
         let rows = Rows::read(all_lines(text))?;
         Ok(rows.symbols().filter(|it| it.2 == symbol).map(|it| it.1).collect())
     }
 }
 
-/// Reads a Moving AI map or plain rows, with the symbols of [`Grid::from_rows`]. The guide lists the
-/// [layouts](crate::guide::maps#maps-as-text). All is checked before the grid takes any memory.
+/// Reads a Moving AI map or plain rows, with the symbols of [`Grid::from_rows`]. The guide lists
+/// the [layouts](crate::guide::maps#maps-as-text). The whole text is checked before the grid takes
+/// any memory.
 ///
 /// ```
 /// use statewalk::grid::Grid;

@@ -12,8 +12,9 @@ use crate::problem::{Problem, Reversible};
 /// The [`Problem`] of getting from a cell to a goal.
 ///
 /// It is [`Reversible`] and has a dense index, and a [`Workspace`](crate::Workspace) speeds up many
-/// long trips. If no goal can be reached it [knows so](Problem::is_known_unsolvable), and a search ends at
-/// once: then ask for [`Grid::nearest_reachable`].
+/// long trips. If no goal can be reached, the trip is [known to be
+/// unsolvable](Problem::is_known_unsolvable) and a search ends at once. [`Grid::nearest_reachable`]
+/// then finds another goal.
 ///
 /// ```
 /// use statewalk::grid::{Direction, Grid};
@@ -28,10 +29,10 @@ use crate::problem::{Problem, Reversible};
 #[derive(Clone, Debug)]
 pub struct Trip<'a> {
     grid: &'a Grid,
-    /// Several only when it is reversed.
+    /// There are several starts only in a reversed trip.
     starts: Cells,
     goals: Cells,
-    /// What each kind of distance to the goals costs at least.
+    /// For each measure of distance, the lowest possible cost of covering a distance to the goals.
     pub(super) octile: Rings,
     pub(super) manhattan: Rings,
     is_possible: bool,
@@ -51,8 +52,8 @@ impl Grid {
         self.trip_to_any(start, [goal])
     }
 
-    /// The problem of getting from `start` to any of `goals`. An estimate looks at each of them, so
-    /// for hundreds [`UniformCost`](crate::UniformCost) is faster.
+    /// The problem of getting from `start` to any of `goals`. An estimate looks at every goal, so
+    /// with hundreds of goals [`UniformCost`](crate::UniformCost) is faster.
     ///
     /// ```
     /// use statewalk::SearchStrategy;

@@ -1,4 +1,4 @@
-//! A problem to check on, and how much work the checks may do.
+//! The problem that is checked, and how much work the checks may do.
 
 use std::cell::OnceCell;
 use std::fmt;
@@ -9,10 +9,10 @@ use crate::problem::Problem;
 
 /// Looks for counterexamples on one problem.
 ///
-/// Checks of a heuristic, and of [`reversed`](Self::reversed), visit the states within the fewest
-/// steps of the starts, up to [`max_states`](Self::max_states). Where that is all of them, a pass
-/// is a proof for this problem. Checks of a strategy run it, and hold it to a plain
-/// Bellman-Ford search that shares no code with any strategy.
+/// Checks of a heuristic, and of [`reversed`](Self::reversed), visit the states nearest to the
+/// starts, up to [`max_states`](Self::max_states). If that covers all states, passing is a proof
+/// for this problem. Checks of a strategy run it, and compare the result with a plain Bellman-Ford
+/// search that shares no code with any strategy.
 ///
 /// ```
 /// use statewalk::npuzzle::{Goal, Manhattan, NPuzzle};
@@ -43,7 +43,7 @@ impl<'a, P: Problem> Checker<'a, P> {
         Self { problem, max_states: 200_000, max_expansions: 2_000_000, region, cheapest }
     }
 
-    /// Sets how many states are visited. The default, 200,000, takes in a whole 8-puzzle.
+    /// Sets how many states are visited. The default, 200,000, covers a whole 8-puzzle.
     pub fn max_states(self, states: usize) -> Self {
         Self { max_states: states, region: OnceCell::new(), ..self }
     }
@@ -54,20 +54,22 @@ impl<'a, P: Problem> Checker<'a, P> {
         Self { max_expansions: expansions, cheapest: OnceCell::new(), ..self }
     }
 
-    /// Checks the problem itself: no step's cost is invalid, the dense index, if any, is in range and
-    /// never shared, and [`is_known_unsolvable`](Problem::is_known_unsolvable) is not said where a
+    /// Checks the problem itself: no step's cost is invalid, the dense index, if any, is in range
+    /// and never shared, and [`is_known_unsolvable`](Problem::is_known_unsolvable) is false if a
     /// goal can be reached. The other checks fail for a bad index or a false claim too.
     ///
     /// It also checks that [`onward_successors`](Problem::onward_successors),
     /// [`filtered_successors`](Problem::filtered_successors) and
-    /// [`canonical_successors`](Problem::canonical_successors) emit only real steps, and lose no path
-    /// that they must keep. For the first two it follows paths of any length from the starts, and of
-    /// three steps from other states. For the last it tries four ways of choosing among equally cheap
-    /// arrivals. Each part ends at about [`max_expansions`](Self::max_expansions).
+    /// [`canonical_successors`](Problem::canonical_successors) emit only real steps, and lose no
+    /// path that they must keep. For the first two it follows paths of any length from the starts,
+    /// and of three steps from other states. For the last it tries four ways of choosing among
+    /// equally cheap arrivals. The check of `canonical_successors` visits up to
+    /// [`max_states`](Self::max_states) states, and each other part stops after about
+    /// [`max_expansions`](Self::max_expansions) expansions.
     ///
     /// # Errors
     ///
-    /// The first state where it is not so.
+    /// The first state at which a check fails.
     pub fn well_formed(&self) -> Result<(), Failure<P::State>> {
         self.check_pruning(&self.region()?.states)
     }
@@ -80,7 +82,7 @@ impl<'a, P: Problem> Checker<'a, P> {
         region.as_ref().map_err(Failure::clone)
     }
 
-    /// Holds `is_known_unsolvable` to some states that the starts lead to.
+    /// Checks that `is_known_unsolvable` is false if any of the `reached` states is a goal.
     pub(super) fn check_claim(&self, reached: &[P::State]) -> Checked<P> {
         let is_claimed = self.problem.is_known_unsolvable();
         match reached.iter().find(|state| is_claimed && self.problem.is_goal(state)) {

@@ -75,7 +75,8 @@ impl<P: Problem<State: Debug>> Checker<'_, P> {
     }
 }
 
-/// For each state, the steps and the cost of each way to a goal that is cheaper than all shorter ways.
+/// For each state, the number of steps and the cost of each path to a goal that is cheaper than all
+/// paths with fewer steps.
 fn finishes<P: Problem>(problem: &P, region: &Region<P>) -> Vec<Vec<(usize, P::Cost)>> {
     let mut finishes = vec![Vec::<(usize, P::Cost)>::new(); region.states.len()];
     let goals = (0..finishes.len()).filter(|&state| problem.is_goal(&region.states[state]));

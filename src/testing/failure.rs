@@ -29,7 +29,7 @@ pub enum Failure<S> {
         /// What was found.
         reason: String,
     },
-    /// The check could show nothing either way, for the reason given.
+    /// The check could neither confirm nor refute the property, for the reason given.
     Inconclusive(String),
 }
 

@@ -13,7 +13,8 @@ use crate::problem::{Problem, Reversible};
 /// Directed graphs of up to `max_states` states, with steps that cost from 0 to `max_cost`.
 ///
 /// They have cycles, self-loops, parallel edges and dead ends, one or two starts and one or two
-/// goals, and not all are solvable. They shrink towards fewer and cheaper edges.
+/// goals, and not all are solvable. They shrink towards fewer and cheaper edges. Running this
+/// generator needs the crate `proptest`.
 ///
 /// ```
 /// use proptest::test_runner::TestRunner;
@@ -27,15 +28,16 @@ use crate::problem::{Problem, Reversible};
 /// ```
 pub fn graphs(max_states: u8, max_cost: u16) -> impl Strategy<Value = WeightedGraph> {
     let states = usize::from(max_states.max(1));
-    // The parts are drawn apart, so that each shrinks without the others being drawn again.
+    // The parts are generated independently, so that each shrinks without the others being drawn
+    // again.
     let edges = vec((0..states, 0..states, 0..=u32::from(max_cost)), 0..=4 * states);
     let (starts, goals) = (vec(0..states, 1..=2), vec(0..states, 1..=2));
     (edges, starts, goals, vec(any::<u8>(), states))
         .prop_map(|(edges, starts, goals, shares)| WeightedGraph::new(edges, starts, goals, shares))
 }
 
-/// A problem from [`graphs`]. States are numbered from 0, and an action is the place of its edge
-/// in [`edges`](Self::edges).
+/// A problem from [`graphs`]. States are numbered from 0, and an action is the index of its edge in
+/// [`edges`](Self::edges).
 ///
 /// ```
 /// use proptest::test_runner::TestRunner;
@@ -75,7 +77,7 @@ impl WeightedGraph {
         let true_costs = relax(&arrivals, at_goals);
 
         let estimate = |(&cost, &share): (&u32, &u8)| match cost {
-            // Anything is admissible at a dead end, and half of them own up to it.
+            // Any estimate is admissible at a dead end. Half of the dead ends get an infinite one.
             u32::INFINITY if share >= 128 => u32::INFINITY,
             u32::INFINITY => share.into(),
             _ => (cost * u32::from(share)).div_ceil(255),
@@ -90,7 +92,8 @@ impl WeightedGraph {
         &self.edges
     }
 
-    /// The cost of the cheapest solution, if there is one. No search strategy has a part in it.
+    /// The cost of the cheapest solution, if there is one. It is computed without any search
+    /// strategy.
     pub fn cheapest(&self) -> Option<u32> {
         let cheapest = self.starts.iter().map(|&start| self.true_costs[start]).min();
         cheapest.filter(|&cost| cost < u32::INFINITY)

@@ -1,8 +1,8 @@
 //! Generators and checks for testing your own problems, heuristics and strategies.
 //!
-//! This module needs the feature `proptest`, and its generators are [`proptest`] strategies. A
-//! [`Checker`] looks for a counterexample on one problem, and its [`Failure`] passes through `?` in a
-//! property test.
+//! This module needs the feature `proptest`. Its generators are [`proptest`] strategies, so to use
+//! them, also add the crate `proptest` to your `[dev-dependencies]`. A [`Checker`] looks for a
+//! counterexample on one problem, and a property test can return its [`Failure`] with `?`.
 //!
 //! ```
 //! use proptest::test_runner::TestRunner;

@@ -1,5 +1,5 @@
-//! The cheapest cost by Bellman and Ford's method. It uses no queue, index or monitor of the crate's,
-//! so that their faults cannot hide those of a subject.
+//! The cheapest cost by Bellman and Ford's method. It uses no queue, index or monitor of the
+//! crate's, so that their faults cannot hide those of the code under test.
 
 use std::collections::{HashMap, VecDeque};
 
@@ -7,8 +7,9 @@ use super::region::steps;
 use crate::cost::Cost;
 use crate::problem::Problem;
 
-/// The cost of the cheapest solution, if there is one. `None` if that takes more than
-/// `max_expansions`, a step is invalid, or an overflow may hide the only solution.
+/// The cost of the cheapest solution, or `Some(None)` if there is no solution. Returns `None` if
+/// the search takes more than `max_expansions`, a step is invalid, or an overflow may hide the only
+/// solution.
 pub(super) fn bellman_ford<P: Problem>(
     problem: &P,
     max_expansions: u64,
@@ -28,7 +29,7 @@ pub(super) fn bellman_ford<P: Problem>(
         }
         expansions += 1;
         if expansions > max_expansions {
-            // A claim that there is none stands unless a solution has turned up by now.
+            // Trust the problem's claim that it is unsolvable, unless a solution has been found.
             return problem.is_known_unsolvable().then_some(best);
         }
         for (_, child, cost) in steps(problem, &state) {

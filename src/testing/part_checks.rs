@@ -22,8 +22,8 @@ use crate::space::NodeId;
 ///
 /// # Errors
 ///
-/// The first law that fails, with the costs it fails for as the state. Inconclusive if no sample is
-/// above zero.
+/// The first law that fails. The failure's state holds the costs for which it fails. Inconclusive
+/// if no sample is above zero.
 pub fn check_cost<C: Cost>(samples: &[C]) -> Result<(), Failure<Vec<C>>> {
     let hold = |costs: &[C], laws: &[(bool, &str)]| match laws.iter().find(|law| !law.0) {
         Some(law) => Err(Failure::at(&costs.to_vec(), format!("it does not hold that {}", law.1))),
@@ -91,7 +91,8 @@ fn laws_of_three<C: Cost>(a: C, b: C, c: C) -> [(bool, &'static str); 3] {
     let left = a.try_add(b).and_then(|sum| sum.try_add(c));
     let right = b.try_add(c).and_then(|sum| a.try_add(sum));
     let sums = a.try_add(c).zip(b.try_add(c));
-    // A large `c` can make noise of the gap between two floats, and leave a later part to decide.
+    // With a large `c`, rounding can erase the gap between two floats. A later part of a tuple then
+    // decides the order.
     let is_drowned =
         |x: C, y: C| a.approx_f64() < b.approx_f64() && x.approx_f64() <= y.approx_f64();
     [
@@ -123,8 +124,8 @@ fn laws_of_three<C: Cost>(a: C, b: C, c: C) -> [(bool, &'static str); 3] {
 ///
 /// # Errors
 ///
-/// What it did wrong first. Inconclusive if there are no samples, one is not valid, or the list
-/// returns an error.
+/// The list's first mistake. Inconclusive if there are no samples, a sample is not valid, or the
+/// list returns an error.
 pub fn check_open_list<C: Cost, L: OpenList<C>>(
     open: L,
     samples: &[(L::Priority, C)],
@@ -189,7 +190,7 @@ struct Model<C, L: OpenList<C>> {
 }
 
 impl<C: Cost, L: OpenList<C>> Model<C, L> {
-    /// `prepare` may drop the others.
+    /// Whether a node counts as still open. `prepare` may drop the entries of other nodes.
     fn is_live(node: NodeId) -> bool {
         node % 7 != 3
     }

@@ -58,7 +58,8 @@ impl<P: Problem> Checker<'_, P> {
         Ok(())
     }
 
-    /// Holds the onward successors of `state` to `all` its steps. Returns whether it has any.
+    /// Checks the onward successors of `state` against `all` its steps. Returns whether the problem
+    /// provides onward successors for it.
     fn check_onward_steps(
         &self,
         parent: &P::State,
@@ -133,7 +134,8 @@ impl<P: Problem> Checker<'_, P> {
         Ok(expanded)
     }
 
-    /// Tells arrivals apart by their ends and the steps that they allow, since actions have no `Eq`.
+    /// Identifies an arrival by its two states and the steps that it allows next, since actions
+    /// need not implement `Eq`.
     fn arrival_key(&self, parent: &P::State, action: &P::Action, state: &P::State) -> u64 {
         let mut hasher = DefaultHasher::new();
         (parent, state).hash(&mut hasher);
@@ -230,13 +232,13 @@ fn onward<P: Problem>(problem: &P, state: &P::State, arrival: Option<&P::Action>
     }
 }
 
-/// `steps` from a state that costs `g`, each with the cost of its whole path.
+/// The valid `steps` from a state that costs `g`, each with the cost of its whole path.
 fn with_totals<P: Problem>(steps: Vec<Step<P>>, g: P::Cost) -> impl Iterator<Item = Step<P>> {
     let valid = steps.into_iter().filter(|step| step.2.is_valid());
     valid.filter_map(move |(action, child, cost)| Some((action, child, g.try_add(cost)?)))
 }
 
-/// Enters `cost` for `key` if it is the lowest so far, and returns whether it was.
+/// Stores `cost` for `key` if it is the lowest so far, and returns whether it was.
 fn lower_entry<K: Eq + Hash, C: Cost>(costs: &mut FxHashMap<K, C>, key: K, cost: C) -> bool {
     let best = costs.entry(key).or_insert(C::INFINITY);
     let is_lower = *best == C::INFINITY || cost.improves_on(*best);

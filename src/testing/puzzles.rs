@@ -1,4 +1,4 @@
-//! Random boards and puzzles. Each is made of choices that shrink towards leaving tiles in place.
+//! Random boards and puzzles. They shrink towards boards with fewer tiles out of place.
 
 use std::ops::RangeInclusive;
 
@@ -8,7 +8,8 @@ use proptest::prelude::Strategy;
 use crate::npuzzle::{Board, Goal, Move, NPuzzle};
 
 /// Boards with any of these numbers of rows and columns and their tiles in any order, to use as
-/// goals. They shrink towards the smallest shape and [`Goal::BlankLast`]. For one goal, use `Just`.
+/// goals. They shrink towards the smallest shape and [`Goal::BlankLast`]. For one goal, use `Just`
+/// from the crate `proptest`.
 ///
 /// ```
 /// use proptest::test_runner::TestRunner;
@@ -53,7 +54,7 @@ pub fn boards(
 pub fn solvable_puzzles(goals: impl Strategy<Value = Board>) -> impl Strategy<Value = NPuzzle> {
     with_shuffle(goals).prop_map(|(goal, mut tiles)| {
         if goal.rows() == 1 || goal.cols() == 1 {
-            // In a single line only the blank can be anywhere.
+            // In a single row or column, the tiles keep their order and only the blank can move.
             let places = tiles.iter_mut().filter(|tile| **tile != 0);
             places
                 .zip(goal.tiles().filter(|&tile| tile != 0))
@@ -88,7 +89,7 @@ pub fn scrambled_puzzles(
     goals: impl Strategy<Value = Board>,
     max_moves: usize,
 ) -> impl Strategy<Value = NPuzzle> {
-    // Twelve divides evenly among any number of moves.
+    // Twelve is divisible by every possible number of legal moves, so each is equally likely.
     (goals, vec(0..12_usize, 0..=max_moves)).prop_map(|(goal, choices)| {
         let (mut board, mut previous) = (goal.clone(), goal.clone());
         for choice in choices {
@@ -120,7 +121,8 @@ fn rearranged(board: &Board, tiles: Vec<u16>) -> Board {
     Board::from_permutation(board.rows(), board.cols(), tiles)
 }
 
-/// The puzzle that starts at `tiles`, with tiles 1 and 2 swapped if that makes it as asked.
+/// The puzzle that starts at `tiles`, with tiles 1 and 2 swapped if that is needed to match
+/// `is_solvable`.
 fn puzzle(goal: Board, tiles: Vec<u16>, is_solvable: bool) -> NPuzzle {
     let start_at = |tiles| NPuzzle::new(rearranged(&goal, tiles), goal.clone()).expect("one shape");
     let puzzle = start_at(tiles.clone());

@@ -1,5 +1,5 @@
-//! Some of a problem's states, and the costs among them. None of the search engine is used
-//! here, so that its faults cannot hide those of a subject.
+//! Some of a problem's states, and the costs among them. None of the search engine is used here, so
+//! that its faults cannot hide those of the code under test.
 
 use std::collections::VecDeque;
 
@@ -22,7 +22,7 @@ pub(super) struct Region<P: Problem> {
 }
 
 impl<P: Problem> Region<P> {
-    /// The states within the fewest steps of `seeds`.
+    /// The states nearest to `seeds`, up to `max_states` of them.
     pub(super) fn explore(
         problem: &P,
         seeds: Vec<P::State>,

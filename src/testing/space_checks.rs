@@ -27,9 +27,9 @@ impl<P: Problem<State: Debug>> Checker<'_, P> {
         self.admissible_in(region, &heuristic, region.is_whole)
     }
 
-    /// As [`admissible`](Self::admissible), for the states of `solution` and those within the fewest
-    /// steps of them. The cheaper the solution, the sharper the check, so find an optimal one, and
-    /// with another heuristic if you can.
+    /// As [`admissible`](Self::admissible), for the states of `solution` and the states nearest to
+    /// them. A cheaper solution makes the check stricter, so find an optimal one, with another
+    /// heuristic if you can.
     ///
     /// ```
     /// use statewalk::testing::Checker;
@@ -44,7 +44,8 @@ impl<P: Problem<State: Debug>> Checker<'_, P> {
     ///
     /// # Errors
     ///
-    /// The overestimated state that is nearest a goal. Inconclusive if `solution` is none.
+    /// The overestimated state that is nearest a goal. Inconclusive if `solution` does not solve
+    /// the problem.
     pub fn admissible_along(
         &self,
         heuristic: impl Heuristic<P>,
@@ -67,8 +68,8 @@ impl<P: Problem<State: Debug>> Checker<'_, P> {
         )
     }
 
-    /// As [`admissible`](Self::admissible), for the states from which the fewest steps lead to a goal.
-    /// The starts need not lead to all of those.
+    /// As [`admissible`](Self::admissible), for the states nearest to the goals. These need not be
+    /// reachable from the starts.
     ///
     /// # Errors
     ///
@@ -124,7 +125,7 @@ impl<P: Problem<State: Debug>> Checker<'_, P> {
     ///
     /// # Errors
     ///
-    /// The first state where it is not so.
+    /// The first state at which either condition fails.
     pub fn consistent(&self, heuristic: impl Heuristic<P>) -> Result<(), Failure<P::State>> {
         for (state, h) in
             self.region()?.states.iter().zip(self.estimates(self.region()?, &heuristic)?)
@@ -186,7 +187,7 @@ impl<P: Problem<State: Debug>> Checker<'_, P> {
     }
 
     /// Checks that the [reversed](Reversible::reversed) problem has the goals as its starts, the
-    /// starts as its goals, and the same steps turned round at the same costs.
+    /// starts as its goals, and the same steps reversed, at the same costs.
     ///
     /// # Errors
     ///
@@ -236,7 +237,8 @@ impl<P: Problem<State: Debug>> Checker<'_, P> {
     }
 }
 
-/// Describes a step out of `state` that `mirror` does not have the other way at the same cost.
+/// Describes a step out of `state` that `mirror` does not have in the opposite direction at the
+/// same cost.
 fn unmirrored<P: Problem<State: Debug>>(
     problem: &P,
     mirror: &impl Problem<State = P::State, Cost = P::Cost>,

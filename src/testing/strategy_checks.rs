@@ -13,9 +13,9 @@ use crate::strategy::UniformCost;
 
 type ReportOf<P> = Report<<P as Problem>::State, <P as Problem>::Action, <P as Problem>::Cost>;
 
-/// `limits`, under which a small search takes the paths of a large one: it expands in batches, grows
-/// its index and changes how it checks for cycles almost at once. It is slower, and may break ties
-/// otherwise, but keeps every promise.
+/// Returns `limits`, changed so that a small search runs the same code as a large one. Almost at
+/// once, it expands in batches, grows its index and changes how it checks for cycles. The search is
+/// slower and may break ties differently, but keeps all its guarantees.
 ///
 /// ```
 /// use statewalk::npuzzle::{Goal, Manhattan, NPuzzle};
@@ -30,11 +30,12 @@ pub fn as_if_large(limits: Limits) -> Limits {
     Limits { thresholds: Some(Thresholds::LOW), ..limits }
 }
 
-/// Checks of a strategy. Each is inconclusive if a search that it needs passes
+/// Checks of a strategy. Each is inconclusive if a search that it needs exceeds
 /// [`max_expansions`](Self::max_expansions), or if the strategy refuses the problem.
 impl<P: Problem<Action: PartialEq>> Checker<'_, P> {
     /// Checks that what `strategy` says is true: a solution replays, and
-    /// [`NoSolution`](SearchError::NoSolution) comes only where there is none. It may give up.
+    /// [`NoSolution`](SearchError::NoSolution) is returned only if there is no solution. The
+    /// strategy may give up.
     ///
     /// # Errors
     ///
@@ -48,7 +49,7 @@ impl<P: Problem<Action: PartialEq>> Checker<'_, P> {
     ///
     /// # Errors
     ///
-    /// What it gave instead.
+    /// What the strategy returned instead.
     pub fn complete(&self, strategy: impl SearchStrategy<P>) -> Result<(), Failure<P::State>> {
         self.complete_report(&strategy).map(drop)
     }
@@ -59,7 +60,7 @@ impl<P: Problem<Action: PartialEq>> Checker<'_, P> {
     ///
     /// # Errors
     ///
-    /// Its cost and the cheapest.
+    /// The cost or bound that the strategy gave, and the cost of the cheapest solution.
     pub fn optimal(&self, strategy: impl SearchStrategy<P>) -> Result<(), Failure<P::State>> {
         self.is_cheapest(&self.complete_report(&strategy)?)?;
         let report = Search::new(self.problem).limits(as_if_large(self.patience())).run(&strategy);
@@ -109,7 +110,8 @@ impl<P: Problem<Action: PartialEq>> Checker<'_, P> {
             (self.patience().cancel(token), StopReason::Cancelled),
         ];
         cases.extend((peak_bytes > 0).then(|| (self.patience().memory(0), StopReason::Memory)));
-        // Threads need not do the same work twice, so these stay well short of the whole.
+        // Threads need not do the same work twice, so these limits are well below the work of the
+        // whole search.
         let allowances = [0, expanded / 8, expanded / 2];
         cases.extend(
             allowances.map(|most| (Limits::new().expansions(most), StopReason::Expansions)),
@@ -190,7 +192,8 @@ impl<P: Problem<Action: PartialEq>> Checker<'_, P> {
         self.cheapest.get_or_init(search).clone()
     }
 
-    /// For where a cheap goal lies too many steps away for Bellman-Ford, or a cost is at fault.
+    /// Uses uniform-cost search when a cheap goal is too many steps away for Bellman-Ford, or a
+    /// cost is invalid.
     fn cheapest_first(&self) -> Checked<P, Option<P::Cost>> {
         match self.finish(&UniformCost::new(), "uniform-cost search")?.result {
             Ok(solution) => Ok(Some(solution.cost())),
@@ -200,7 +203,7 @@ impl<P: Problem<Action: PartialEq>> Checker<'_, P> {
     }
 
     fn finish(&self, strategy: &impl SearchStrategy<P>, name: &str) -> Checked<P, ReportOf<P>> {
-        // A search takes these on trust, or may never meet the state that is at fault.
+        // A search trusts these two methods, and may never meet the state for which they are wrong.
         if self.problem.is_known_unsolvable() || self.problem.state_count().is_some() {
             self.well_formed()?;
         }
