@@ -139,7 +139,7 @@ impl Transport for Cluster {
         self.check_that_no_rank_has_ended()?;
 
         let incoming = &mut *self.incoming.borrow_mut();
-        // Each rank begins with a different one, so that not all send to rank 0 at once.
+        // Each rank sends to a different rank first, so that not all send to rank 0 at once.
         let others = (1..self.ranks()).map(|step| (self.rank() + step) % self.ranks());
         request::scope(|scope| {
             let mut sends = Vec::new();
@@ -161,7 +161,8 @@ impl Transport for Cluster {
     }
 }
 
-/// Ending MPI waits for every rank, so it would hang if one still waited for this in an exchange.
+/// Ending MPI waits for every rank. It would hang if another rank were still waiting for this one
+/// in an exchange, so this rank first tells the others that it is leaving.
 impl Drop for Cluster {
     fn drop(&mut self) {
         // After MPI has ended, any call to it aborts the process.

@@ -4,8 +4,8 @@ pub(super) enum Cell {
     Empty,
     Text(String),
     Number(f64, Unit),
-    /// The least that a missing figure could be. Programs get none, lest they take it for the
-    /// figure.
+    /// A lower bound on a missing figure. CSV and JSON leave it out, so that a program cannot
+    /// mistake it for the figure.
     Floor(f64, Unit),
 }
 
@@ -119,7 +119,8 @@ fn grouped(number: f64) -> String {
     digits
 }
 
-/// In the largest of `units`, each `step` times the last, that leaves one or more.
+/// Formats `number` in the largest of `units` in which it is at least 1. Each unit is `step` times
+/// the one before.
 fn scaled(mut number: f64, step: f64, units: &[&str]) -> String {
     let mut unit = 0;
     while number >= step && unit + 1 < units.len() {

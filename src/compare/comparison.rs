@@ -64,7 +64,7 @@ pub struct Progress<'a> {
 }
 
 impl<'a, P: Problem> Comparison<'a, P> {
-    /// A comparison of nothing yet.
+    /// An empty comparison.
     pub fn new() -> Self {
         let (strategies, problems, limits) = Default::default();
         Self { strategies, problems, limits, progress: Box::new(|_| {}) }
@@ -86,7 +86,7 @@ impl<'a, P: Problem> Comparison<'a, P> {
         self
     }
 
-    /// Adds problems, each labelled with its place among all of them, counted from 1.
+    /// Adds problems, each labelled with its position among all problems, counted from 1.
     pub fn problems(self, problems: impl IntoIterator<Item = &'a P>) -> Self {
         problems.into_iter().fold(self, |comparison, problem| {
             let number = comparison.problems.len() + 1;

@@ -31,7 +31,8 @@ pub struct Results {
 impl Results {
     /// A table with a row for each [`Summary`].
     ///
-    /// Where a figure of work is missing, text and Markdown show what was spent, as in `>1,000`.
+    /// If some runs did not finish, text and Markdown show the work done so far as a lower bound,
+    /// as in `>1,000`.
     #[inline]
     pub fn summary_table(&self, format: Format) -> String {
         fn peak(whole: Option<u64>, spent: Option<u64>, unit: Unit) -> Cell {

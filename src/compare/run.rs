@@ -44,7 +44,7 @@ pub struct Run {
     pub generated: u64,
     /// As in `Stats`.
     pub peak_bytes: u64,
-    /// The time it took, less [`setup`](crate::Stats::setup).
+    /// The time it took, without [`setup`](crate::Stats::setup).
     pub seconds: f64,
     /// The effective branching factor: the `b` for which `b + b² + … + b^length` is `generated`.
     pub branching: Option<f64>,
@@ -110,7 +110,7 @@ impl Run {
         }
     }
 
-    /// Tells the runs of one problem the best of their costs.
+    /// Sets `best_cost` in the runs of one problem.
     pub(super) fn rank(runs: &mut [Self]) {
         let best_cost = runs.iter().filter_map(|run| run.cost).reduce(f64::min);
         runs.iter_mut().for_each(|run| run.best_cost = best_cost);
@@ -134,7 +134,8 @@ impl fmt::Display for Status {
 }
 
 /// The branching factor of the uniform tree that has `generated` nodes below its root and is
-/// `depth` deep, by bisection. A search that counted fewer nodes than its path has, has none.
+/// `depth` deep, by bisection. Returns `None` if the search generated fewer nodes than its path has
+/// steps.
 fn branching(generated: u64, depth: usize) -> Option<f64> {
     let (nodes, depth) = (generated as f64, depth as f64);
     if depth == 0.0 || nodes < depth {

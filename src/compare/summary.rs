@@ -4,9 +4,9 @@ use super::run::{Run, Status};
 
 /// What one strategy did on all the problems, under one set of limits.
 ///
-/// A mean covers every problem or is `None`, so stopping on the hard ones cannot improve it. The
-/// figures of work need every run to have come to its own end. Those of cost need only an answer to
-/// every problem, so an anytime search that was cut short has them.
+/// A mean covers every problem or is `None`, so a strategy cannot improve it by stopping on the
+/// hard problems. The figures of work are given only if no run was stopped. The figures of cost
+/// need only an answer to every problem, so an anytime search that was stopped still has them.
 ///
 /// ```
 /// use statewalk::compare::Comparison;
@@ -43,7 +43,7 @@ pub struct Summary {
     pub failed: usize,
     /// The mean cost of the solutions.
     pub cost: Option<f64>,
-    /// Their total cost, over the total of the [best costs](Run::best_cost).
+    /// Their total cost, divided by the total of the [best costs](Run::best_cost).
     pub cost_ratio: Option<f64>,
     /// The mean number of expansions.
     pub expanded: Option<f64>,
@@ -63,7 +63,7 @@ pub struct Summary {
     pub(super) spent: Work,
 }
 
-/// The figures of work as far as the runs got, which are floors if any was cut short.
+/// The work that the runs did. These figures are lower bounds if any run was stopped.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Work {
     pub(super) expanded: Option<f64>,
@@ -82,7 +82,7 @@ impl Summary {
             let values: Vec<f64> = runs.iter().filter_map(|run| figure(run)).collect();
             (!values.is_empty()).then(|| values.iter().sum::<f64>() / values.len() as f64)
         };
-        // To call a problem unsolvable that another strategy solved is no answer.
+        // Reporting no solution does not count as an answer if another strategy found one.
         let is_answered = runs.iter().all(|run| match run.status {
             Status::Solved => true,
             Status::Unsolvable => run.best_cost.is_none(),
@@ -122,7 +122,7 @@ impl Summary {
     }
 }
 
-/// Matching a best cost of zero counts as 1; missing it has no ratio.
+/// If the best cost is zero, a cost of zero has the ratio 1, and any other cost has no ratio.
 fn ratio((cost, best): (f64, f64)) -> Option<f64> {
     Some(if cost == best { 1.0 } else { cost / best }).filter(|ratio| ratio.is_finite())
 }

@@ -6,9 +6,9 @@ use super::cell::Cell;
 
 /// How [`Results`](super::Results) writes a table.
 ///
-/// Text and Markdown round their numbers, and leave out columns with nothing to say. JSON and CSV
-/// always have every field of the row's type, by the same name and unrounded. New CSV columns come at
-/// the end.
+/// Text and Markdown round their numbers, and leave out columns that do not apply. JSON and CSV
+/// always have every field of the row's type, by the same name and unrounded. New CSV columns come
+/// at the end.
 ///
 /// ```
 /// use statewalk::compare::{Comparison, Format};
@@ -34,10 +34,10 @@ pub enum Format {
 }
 
 pub(super) struct Column<R> {
-    /// Its name for programs, and for people.
+    /// The column's name in CSV and JSON. `title` is its name in text and Markdown.
     key: &'static str,
     title: &'static str,
-    /// Whether people see it.
+    /// Whether text and Markdown show it.
     is_shown: bool,
     cell: fn(&R) -> Cell,
 }
@@ -130,7 +130,7 @@ impl<'a, R> Table<'a, R> {
 
 impl Strip {
     fn padded(&self, row: usize) -> String {
-        // Not by a format's width, which panics past 65,535.
+        // A width in a format string would panic above 65,535.
         let text = &self.texts[row];
         let padding = " ".repeat(self.width - text.chars().count());
         if self.is_text { format!("{text}{padding}") } else { padding + text }

@@ -24,8 +24,8 @@ use super::moves::Move;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 ///
-/// With the `serde` feature it is a struct of `rows`, `cols` and `tiles`, and reading refuses what
-/// [`new`](Self::new) does.
+/// With the `serde` feature it is a struct of `rows`, `cols` and `tiles`. Deserializing makes the
+/// same checks as [`new`](Self::new).
 #[derive(Clone)]
 pub struct Board(Layout);
 
@@ -46,8 +46,8 @@ impl Board {
     ///
     /// # Errors
     ///
-    /// If the shape has under two cells or a side over [`MAX_SIDE`](Self::MAX_SIDE), or the tiles
-    /// are not each number below `rows * cols` once.
+    /// If the shape has fewer than two cells or a side over [`MAX_SIDE`](Self::MAX_SIDE), or the
+    /// tiles do not contain each number below `rows * cols` exactly once.
     pub fn new(
         rows: usize,
         cols: usize,
@@ -232,8 +232,8 @@ impl Board {
             }
             return;
         };
-        // Written out, so that the caller's work on each child is compiled for a known layout
-        // and direction.
+        // The loop is unrolled, so that the caller's work on each child is compiled for a known
+        // layout and direction.
         if let Some(child) = board.apply(Move::Up) {
             emit(Move::Up, Self::from_small(child));
         }

@@ -1,4 +1,4 @@
-//! Why tiles do not make a board, two boards a puzzle, or moves a path.
+//! The errors for invalid boards, puzzles and moves.
 
 use std::error::Error;
 use std::fmt;
@@ -6,7 +6,7 @@ use std::fmt;
 use super::layout::MAX_SIDE;
 use super::moves::Move;
 
-/// Why tiles do not make a [`Board`](super::Board), or two boards a puzzle.
+/// Why a [`Board`](super::Board) or a puzzle could not be created.
 ///
 /// ```
 /// use statewalk::npuzzle::{Board, BoardError};
@@ -18,7 +18,8 @@ use super::moves::Move;
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum BoardError {
-    /// The shape has under two cells, or a side over [`Board::MAX_SIDE`](super::Board::MAX_SIDE).
+    /// The shape has fewer than two cells, or a side over
+    /// [`Board::MAX_SIDE`](super::Board::MAX_SIDE).
     #[non_exhaustive]
     Shape {
         /// The rows asked for.
@@ -26,12 +27,12 @@ pub enum BoardError {
         /// The columns asked for.
         cols: usize,
     },
-    /// There is not one tile for each cell.
+    /// The number of tiles differs from the number of cells.
     #[non_exhaustive]
     TileCount {
         /// The number of cells.
         expected: usize,
-        /// The number of tiles, counted no further than one too many.
+        /// The number of tiles. Counting stops at one more than `expected`.
         found: usize,
     },
     /// A tile's number is too high for the shape.

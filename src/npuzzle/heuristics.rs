@@ -138,7 +138,8 @@ impl Heuristic<NPuzzle> for LinearConflict {
         child: &Board,
     ) -> u32 {
         let estimate = Manhattan.estimate_child(puzzle, parent, parent_estimate, step, child);
-        // A tile keeps its order along the way it slides. Across it, only its own line can change.
+        // A slide keeps the order of the tiles in the line along which it moves. Among the lines
+        // across the move, only the tile's goal line can gain or lose conflicts.
         let Slide { tile, from, to } = Slide::between(parent, child);
         let home = puzzle.home(tile);
         let line = if step.is_vertical() { Line::Row(home.row) } else { Line::Column(home.column) };
@@ -191,7 +192,8 @@ impl Line {
 struct Piles([u64; 4]);
 
 impl Piles {
-    /// Lays `card` on the lowest top above it, or else starts a pile and returns `false`.
+    /// Puts `card` on the pile with the lowest top card above it, and returns `true`. If there is
+    /// no such pile, starts a new one and returns `false`.
     #[inline]
     fn place_on_existing(&mut self, card: u8) -> bool {
         let (word, bit) = (usize::from(card / 64), 1 << (card % 64));

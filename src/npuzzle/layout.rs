@@ -4,7 +4,7 @@ use std::num::NonZeroU64;
 
 use super::moves::Move;
 
-/// The most rows or columns, so that each fits a byte.
+/// The most rows or columns. Each count then fits in a byte.
 pub(super) const MAX_SIDE: usize = 255;
 
 /// A [`Small`] or a [`FiveByFive`] board as two plain words, which is what the compiler keeps in
@@ -160,7 +160,7 @@ impl Small {
 }
 
 /// For each cell of the blank and the move that brought it there, the moves that do not undo that.
-/// Looking them up leaves a depth-first search one branch to guess in place of eight.
+/// With this table, a depth-first search has one branch to predict instead of eight.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) struct OnwardMoves([[u64; 4]; Small::CELLS]);
 

@@ -34,7 +34,7 @@ impl Move {
     /// Every move, in the order that successors come in.
     pub const ALL: [Self; 4] = [Self::Up, Self::Left, Self::Right, Self::Down];
 
-    /// The move that undoes this one, which is also the way the tile goes.
+    /// The move that undoes this one, which is also the direction in which the tile slides.
     #[inline]
     #[must_use]
     pub const fn opposite(self) -> Self {

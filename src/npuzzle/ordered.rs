@@ -7,7 +7,8 @@ use crate::error::SearchError;
 use crate::heuristic::Heuristic;
 use crate::problem::{Problem, Reversible};
 
-/// An [`NPuzzle`] whose successors come in a chosen order, as an exercise or a judge may ask.
+/// An [`NPuzzle`] whose successors come in a chosen order, as an exercise or an online contest may
+/// ask.
 ///
 /// [`Bfs`](crate::Bfs), [`IterativeDeepening`](crate::IterativeDeepening) and
 /// [`IdaStar`](crate::IdaStar) find the shortest solution that is first in that order. With

@@ -41,7 +41,8 @@ impl RandomBoards {
         Board::from_permutation(rows, cols, tiles)
     }
 
-    /// A board that cannot reach the goal, each with the same chance. Two cells allow none.
+    /// A board that cannot reach the goal, each with the same chance. Returns `None` for a board of
+    /// two cells, which is always solvable.
     #[inline]
     pub fn unsolvable(&mut self) -> Option<Board> {
         (self.goal.rows() * self.goal.cols() > 2).then(|| self.shuffled(false))
@@ -67,8 +68,8 @@ impl RandomBoards {
         Board::from_permutation(rows, cols, tiles)
     }
 
-    /// Shuffles until solvability is as asked. Callers ask only for what at least half of all
-    /// boards are.
+    /// Shuffles until the board's solvability matches `solvable`. Callers ensure that at least half
+    /// of all boards match.
     #[inline]
     fn shuffled(&mut self, solvable: bool) -> Board {
         let mut tiles: Vec<u16> = self.goal.tiles().collect();

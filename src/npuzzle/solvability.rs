@@ -26,7 +26,7 @@ pub struct Parity {
 }
 
 impl Parity {
-    /// Counts on `board`.
+    /// Computes the counts for `board`.
     #[inline]
     pub fn of(board: &Board) -> Self {
         // Among the tiles still to come, in order, a tile's place is the number of lower ones.
@@ -74,7 +74,7 @@ pub(super) fn is_solvable(start: &Board, goal: &Board) -> bool {
         return start.tiles().filter(is_tile).eq(goal.tiles().filter(is_tile));
     }
     // A move is one swap and takes the blank one cell, so the two counts agree in parity. Johnson
-    // and Story (1879) showed that nothing else stands in the way.
+    // and Story (1879) showed that this condition is also sufficient.
     let (from, to) = (start.blank(), goal.blank());
     let blank_distance = (from / cols).abs_diff(to / cols) + (from % cols).abs_diff(to % cols);
     swaps_between(start, goal) % 2 == blank_distance % 2

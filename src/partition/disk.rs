@@ -20,7 +20,7 @@ use crate::search::{Limits, Monitor, SearchResult, SearchStrategy};
 /// use statewalk::{DiskBfs, Limits, SearchStrategy};
 ///
 /// let puzzle = NPuzzle::new("0 3/2 1".parse()?, Goal::BlankLast.board(2, 2)?)?;
-/// let folder = tempfile::tempdir()?;
+/// let folder = tempfile::tempdir()?; // from the crate `tempfile`; any folder will do
 ///
 /// let search = DiskBfs::new(folder.path().join("count")).undirected();
 /// let counts = search.count(&puzzle, Limits::new(), |depth, states| println!("{depth}: {states}"))?;
@@ -59,7 +59,8 @@ impl DiskBfs {
     /// use statewalk::npuzzle::{Goal, NPuzzle};
     /// use statewalk::{DiskBfs, Limits};
     ///
-    /// let (goal, folder) = (Goal::BlankLast.board(2, 2)?, tempfile::tempdir()?);
+    /// let folder = tempfile::tempdir()?; // from the crate `tempfile`; any folder will do
+    /// let goal = Goal::BlankLast.board(2, 2)?;
     /// let puzzle = NPuzzle::new(goal.clone(), goal)?;
     /// let search = DiskBfs::new(folder.path()).resume();
     /// assert!(search.count(&puzzle, Limits::new().expansions(8), |_, _| {}).is_err());
@@ -77,7 +78,7 @@ impl DiskBfs {
         self
     }
 
-    /// The number of states at each distance from the starts, goals or not. Calls
+    /// The number of states at each distance from the starts, whether or not they are goals. Calls
     /// `each(depth, states)` as each depth is completed, starting with those that it resumes from.
     ///
     /// When no states are left, it removes the layers and leaves only the counts in the folder.

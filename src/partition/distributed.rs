@@ -173,7 +173,7 @@ fn add_other_ranks<P: Encode>(ranks: &dyn Transport, before: &Stats, monitor: &m
     .concat();
     let sum =
         |left: Vec<u64>, right| left.iter().zip(right).map(|(left, right)| left + right).collect();
-    // If a rank is lost, the search has said so already.
+    // If a rank is lost, the search has already reported the error.
     if let Ok(&[expanded, generated, estimated, reopened, peak_open, peak_stored, peak_bytes]) =
         agree(ranks, Ok(own.clone()), sum).as_deref()
     {

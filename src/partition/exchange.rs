@@ -1,8 +1,8 @@
 //! What all searches over partitions have in common.
 //!
-//! Each state has one owner, chosen by a hash, so duplicates meet there. Partitions work alone for a
-//! round, and then exchange their messages all at once. Their statuses are merged at the same time,
-//! so all take the same decisions, and an error in one ends all.
+//! Each state has one owner, chosen by a hash, so duplicates meet there. Partitions work alone for
+//! a round, and then exchange their messages all at once. Their statuses are merged at the same
+//! time, so all partitions make the same decisions, and an error in any of them stops them all.
 
 use crate::error::SearchError;
 

@@ -17,7 +17,7 @@ pub(super) fn search<P: Encode<Cost: Wire>>(
 ) -> SearchResult<P> {
     let mut all = Overview::new(0);
     let ending = run_rounds(problem, (&mut partition, starts), ranks, &mut all, monitor);
-    // Each rank has left out other paths.
+    // Each rank has dropped different paths, so the ranks must agree on the result.
     let error = match ending.and_then(|()| {
         let own = match all.last.goal {
             Some((cost, goal)) => monitor.check_overflow(cost).map(|()| goal),

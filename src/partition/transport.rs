@@ -119,7 +119,7 @@ pub(super) fn run_rounds(
     }
 }
 
-/// Checks that all ranks have begun the same search, which is `own` here.
+/// Checks that all ranks have begun the same search, which is `own` on this rank.
 pub(super) fn meet(
     ranks: &dyn Transport,
     own: Result<Identity, SearchError>,

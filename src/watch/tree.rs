@@ -11,8 +11,8 @@ use crate::solution::Solution;
 
 /// Records the tree that any strategy explores, and writes it for Graphviz.
 ///
-/// It holds the first nodes up to a limit, and leaves out duplicates. Of a strategy that starts
-/// over it keeps the last pass; of a bidirectional one, the forward half.
+/// It holds the first nodes up to a limit, and leaves out duplicates. If a strategy starts over,
+/// the tree keeps only the last pass. For a bidirectional strategy, it keeps the forward half.
 ///
 /// ```
 /// use statewalk::{Search, SearchTree, UniformCost, problem};
@@ -29,7 +29,7 @@ use crate::solution::Solution;
 /// ```
 #[derive(Clone, Debug)]
 pub struct SearchTree<S, A, C> {
-    /// Each after its parent.
+    /// Each node comes after its parent.
     pub(super) nodes: Vec<TreeNode<S, A, C>>,
     by_state: FxHashMap<S, Vec<usize>>,
     max_nodes: usize,
@@ -40,7 +40,7 @@ pub struct SearchTree<S, A, C> {
     /// The node being expanded, if it was recorded.
     current: Option<usize>,
     expansions: u64,
-    /// Whether the strategy says what becomes of children, which it need not.
+    /// Whether the strategy sends `Placed` events, which are optional.
     places_children: bool,
 }
 
@@ -79,8 +79,8 @@ impl<S, A, C> SearchTree<S, A, C> {
         self.is_truncated
     }
 
-    /// Whether `node` belongs in the picture: not a duplicate, nor a child that a strategy which
-    /// places its children never came to.
+    /// Whether `node` belongs in the picture. Duplicates do not. If the strategy sends `Placed`
+    /// events, neither do children that got no such event and were not expanded.
     pub(super) fn shows(&self, node: &TreeNode<S, A, C>) -> bool {
         match node.outcome {
             Some(outcome) => outcome != Outcome::Duplicate,
@@ -90,7 +90,7 @@ impl<S, A, C> SearchTree<S, A, C> {
 }
 
 impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchTree<S, A, C> {
-    /// Takes in one event; call it from [`Search::observer`](crate::Search::observer).
+    /// Records one event. Call it from [`Search::observer`](crate::Search::observer).
     pub fn record(&mut self, event: Event<'_, S, A, C>) {
         self.forget_if_restarted(&event);
         match event {
@@ -120,8 +120,8 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchTree<S, A, C> {
         }
     }
 
-    /// Highlights the path of `solution`, and adds any of it that the tree lacks while there is
-    /// room.
+    /// Highlights the path of `solution`. Nodes of the path that the tree lacks are added, up to
+    /// the limit.
     pub fn mark(&mut self, solution: &Solution<S, A, C>) {
         self.mark_path(solution, |tree, state, g| tree.add(state, None, g));
     }
@@ -193,7 +193,8 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchTree<S, A, C> {
         self.nodes[id].arrival.as_ref().map(|&(parent, _)| parent)
     }
 
-    /// The node that an expansion means. A tree search can have one state in many.
+    /// The node that an `Expanded` event refers to. In a tree search, many nodes can have the same
+    /// state.
     fn expanded_node(&mut self, state: &S, g: C) -> Option<usize> {
         let waiting = self.nodes_of(state, g).filter(|&id| self.nodes[id].order.is_none());
         let is_queued = |&id: &usize| {
@@ -202,7 +203,7 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchTree<S, A, C> {
                 Some(Outcome::New | Outcome::Improved | Outcome::Reopened)
             )
         };
-        // With no word from the strategy, guess: one that goes deeper, or else the first.
+        // Without `Placed` events, guess: a child of the current node, or else the oldest node.
         let mut unplaced = waiting.clone().filter(|&id| self.nodes[id].outcome.is_none());
         let deeper = unplaced.clone().find(|&id| self.parent(id) == self.current);
         let found = waiting.rev().find(is_queued).or(deeper).or(unplaced.next());

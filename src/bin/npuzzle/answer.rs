@@ -1,4 +1,4 @@
-//! What came of one board.
+//! The result for one board.
 
 use std::time::Duration;
 
@@ -19,7 +19,7 @@ pub struct Answer {
     /// No solution is shorter. It equals the length when the solution is proven optimal.
     pub lower_bound: Option<usize>,
     pub stats: Stats,
-    /// If `--solutions` asks for more than one.
+    /// Present if `--solutions` asks for more than one.
     pub shortest: Option<Shortest>,
 }
 
@@ -58,7 +58,7 @@ impl Answer {
         self.moves().is_some_and(|moves| moves.len() == self.lower_bound.unwrap_or(0))
     }
 
-    /// The time spent, less that on tables.
+    /// The time spent, without the time for tables.
     pub fn search_time(&self) -> Duration {
         self.stats.elapsed.saturating_sub(self.stats.setup)
     }

@@ -109,8 +109,8 @@ fn bytes_held(goal: &Board) -> usize {
     size_of::<(usize, Board, Board)>() + 2 * goal.tiles().len() * size_of::<u16>()
 }
 
-/// Maps `items` on `threads` threads and hands each result to `take` as soon as those before it
-/// are in. Once `cancel` is cancelled, no more are begun; `take` cancels it by failing or by
+/// Maps `items` on `threads` threads and hands each result to `take` as soon as those before it are
+/// in. Once `cancel` is cancelled, no more items are started. `take` cancels it by failing or by
 /// returning false.
 fn map_in_order<T: Sync, R: Send>(
     items: &[T],

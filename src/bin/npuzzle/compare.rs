@@ -26,7 +26,7 @@ const DEFAULT_STRATEGIES: &str = "bfs,dfs,greedy,astar:misplaced,astar:manhattan
     astar:linear-conflict,idastar,bidirectional-astar";
 /// Blind strategies never finish a 15-puzzle, and would hold up all the rest.
 const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(1);
-/// Every board is held at once.
+/// All boards are in memory at once, so their number and size are limited.
 const MAX_TILES: usize = 2_000_000;
 const MAX_BOARDS: usize = 100_000;
 const MAX_SCRAMBLE: usize = 10_000;
@@ -217,7 +217,8 @@ fn puzzles(arguments: &Arguments) -> Result<(Vec<NPuzzle>, usize)> {
     Ok((puzzles.collect::<Result<_, _>>()?, memory))
 }
 
-/// What the memory limit leaves beside so many boards and their results: half of it at least.
+/// The memory that is left for searching after storing `boards` boards and their results. It must
+/// be at least half of the limit.
 fn memory_left(arguments: &Arguments, boards: usize, cells: usize) -> Result<usize> {
     ensure!(
         boards <= MAX_BOARDS && cells <= MAX_TILES,
@@ -236,7 +237,8 @@ fn memory_left(arguments: &Arguments, boards: usize, cells: usize) -> Result<usi
     Ok(memory - held)
 }
 
-/// Makes each strategy, with its tables if it needs any, and gives the memory of those.
+/// Makes each strategy, with its tables if it needs any, and returns the memory that the tables
+/// hold.
 fn strategies(
     Arguments { strategies, resources, .. }: &Arguments,
     puzzles: &[NPuzzle],

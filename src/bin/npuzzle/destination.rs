@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, ErrorKind};
 use std::path::{self, Path, PathBuf};
 
-/// As on Linux.
+/// The most symbolic links to follow, as on Linux.
 const MAX_LINKS: usize = 40;
 
 pub enum Destination {
@@ -12,7 +12,7 @@ pub enum Destination {
     Stderr,
     /// A device, a pipe or an open descriptor, which is added to and never replaced.
     Stream(PathBuf),
-    /// A regular file, or none yet, by its one real name.
+    /// The real path of a regular file, which need not exist yet.
     File(PathBuf),
 }
 
@@ -30,7 +30,8 @@ impl Destination {
         if fs::metadata(path).is_ok_and(|found| !found.is_file()) {
             return Ok(Self::Stream(path.to_owned()));
         }
-        // Link by link, since the last may dangle, and a descriptor's leads to a file that is open.
+        // Follow one link at a time. The last link may point to nothing, and a descriptor's link
+        // points to a file that is already open.
         let mut path = path::absolute(path)?;
         for _ in 0..MAX_LINKS {
             let (folder, name) = path.parent().zip(path.file_name()).ok_or(ErrorKind::NotFound)?;
@@ -90,7 +91,7 @@ fn rename_over(target: &Path, contents: &mut File) -> io::Result<()> {
     }
     copy_and_sync(contents, new.as_file_mut())?;
     new.persist(target)?;
-    // This makes the new name last, on the systems that can do it.
+    // This makes the new name durable, on systems that support it.
     let _ = File::open(folder).and_then(|folder| folder.sync_all());
     Ok(())
 }

@@ -62,7 +62,7 @@ impl FromStr for Argument {
 fn read_goal(path: &Path, memory: usize) -> Result<Board> {
     let text = read_within(File::open(path)?, memory)?;
     let reading = read_puzzles(&text, Grouping::Single);
-    // A lone board that is labelled as the goal is no puzzle, but is what is wanted here.
+    // A lone board that is labelled as the goal is not a puzzle, but it is a valid goal.
     if reading.is_err()
         && let Ok([only]) = read_boards(&text).as_deref()
     {

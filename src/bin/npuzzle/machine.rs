@@ -18,14 +18,15 @@ pub fn memory() -> Option<u64> {
     [machine, cgroup, address_space()].into_iter().flatten().min()
 }
 
-/// As many threads as fit in a quarter of `ulimit -v`. More would start, and leave no room for the
-/// allocations that cannot fail.
+/// As many threads as fit in a quarter of `ulimit -v`. More threads could start, but would leave no
+/// room for allocations that abort the process if they fail.
 pub fn max_threads() -> usize {
     let threads = address_space().map_or(u64::MAX, |bytes| bytes / 4 / THREAD_BYTES);
     usize::try_from(threads).unwrap_or(usize::MAX).max(1)
 }
 
-/// The tightest limit of the `groups` and their ancestors. In a container, only some are there.
+/// The tightest limit of the `groups` and their ancestors. In a container, only some of their
+/// folders exist.
 fn cgroup_memory(groups: &str, mount: &Path) -> Option<u64> {
     let mut limits = Vec::new();
     for line in groups.lines() {

@@ -14,7 +14,7 @@ use crate::strategies::{HeuristicName, Recipe, StrategyName};
 
 const ALPHABETICAL: [Move; 4] = [Move::Down, Move::Left, Move::Right, Move::Up];
 
-/// Those whose solution is the first of the shortest, in the order of the moves.
+/// The strategies that find the first shortest solution in the order of the moves.
 const ORDERLY: [StrategyName; 3] =
     [StrategyName::Idastar, StrategyName::Bfs, StrategyName::IterativeDeepening];
 

@@ -81,8 +81,8 @@ fn draft_for(target: &Path) -> io::Result<File> {
     }
 }
 
-/// A stream, or a file that appears whole when finished. A reader that goes away is no error: the
-/// rest is dropped.
+/// A stream, or a file that appears whole when finished. A closed pipe is not an error, and the
+/// rest of the output is dropped.
 pub struct Output {
     writer: BufWriter<Box<dyn Write>>,
     name: String,
@@ -134,7 +134,7 @@ impl Output {
     }
 
     /// Puts the file in place. The result goes to standard output instead if that fails, or if the
-    /// run did and the file exists.
+    /// run failed and the file already exists.
     pub fn finish(self, has_succeeded: bool) -> Result<()> {
         let Some((mut draft, target)) = self.draft else { return Ok(()) };
         let replaced = (has_succeeded || !target.exists()).then(|| replace(&target, &mut draft));
@@ -151,7 +151,7 @@ impl Output {
         })
     }
 
-    /// Gives up on a file. A stream keeps what it has got.
+    /// Discards the output for a file. A stream keeps what was already written.
     pub fn abandon(self) {
         if self.draft.is_some() {
             tell(format_args!("note: nothing was written to {}", self.name));

@@ -142,8 +142,8 @@ impl Drop for Display {
     }
 }
 
-/// The bar fills its line, so the `^C` that a terminal echoes would wrap and strand it. This keeps
-/// the last columns free.
+/// The bar fills its line, so the `^C` that a terminal echoes would wrap and leave the old bar on
+/// the screen. This keeps the last columns free.
 #[derive(Debug)]
 struct Narrowed(Term);
 

@@ -101,7 +101,7 @@ pub fn parse_time(text: &str) -> Result<Duration> {
     time.context("write a time such as 500ms, 10s or 2m")
 }
 
-/// A bare number is bytes, so a small one is a unit left out.
+/// A bare number is bytes, so a small one probably lacks its unit.
 pub fn parse_memory(text: &str) -> Result<u64> {
     let size = text.parse::<ByteSize>().ok().context("write a size such as 500MB or 2GiB")?;
     ensure!(text.parse::<f64>().is_err() || size.0 >= 1 << 16, "add a unit, as in {text}MiB");

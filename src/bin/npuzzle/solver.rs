@@ -34,7 +34,8 @@ const MAX_PROVABLE_DISTANCE: u32 = 60;
 pub struct Solver<'a> {
     options: &'a Options,
     description: String,
-    /// Each engine, or why its tables were not finished, by the goal that those are for.
+    /// For each goal that needs tables, its engine or the reason why the tables were not finished.
+    /// The key `None` serves all other goals.
     engines: HashMap<Option<Board>, Result<Engine, StopReason>>,
     limits: Limits,
     cancel: CancelToken,
@@ -63,7 +64,7 @@ impl<'a> Solver<'a> {
         let Options { recipe, resources, .. } = options;
         let threads = resources.threads();
         let is_threaded = !recipe.strategy.is_generic();
-        // One large board keeps every thread busy, and would hold up a batch on one alone.
+        // One large board keeps every thread busy. On a single thread, it would hold up the batch.
         let boards_at_once =
             match is_threaded && !goals.clone().all(is_easy) || recipe.strategy.is_parallel() {
                 true => 1,
@@ -254,7 +255,8 @@ impl<'a> Solver<'a> {
     }
 }
 
-/// The puzzle's own solvers keep no OPEN list, and their peaks are the room that they set aside.
+/// The puzzle's own solvers keep no OPEN list, and their peaks count only reserved space, so those
+/// figures are cleared.
 fn no_lists(mut stats: Stats) -> Stats {
     (stats.peak_open, stats.peak_stored) = (0, 0);
     stats
@@ -295,7 +297,7 @@ pub fn make_tables(
     let builder =
         || table_builder(goal, recipe.partition.as_ref(), resources, limits.clone(), display);
     match resources.cache.cache().ok().map(|cache| builder().cache(cache).build()) {
-        // A cache that cannot be written should cost only time.
+        // If the cache cannot be written, build the tables without it.
         None | Some(Err(TableError::Io { .. })) => builder().build(),
         Some(built) => built,
     }

@@ -9,13 +9,14 @@ use statewalk::{AStar, Bfs, Budget, Dfs, Greedy, Heuristic, NodeView, Resumable,
 use crate::format::Record;
 use crate::strategies::{Recipe, StrategyName};
 
-/// Those that keep an OPEN and a CLOSED list, and can be paused.
+/// The strategies that keep an OPEN and a CLOSED list, and can be paused.
 pub const STRATEGIES: [StrategyName; 5] = {
     use StrategyName::*;
     [Bfs, Dfs, UniformCost, Greedy, Astar]
 };
 
-/// Repeats the first `steps` steps of the search behind `record`, which take the same course again.
+/// Repeats the first `steps` steps of the search behind `record`. The search is deterministic, so
+/// the steps are the same.
 pub fn write(record: &Record, recipe: &Recipe, steps: u32, out: &mut dyn Write) -> io::Result<()> {
     let puzzle = OrderedPuzzle::new(record.puzzle.clone(), &recipe.order.unwrap_or(Move::ALL));
     let (heuristic, depth) =

@@ -20,7 +20,8 @@ use crate::text::read_text;
 #[command(override_usage = "npuzzle verify [OPTIONS] <FILE | --board TEXT> [MOVES]")]
 pub struct Arguments {
     /// The start and perhaps the goal, or - for standard input
-    // With `--board`, this holds the moves, which may be empty as no path is.
+    // With `--board`, this holds the moves. It is not a `PathBuf`, since the moves may be empty and
+    // a path may not.
     file: Option<OsString>,
     /// Letters as in R2UL, words, or the numbers of the tiles moved [default: standard input]
     moves: Option<String>,

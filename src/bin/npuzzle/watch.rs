@@ -50,7 +50,7 @@ pub struct Watch {
     strip: Option<PathBuf>,
 }
 
-/// What is noted while the search runs.
+/// What is recorded while the search runs.
 pub struct Recorder {
     tree: Option<SearchTree<Board, Move, u32>>,
     iterations: Iterations,
@@ -88,7 +88,7 @@ impl Watch {
         ]
     }
 
-    /// Finds what cannot be shown before any time is spent.
+    /// Refuses options that cannot be shown, before the search starts.
     pub fn check(&self, options: &Options, format: Format, puzzle: &NPuzzle) -> Result<()> {
         let strategy = options.recipe.strategy;
         if self.trace {

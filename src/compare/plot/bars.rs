@@ -17,7 +17,7 @@ const FIGURE: i32 = 96;
 const FOOT: u32 = 36;
 /// The width of a letter of a label, or a little more.
 const LETTER: i32 = 7;
-/// Figures further apart than this get a log scale, lest the least have no bar.
+/// Figures further apart than this get a log scale, so that the smallest still has a bar.
 const MAX_LINEAR_RATIO: f64 = 50.0;
 
 pub(super) fn draw(results: &Results) -> String {

@@ -105,7 +105,7 @@ fn marker_style(row: usize) -> ShapeStyle {
 
 impl Panel {
     fn draw(&self, area: &Area, series: &[Series], axis: &Axis) -> Drawn {
-        // A mean stands only where every run finished, so a stopped run cannot lower it.
+        // A mean is drawn only where every run finished, so a stopped run cannot lower it.
         let points = |own: &Series, finished: bool| -> Vec<(f64, f64)> {
             let groups =
                 own.iter().filter(|(_, runs)| runs.iter().copied().all(is_finished) == finished);

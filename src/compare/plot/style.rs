@@ -50,7 +50,7 @@ pub(super) fn labels(results: &Results) -> Vec<String> {
         if has_limits {
             label += &format!(", {}", summary.limits);
         }
-        // The ends tell similar labels apart.
+        // A long label keeps both ends, since similar labels usually differ there.
         let letters: Vec<char> = label.chars().collect();
         if letters.len() > MAX_LABEL {
             let (head, tail) =

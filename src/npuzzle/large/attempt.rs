@@ -11,7 +11,7 @@ use super::transport::transport;
 use crate::error::StopReason;
 use crate::npuzzle::moves::Move;
 
-/// Beyond this, one layer takes too long to leave promptly.
+/// With a wider beam, one layer would take so long that the search could not stop promptly.
 pub const MAX_WIDTH: usize = 1 << 20;
 /// A narrower beam finds nothing.
 const MIN_WIDTH: usize = 8;
@@ -19,7 +19,8 @@ const MIN_WIDTH: usize = 8;
 const MAX_CELLS: usize = 4096;
 /// The tiles' mean distance from their goals at which a beam takes over from transport.
 const HANDOVER_DISTANCE: f64 = 6.0;
-/// So near the goal the scores get surer, and width is better spent earlier.
+/// The beam narrows over this many final layers. Scores are more reliable near the goal, so width
+/// helps more before that.
 const TAPER: usize = 100;
 
 #[derive(Clone, Copy)]
@@ -27,7 +28,7 @@ pub struct Attempt {
     /// The length of the solution to beat.
     pub known: usize,
     pub max_width: usize,
-    /// How much of its share it plans to have used when it ends.
+    /// The fraction of its `Share` of the limits that the attempt plans to use.
     pub until: f64,
     /// An odd seed searches from the goal to the start.
     pub seed: u64,
@@ -58,7 +59,7 @@ impl Attempt {
         let spend = &mut |steps, _| share.spend(steps, steps);
         shrink(board, &mut moves, fits_beam, seed, spend)?;
         transport(board, &mut moves, HANDOVER_DISTANCE, seed, spend)?;
-        // Reduction takes one line whenever a beam is stuck.
+        // Whenever a beam is stuck, reduction solves one row or column.
         while board.distance() > 0 {
             share.spend(0, 0)?;
             // All solutions have the same parity.
@@ -111,7 +112,7 @@ pub fn fits_beam(size: Point) -> bool {
     size.row.max(size.column) <= MAX_SIDE && size.area() <= MAX_CELLS
 }
 
-/// The first width of those that spread `nodes` over `layers`, tapering to nothing at the end.
+/// The width of the next layer, if `nodes` are spread over `layers` that narrow to zero at the end.
 fn width_for(nodes: usize, layers: usize) -> usize {
     nodes / (layers - layers.min(TAPER) / 2)
 }
@@ -130,7 +131,8 @@ impl Pace {
         Self { used: share.used(), cost: 0.0, nodes: 0.0, last: 0 }
     }
 
-    /// How many more nodes can be expanded, before a layer of `size` is.
+    /// How many more nodes the budget allows. Call it before expanding each layer, with that
+    /// layer's `size`.
     fn affordable(&mut self, size: usize, until: f64, share: &Share) -> usize {
         const MEMORY: f64 = 0.9;
         let used = share.used();

@@ -10,10 +10,11 @@ use crate::error::{SearchError, StopReason};
 use crate::npuzzle::moves::Move;
 use crate::npuzzle::puzzle::NPuzzle;
 
-/// About what a hurried reduction takes for each step of the Manhattan distance, and for each tile.
+/// The approximate time of a hurried reduction, for each unit of Manhattan distance and for each
+/// tile.
 const HURRIED_STEP: Duration = Duration::from_nanos(30);
 const HURRIED_TILE: Duration = Duration::from_micros(1);
-/// Hurrying saves only milliseconds unless the cells times the longer side come to this.
+/// Hurrying saves only milliseconds unless the cells times the longer side reach this value.
 const HURRY_FROM: usize = 70 * 70 * 70;
 
 /// Solves any solvable puzzle quickly, though not in the fewest moves. It needs memory only for
@@ -38,7 +39,8 @@ pub fn construct_solution(puzzle: &NPuzzle) -> Result<Vec<Move>, SearchError> {
     construct(puzzle, &mut |_| false)
 }
 
-/// A first solution. Once `is_late(time)`, where `time` is enough for the rest in a hurry, it hurries.
+/// Builds a first solution. `is_late` receives the time that finishing with hurried routes would
+/// take. Once it returns `true`, the rest is solved that way.
 #[inline]
 pub(super) fn construct(
     puzzle: &NPuzzle,
@@ -60,9 +62,11 @@ pub(super) fn construct(
     Ok(moves)
 }
 
-/// Finishes outer lines until what is left of `board` `is_small` or solved.
+/// Solves outer rows and columns until the rest of `board` is solved or `is_small` accepts its
+/// size.
 ///
-/// Reduction pushes the tiles in its way ahead of it, so transport takes a turn every few lines.
+/// Reduction pushes the tiles in its way ahead of it, so transport runs again after every few
+/// lines.
 pub(super) fn shrink(
     board: &mut Permutation,
     moves: &mut Vec<Move>,

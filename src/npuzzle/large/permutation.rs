@@ -6,7 +6,7 @@ use crate::npuzzle::puzzle::NPuzzle;
 
 #[derive(Clone, Debug)]
 pub struct Permutation {
-    /// For each cell, where what lies on it must go.
+    /// For each cell, the goal cell of the tile or blank on it.
     pub goals: Field<Point>,
     pub blank: Point,
 }
@@ -38,7 +38,7 @@ impl Permutation {
     }
 
     /// The rectangle of `size` from `corner`, which holds the blank. A tile whose goal is outside
-    /// gets the cell at which its cycle comes back in.
+    /// gets as its goal the next cell of its cycle that is inside.
     pub fn cropped(&self, corner: Point, size: Point) -> Self {
         let goals = Field::new(size, |cell| {
             let mut goal = self.goals[cell + corner];
@@ -110,8 +110,8 @@ impl Permutation {
         cycles
     }
 
-    /// How far the tile that a blank at `from` would slide has yet to go the way it slides:
-    /// negative if it would go the wrong way.
+    /// How far the tile that `step` from `from` would slide still has to go in the direction of
+    /// that slide. It is negative if the slide takes the tile away from its goal.
     #[inline]
     pub fn gain(&self, from: Point, step: Move) -> i32 {
         let tile = from + step;

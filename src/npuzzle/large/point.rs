@@ -4,7 +4,7 @@ use std::ops::{Add, Index, IndexMut, Mul, Sub};
 
 use crate::npuzzle::moves::Move;
 
-/// A cell, or the way from one cell to another.
+/// A cell, or the offset from one cell to another.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Point {
     pub row: i16,

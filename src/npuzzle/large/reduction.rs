@@ -13,8 +13,9 @@ pub enum Routes {
     Hurried,
 }
 
-/// Finishes lines of a solvable board until `is_enough(size, lines)`, for the size of what is left
-/// and the number of lines that needed moves. `board` becomes what is left.
+/// Solves outer rows and columns of a solvable board until `is_enough(size, lines)` returns `true`.
+/// `size` is the size of the unsolved part, and `lines` counts the lines that needed moves. `board`
+/// is replaced by the unsolved part.
 pub fn reduce(
     board: &mut Permutation,
     moves: &mut Vec<Move>,
@@ -196,7 +197,7 @@ impl Reducer<'_> {
         (0..length).for_each(|index| self.slide(Move::ALL[(route >> (2 * index)) as usize % 4]));
     }
 
-    /// The most helpful route of just `length` moves: its gain, and its moves at two bits each.
+    /// The most helpful route of exactly `length` moves: its gain, and its moves at two bits each.
     fn route(&self, from: Point, target: Point, length: i32) -> Option<(i32, u32)> {
         if length == 0 {
             return Some((0, 0));
@@ -225,7 +226,7 @@ impl Reducer<'_> {
         self.board.size().contains(cell) && !self.is_fixed[cell]
     }
 
-    /// Makes the moves of `pattern` so many `times`, and returns whether that is any.
+    /// Makes the moves of `pattern` `times` times, and returns whether `times` is above zero.
     #[inline]
     fn repeat(&mut self, pattern: &[Move], times: i32) -> bool {
         let (steps, size) = (pattern.repeat(times as usize), self.board.size());

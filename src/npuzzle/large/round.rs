@@ -5,9 +5,9 @@ use crate::platform::threads;
 
 /// What the threads of one round did.
 pub struct Round<T> {
-    /// By thread.
+    /// One result for each thread.
     pub results: Vec<T>,
-    /// The part of what was left of the limits that it used.
+    /// The fraction of the remaining budget that the round used.
     pub used: f64,
     /// The most nodes and memory that it held.
     pub nodes: usize,

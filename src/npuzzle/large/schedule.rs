@@ -24,7 +24,7 @@ use crate::strategy::IdaStar;
 const DEFAULT_EXPANSIONS: u64 = 50_000_000;
 /// The memory used when it is not limited.
 const DEFAULT_BYTES: usize = 1 << 30;
-/// A proof is worth trying for only if the best solution is this near the lower bound.
+/// Proving optimality is tried only if the best solution is at most this far above the lower bound.
 const PROVABLE_GAP: usize = 12;
 /// The segments that are solved again have from this many moves to twice as many.
 const SEGMENT: usize = 60;
@@ -97,7 +97,8 @@ impl Schedule<'_, '_> {
         let is_retraced = is_light(self.board) && self.retrace()?;
         // Reducing a board to fit a beam would take far more moves than retracing did.
         let is_promising = !is_retraced || fits_beam(self.board.size());
-        // A thread that cannot afford the whole board, in expansions or in memory, can still polish.
+        // A thread that cannot afford the whole board, in expansions or in memory, can still
+        // shorten segments.
         let each = self.monitor.worker().expansions_left() / self.threads as u64;
         if is_promising && each >= self.best.moves.len() as u64 / 2 {
             match self.widen() {
@@ -114,7 +115,8 @@ impl Schedule<'_, '_> {
         }
     }
 
-    /// Gives an optimal search `share` of what is left, but no more than `most` expansions.
+    /// Gives an optimal search the fraction `share` of the remaining budget, but no more than
+    /// `most` expansions.
     #[inline]
     fn prove(&mut self, share: f64, most: u64) -> Result<(), SearchError> {
         self.check()?;
@@ -198,13 +200,14 @@ impl Schedule<'_, '_> {
             // Another step is worth taking only if it leaves room for a much wider one.
             let affordable = (max_width as f64 * (1.0 - used) / used).min(1e9) as usize;
             let is_last = affordable < 20 * GROWTH * max_width;
-            // The last beams set their own pace, so theirs is only a generous cap.
+            // The last beams set their own pace, so this width is only a generous upper limit.
             max_width = MAX_WIDTH.min(if is_last { 2 * affordable } else { GROWTH * max_width });
         }
     }
 
-    /// Makes a different attempt on each thread, and returns the part of what was left that this
-    /// used. One from each end does better than one of twice the width, so a lone thread makes two.
+    /// Makes a different attempt on each thread, and returns the fraction of the remaining budget
+    /// that they used. One beam from each end does better than one of twice the width, so a single
+    /// thread makes two attempts.
     #[inline]
     fn attempt(&mut self, max_width: usize) -> Result<f64, SearchError> {
         /// The rest is a margin for a machine that slows down.
@@ -246,7 +249,8 @@ impl Schedule<'_, '_> {
         Ok(outcomes.into_iter().collect::<Result<(), StopReason>>()?)
     }
 
-    /// The first of a seed for each thread, and the share of each.
+    /// Returns the first thread's seed, and each thread's share of the limits. The other threads
+    /// take the next seeds.
     fn begin_round(&mut self) -> (u64, Share) {
         self.monitor.report_iteration(None);
         self.seed += self.threads as u64;
@@ -267,7 +271,7 @@ impl Schedule<'_, '_> {
         self.monitor.memory_limit().unwrap_or(DEFAULT_BYTES)
     }
 
-    /// Keeps `moves` if they are the shortest so far, and then looks whether to go on.
+    /// Keeps `moves` if they are the shortest so far, and then checks whether to continue.
     fn offer(&mut self, moves: Option<Vec<Move>>) -> Result<(), SearchError> {
         if let Some(moves) = moves.filter(|moves| moves.len() < self.best.moves.len()) {
             (self.best.moves, self.best.stats) = (moves, self.monitor.stats());

@@ -28,7 +28,7 @@ impl Share {
         Self { worker, began, time, max_expanded, expanded: 0, max_bytes, peak: (0, 0) }
     }
 
-    /// The part of it that is gone, from 0 to 1.
+    /// The fraction of the share that has been used, from 0 to 1.
     pub fn used(&self) -> f64 {
         let time = self.time.map_or(0.0, |time| self.began.elapsed().div_duration_f64(time));
         time.max(self.expanded as f64 / self.max_expanded.max(1) as f64).min(1.0)

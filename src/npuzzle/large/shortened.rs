@@ -26,8 +26,9 @@ pub struct Shortened {
     pub lower_bound: u32,
     /// The work done after the first solution. `elapsed` includes the first solution too.
     pub stats: Stats,
-    /// Why it ended without a proof: the limit it met, or [`StopReason::Pruned`] if it had no limit
-    /// on time or expansions. `None` if the solution is optimal, and in a progress report.
+    /// Why the search ended without proving the solution optimal: the limit that it reached, or
+    /// [`StopReason::Pruned`] if it had no limit on time or expansions. It is `None` if the
+    /// solution is optimal, and in a progress report.
     pub stopped: Option<StopReason>,
 }
 

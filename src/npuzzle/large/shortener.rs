@@ -1,4 +1,4 @@
-//! The solver that users see.
+//! The public solver for large boards.
 
 use std::fmt;
 use std::sync::Arc;
@@ -49,9 +49,9 @@ impl Shortener {
     /// Sets what it may spend. It plans to use all the time or expansions that it is given. With no
     /// time limit, the same puzzle, limits and number of threads give the same result.
     ///
-    /// There is always a first solution. If time runs short or it is cancelled, that of a very
-    /// large board is finished in a hurry, and may be 2.5 times as long. The memory limit covers
-    /// the searches, not the board and the moves.
+    /// There is always a first solution. If time runs short or it is cancelled, the first solution
+    /// of a very large board is finished by a faster method, and may be 2.5 times as long. The
+    /// memory limit covers the searches, not the board and the moves.
     pub fn limits(mut self, limits: Limits) -> Self {
         self.limits = limits;
         self
@@ -69,14 +69,15 @@ impl Shortener {
         self
     }
 
-    /// The shortest solution found. A limit or a cancel is no error: it gives the best so far.
+    /// The shortest solution found. If a limit is reached or the search is cancelled, it returns
+    /// the best solution so far and no error.
     ///
     /// # Errors
     ///
     /// [`SearchError::NoSolution`], if the puzzle is unsolvable.
     #[inline]
     pub fn solve(&self, puzzle: &NPuzzle) -> Result<Shortened, SearchError> {
-        /// More would only slow each other down.
+        /// More threads would only slow each other down.
         const MAX_THREADS: usize = 256;
         let threads = threads::count(self.threads).min(MAX_THREADS);
         shorten(puzzle, &self.limits, threads, self.progress.as_deref().unwrap_or(&|_| {}))

@@ -18,23 +18,24 @@ use crate::npuzzle::split_mix::SplitMix;
 const WORTHWHILE: f64 = 0.1;
 /// What a move to the side must gain, as a part of the tiles' mean distance.
 const SIDESTEP_COST: f64 = 0.6;
-/// The blank heads for the tile that is farthest from its goal among so many.
+/// The blank heads for the tile that is farthest from its goal among this many random ones.
 const CANDIDATES: usize = 8;
 /// How many rows or columns wide a route may wander.
 const LANES: usize = 16;
 
-/// A gain in sixteenths of a cell, above a byte that names a lane. So the greatest of several
-/// also tells where it came from, without a branch.
+/// A gain in sixteenths of a cell, with a lane number in the lowest byte. The maximum of several
+/// gains then also gives its lane, without a branch.
 type Gain = i32;
 const CELL: Gain = 16 << 8;
 /// What it costs to step off the board, or to start in another lane: more than a step can gain.
 const FORBIDDEN: Gain = 1 << 25;
 
-/// Is told the length of each crossing, and about the Manhattan distance. Its error ends the work.
+/// A callback that receives the length of each crossing and the approximate Manhattan distance. An
+/// error from it ends the work.
 pub type Spend<'a> = &'a mut dyn FnMut(usize, i32) -> Result<(), StopReason>;
 
-/// Moves the tiles of `board` while that pays and their mean distance is above `until`, and adds
-/// the moves to `moves`.
+/// Moves the tiles of `board` while that is worthwhile and their mean distance is above `until`,
+/// and adds the moves to `moves`.
 #[inline]
 pub fn transport(
     board: &mut Permutation,
@@ -169,7 +170,7 @@ impl Crossing {
         for entries in entries.iter().rev() {
             let entry = usize::from(entries[lane]);
             let sidestep = if entry < lane { self.side } else { self.side.opposite() };
-            // Writing the most sidesteps and dropping the rest takes no branch.
+            // Writing the maximum number of sidesteps and then truncating needs no branch.
             let length = backwards.len() + 1 + entry.abs_diff(lane);
             backwards.push(self.forward);
             backwards.extend_from_slice(&[sidestep; LANES]);

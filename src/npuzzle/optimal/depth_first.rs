@@ -1,8 +1,9 @@
 //! The inner loop: depth-first search within a bound, hundreds of nodes at a time.
 //!
-//! One node at a time, the processor would wait for each table entry and then guess wrong whether
-//! it prunes. So each stage of [`DepthFirst::expand`] runs over a whole batch without branching on
-//! its data. The stages are short because the processor overlaps more turns of a short loop.
+//! With one node at a time, the processor would wait for each table entry and then often mispredict
+//! whether it prunes the node. So each stage of [`DepthFirst::expand`] runs over a whole batch
+//! without branching on its data. The stages are short because the processor overlaps more
+//! iterations of a short loop.
 
 use super::node::{Context, PuzzleNode, Slide, VIEWS};
 use super::pruning::Edge;
@@ -30,10 +31,11 @@ pub(super) struct Subtree<const GROUPS: usize> {
 /// The children of one batch.
 #[derive(Debug, Default)]
 struct Layer<const GROUPS: usize> {
-    /// The first `len` count. The rest are kept, so that a batch need not initialise any.
+    /// Only the first `len` nodes are in use. The rest are kept, so that a batch need not
+    /// initialise any.
     nodes: Vec<PuzzleNode<GROUPS>>,
     len: usize,
-    /// The nodes whose children are the next layer. Those before them are done with.
+    /// The nodes whose children are the next layer. Those before them are finished.
     batch: std::ops::Range<usize>,
 }
 
@@ -45,7 +47,7 @@ struct Move {
     parent: u8,
     /// The goal cell of the tile that slides.
     tile: u8,
-    /// The child's in the views that have been looked up, and the parent's in the rest.
+    /// The child's slack in the views that have been looked up, and the parent's slack in the rest.
     slack: [u8; VIEWS],
 }
 
@@ -67,7 +69,7 @@ pub(super) struct DepthFirst<'a, const GROUPS: usize> {
     tight_tiles: Box<[Cells; MAX_BATCH]>,
     /// The moves that have not been pruned.
     moves: Box<[Move; MAX_MOVES]>,
-    /// For each of them and each view, what becomes of the group that has the tile.
+    /// For each of those moves and each view, the new placement of the group that has the tile.
     placements: Box<[[Placement; VIEWS]; MAX_MOVES]>,
     lookups: Box<[Lookup<'a>; MAX_MOVES]>,
     /// The most moves below its root that the last search made.
@@ -75,7 +77,7 @@ pub(super) struct DepthFirst<'a, const GROUPS: usize> {
 }
 
 impl<'a, const GROUPS: usize> DepthFirst<'a, GROUPS> {
-    /// About its memory, apart from nodes.
+    /// Its approximate memory, without the nodes.
     pub const BYTES: usize = MAX_MOVES * size_of::<(Move, [Placement; VIEWS], Lookup<'_>)>();
 
     pub fn new(context: &Context<'a, GROUPS>) -> Self {
@@ -193,7 +195,7 @@ impl<'a, const GROUPS: usize> DepthFirst<'a, GROUPS> {
         count
     }
 
-    /// Drops the moves that are known to pass the bound without a lookup.
+    /// Drops the moves that are known to exceed the bound without a lookup.
     #[inline(always)]
     fn prune_by_manhattan(
         &mut self,

@@ -1,4 +1,4 @@
-//! IDA*: one bound after another, with larger tables in between when they pay.
+//! IDA*: one bound after another, with larger tables in between when they save time.
 
 use super::depth_first::DepthFirst;
 use super::iteration::{Depths, Iteration};
@@ -128,9 +128,10 @@ impl<'a> Iterations<'a> {
         }
     }
 
-    /// The views that suit this board best, and how many times fewer expansions they take than
-    /// `pair`. That differs severalfold from board to board, but little from bound to bound, so a
-    /// far smaller iteration tells. Each of the two in turn is replaced by the best other.
+    /// Finds the pair of views that suits this board best, and how many times fewer expansions it
+    /// needs than `pair`. The best pair differs from board to board but hardly from bound to bound,
+    /// so a much smaller iteration is enough to find it. Each of the two views in turn is replaced
+    /// by the best alternative.
     fn best_pair<const GROUPS: usize>(
         &self,
         tables: &TableSet,

@@ -19,7 +19,8 @@ use crate::search::{Monitor, Worker};
 const SUBTREE: u64 = 8_000;
 /// More subtrees than this for each thread balance no better.
 const MAX_SUBTREES: u64 = 2_000;
-/// An iteration gets a thread for each so many expansions, which repay starting it.
+/// An iteration gets a thread for every this many expansions, which is enough work to be worth
+/// starting one.
 const WORK_PER_THREAD: u64 = 20_000;
 /// How many batches come between two reports of progress: some tens of milliseconds.
 const REPORT_EVERY: u64 = 1 << 13;
@@ -66,8 +67,9 @@ impl Iteration {
         }
     }
 
-    /// A path from the start to the goal that is as long as the bound. `depths` orders the subtrees,
-    /// and is replaced by theirs. `report` is called now and then, on this thread.
+    /// A path from the start to the goal that is as long as the bound. `depths` orders the
+    /// subtrees, and is replaced by the depths that they reach. `report` is called now and then, on
+    /// this thread.
     pub fn run<'a, const GROUPS: usize>(
         self,
         context: &Context<'a, GROUPS>,
@@ -106,7 +108,7 @@ impl Iteration {
         let (results, reached): (Vec<_>, Vec<_>) = shares.into_iter().unzip();
         depths.0.clear();
         reached.into_iter().flatten().for_each(|(path, depth)| depths.record(path, depth));
-        // A solution stands even if another thread met a limit.
+        // A solution is returned even if another thread reached a limit.
         let found = results.iter().flatten().flatten().next().cloned();
         results.into_iter().find(|result| found.is_none() && result.is_err()).unwrap_or(Ok(found))
     }
@@ -129,7 +131,8 @@ impl Iteration {
     }
 }
 
-/// Spares the caller the rest of the iteration if its `report` panics.
+/// Stops the other threads if `report` panics, so that the caller need not wait for the whole
+/// iteration.
 struct EndOnPanic<'a>(&'a AtomicBool);
 
 impl Drop for EndOnPanic<'_> {

@@ -6,7 +6,7 @@
 //! |---|---|
 //! | `solver` | What users see |
 //! | `ida_star` | One bound after another |
-//! | `upper_bound` | A beam's solution, which spares the last iteration |
+//! | `upper_bound` | A beam's solution, which can replace the last iteration |
 //! | `store`, `upgrades` | When to stop searching and make larger tables |
 //! | `iteration`, `progress` | One bound, shared among threads |
 //! | `depth_first` | The inner loop |

@@ -12,7 +12,7 @@ use crate::npuzzle::tables::{Cells, MAX_CELLS, Placement, Position, Table, Targe
 
 /// How many views a search looks up. A third costs as much as it saves.
 pub(super) const VIEWS: usize = 2;
-/// Their places in a [`TableSet`].
+/// The indices of those views in a [`TableSet`].
 pub(super) type Pair = [usize; VIEWS];
 /// [`MAX_CELLS`] rounded up, so that an index needs only a mask.
 const CELLS: usize = 32;
@@ -20,7 +20,7 @@ const CELLS: usize = 32;
 #[derive(Debug, Clone, Copy)]
 pub(super) struct PuzzleNode<const GROUPS: usize> {
     pub placements: [Placement; GROUPS],
-    /// Half of what each group's distance has over its Manhattan distance.
+    /// For each group, half of the difference between its distance and its Manhattan distance.
     pub excess: [u8; GROUPS],
     /// The goal cell of the tile on each cell. The blank's cell holds anything.
     pub tiles: [u8; MAX_CELLS],
@@ -33,8 +33,8 @@ pub(super) struct PuzzleNode<const GROUPS: usize> {
 }
 
 impl<const GROUPS: usize> PuzzleNode<GROUPS> {
-    /// The start, within the lowest bound that it fits, and that bound. `None` if a group cannot
-    /// reach its goal.
+    /// The start node and the lowest bound that admits it. Returns `None` if a group cannot reach
+    /// its goal.
     fn start(target: Target, views: &[&View], position: &Position) -> Option<(Self, u32)> {
         let mut node = Self {
             placements: [Placement::default(); GROUPS],
@@ -72,7 +72,7 @@ pub(super) struct Step {
     pub from: u8,
 }
 
-/// The same, turned as one group's table is.
+/// The same move, rotated or reflected to match one group's table.
 #[derive(Debug, Clone, Copy, Default)]
 pub(super) struct Slide {
     pub from: Cells,
@@ -82,7 +82,7 @@ pub(super) struct Slide {
 /// A board and a pair of views as flat arrays, which all the threads of a search read.
 pub(super) struct Context<'a, const GROUPS: usize> {
     start: PuzzleNode<GROUPS>,
-    /// The start's.
+    /// The estimate of the start.
     pub estimate: u32,
     pub views: usize,
     pub pruner: &'a Pruner,
@@ -96,7 +96,8 @@ pub(super) struct Context<'a, const GROUPS: usize> {
 }
 
 impl<'a, const GROUPS: usize> Context<'a, GROUPS> {
-    /// `None` if a group cannot reach its goal. A set with one view needs no second.
+    /// Returns `None` if a group cannot reach its goal. If `set` has only one view, the second
+    /// index of `pair` is ignored.
     pub fn new(target: Target, set: &'a TableSet, pair: Pair, start: &Position) -> Option<Self> {
         let shape = target.shape;
         let views = Vec::from_iter(pair.iter().filter_map(|&view| set.views.get(view)));

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-/// Where a long iteration of [`Optimal`](crate::npuzzle::Optimal) stands.
+/// The progress of a long iteration of [`Optimal`](crate::npuzzle::Optimal).
 ///
 /// ```
 /// use statewalk::npuzzle::Optimal;
@@ -39,7 +39,7 @@ impl Forecast {
     /// `expanded` is the whole search's count.
     pub fn progress(&self, expanded: u64) -> IterationProgress {
         let done = (expanded - self.before).max(1);
-        // One that outruns the forecast still has a little to go.
+        // An iteration that has exceeded the forecast is assumed to have a little left.
         let left = self.expected.saturating_sub(done).max(done / 50);
         let time_left = self.began.elapsed().mul_f64(left as f64 / done as f64);
         IterationProgress { bound: self.bound, time_left }

@@ -1,9 +1,10 @@
-//! An automaton that refuses move strings which an earlier string replaces (Taylor and Korf, 1993).
+//! An automaton that prunes each string of moves for which an earlier string has the same effect
+//! (Taylor and Korf, 1993).
 //!
 //! Of all the strings that lead from one board to another, call the shortest, and among those the
 //! first in dictionary order, *least*. Every part of a least string is least, so refusing strings
-//! with a part that is not keeps one optimal solution of every board. Strings are compared from
-//! each cell of the real shape, so a replacement never leaves the board.
+//! with a part that is not least keeps one optimal solution of every board. Strings are compared
+//! from each cell of the real shape, so a replacement never leaves the board.
 
 use rustc_hash::FxHashSet;
 
@@ -11,7 +12,7 @@ use crate::error::StopReason;
 use crate::npuzzle::tables::Shape;
 use crate::search::Worker;
 
-/// How many strings are handled between two looks at the limits.
+/// How many strings are handled between two checks of the limits.
 const CHECK_EVERY: usize = 4096;
 
 /// A move of the blank, and the automaton's state after it.
@@ -97,7 +98,8 @@ struct LeastString {
     blank: u8,
     /// The moves that extend it to a least string, a bit each.
     directions: u8,
-    /// It ends in one move short of a refused string, and none of its suffixes does.
+    /// Whether one more move can make it a refused string, while the same move is allowed after its
+    /// suffix.
     refuses: bool,
 }
 

@@ -1,4 +1,4 @@
-//! The strategy that users see.
+//! The public strategy.
 
 use std::fmt;
 use std::sync::Arc;
@@ -20,9 +20,10 @@ use crate::strategy::IdaStar;
 
 /// The fastest way to a shortest solution of a sliding puzzle: threaded IDA* on pattern databases.
 ///
-/// It starts with no tables and makes ever larger ones as the work on this board and earlier ones
-/// justifies, within the search's limits. So keep one value for all your boards; threads can share
-/// it, and clones share its tables. Beyond 25 cells it is [`IdaStar`] with [`LinearConflict`].
+/// It starts with no tables and makes larger ones when the work on this board and earlier boards
+/// justifies them, within the search's limits. So reuse one solver for all your boards. Threads can
+/// share it, and clones share its tables. Beyond 25 cells it is [`IdaStar`] with
+/// [`LinearConflict`].
 ///
 /// Every solution is optimal. When stopped it reports a lower bound. Observers see its iterations
 /// and bounds but no single nodes. With one thread and the same tables, its solution and counts
@@ -72,8 +73,8 @@ impl Optimal {
         self
     }
 
-    /// Loads tables from `cache`, and saves there those it builds, which stay below 500 MB for a
-    /// goal. A cache that is damaged or cannot be written costs only time.
+    /// Loads tables from `cache`, and saves the tables that it builds there. They stay below 500 MB
+    /// for one goal. If the cache is damaged or cannot be written, the tables are rebuilt.
     pub fn cache(mut self, cache: TableCache) -> Self {
         self.store.cache = Some(cache);
         self
@@ -89,7 +90,8 @@ impl Optimal {
     }
 
     /// Calls `progress`, up to several times a millisecond, on the thread whose search is making
-    /// tables. It starts afresh for each larger set, and skips those that take milliseconds.
+    /// tables. The count restarts for each larger set of tables. Sets that take only milliseconds
+    /// are not reported.
     pub fn progress(mut self, progress: impl Fn(TableProgress) + Send + Sync + 'static) -> Self {
         self.store.progress = Arc::new(progress);
         self

@@ -17,7 +17,7 @@ use crate::search::Monitor;
 /// at least their cost divided by this.
 const PATIENCE: u64 = 50;
 
-/// By target and memory limit.
+/// The tables for each target and memory limit.
 type Made = FxHashMap<(Target, u64), Arc<Upgrades>>;
 
 /// A solver's tables for every goal, and its means of making more.

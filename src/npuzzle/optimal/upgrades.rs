@@ -15,15 +15,16 @@ use crate::npuzzle::tables::{Cells, Plan, Saving, Sources, TableError, TableProg
 use crate::npuzzle::tables::{compact_groups, largest_group, other_partitions};
 use crate::search::{Limits, Worker};
 
-/// What an expansion is reckoned at. Counts and not clocks decide, so that runs repeat.
+/// The assumed time of an expansion. Decisions use counts instead of clocks, so that runs are
+/// repeatable.
 const EXPANSION_NANOS: u64 = 50;
-/// What listing a string for the pruner is reckoned at.
+/// The assumed time to list one string for the pruner.
 const STRING_NANOS: u64 = 50;
 /// Larger tables are made when the work has reached their cost divided by this. They save most of
 /// the work that follows, and work so far is the best sign of work to come. More partitions save
-/// only half, and wait for twice their cost.
+/// only half of the work, so they are made when the work has reached twice their cost.
 const EAGERNESS: u64 = 4;
-/// Before this much work, even planning would not pay.
+/// Below this much work, even planning an upgrade would waste time.
 const MIN_WORK_NANOS: u64 = 200_000;
 
 /// Tables that could be made.
@@ -100,7 +101,7 @@ impl Upgrades {
     }
 
     /// The largest upgrade that the work so far and `expected` more expansions justify, and that
-    /// fits the memory and half of `time_left`; with what it costs, in expansions.
+    /// fits the memory and half of `time_left`. Also returns its cost, in expansions.
     pub fn choose(
         &self,
         current: &TableSet,
@@ -174,7 +175,8 @@ impl Upgrades {
     }
 }
 
-/// Tables that nobody asked for fail in no other way.
+/// Tables that the solver makes by itself fail only by being stopped, since cache errors are
+/// ignored for them.
 fn stop_reason(error: TableError) -> StopReason {
     match error {
         TableError::Stopped(reason) => reason,

@@ -1,4 +1,4 @@
-//! A solution found by beams, which spares the last iteration.
+//! A solution found by beams, which can replace the last iteration.
 //!
 //! The last iteration is the largest, and proves nothing: those before it have ruled out every
 //! shorter solution. A beam usually finds one of that length for a small part of the work.
@@ -13,7 +13,7 @@ use crate::search::Monitor;
 const SHARE: f64 = 0.02;
 /// The most memory for all the beams.
 const MAX_BYTES: usize = 256 << 20;
-/// More would leave each too little of that.
+/// More threads would leave each too little of that memory.
 const MAX_THREADS: usize = 32;
 
 pub(super) struct UpperBound {
@@ -53,7 +53,8 @@ impl UpperBound {
                 });
                 self.seed += threads as u64;
                 monitor.report_memory(held + round.bytes)?;
-                // A limit that stopped a beam stops the iteration too, unless it was only its share.
+                // A limit that stopped a beam stops the iteration too, unless the beam only used up
+                // its own share.
                 let found = round.results.into_iter().flatten().flatten();
                 self.best = self.best.take().into_iter().chain(found).min_by_key(Vec::len);
             }

@@ -14,7 +14,7 @@ use crate::search::{Limits, Worker};
 
 /// The memory limit when none is set.
 const DEFAULT_MEMORY: u64 = 8 << 30;
-/// Within this, the numbers of a table's zones fit their 24 bits.
+/// Up to this limit, the numbers of a table's zones fit in 24 bits.
 const MAX_MEMORY: u64 = 1 << 40;
 
 /// Options for [`PatternDatabase::builder`].

@@ -14,7 +14,7 @@ use crate::checked_file::{self, UNFINISHED};
 use crate::error::StopReason;
 use crate::search::Worker;
 
-/// A folder in which tables outlive the process. Tables are saved nowhere else.
+/// A folder that keeps tables between runs. Tables are saved nowhere else.
 ///
 /// Files are checksummed and appear whole or not at all, so processes can share a folder. A
 /// damaged file is rebuilt.
@@ -22,7 +22,7 @@ use crate::search::Worker;
 /// ```
 /// use statewalk::npuzzle::{Goal, PatternDatabase, TableCache};
 ///
-/// # let folder = tempfile::tempdir()?;
+/// let folder = tempfile::tempdir()?; // from the crate `tempfile`; any folder will do
 /// let cache = TableCache::new(folder.path());
 /// PatternDatabase::builder(&Goal::BlankLast.board(3, 3)?).cache(cache.clone()).build()?;
 /// assert_eq!(cache.list()?.len(), 1);
@@ -43,7 +43,7 @@ pub struct TableCache {
 /// ```
 /// use statewalk::npuzzle::{Goal, PatternDatabase, TableCache};
 ///
-/// # let folder = tempfile::tempdir()?;
+/// let folder = tempfile::tempdir()?; // from the crate `tempfile`; any folder will do
 /// let cache = TableCache::new(folder.path());
 /// PatternDatabase::builder(&Goal::BlankLast.board(3, 3)?).cache(cache.clone()).build()?;
 /// let file = &cache.list()?[0];
@@ -129,7 +129,7 @@ impl TableCache {
         self.folder.join(file::name(pattern, file::VERSION))
     }
 
-    /// Fills in `table` and returns true, if there is a sound file for it.
+    /// Fills in `table` and returns true, if there is a valid file for it.
     pub(super) fn load(&self, table: &mut Table, worker: &mut Worker) -> Result<bool, StopReason> {
         let path = self.path(table.pattern);
         // This also keeps us from opening a pipe, which would block.

@@ -21,13 +21,13 @@ use crate::error::StopReason;
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum TableError {
-    /// The board has this many cells, and tables stop at 25.
+    /// The board has this many cells, but tables support at most 25.
     TooManyCells(usize),
     /// The partition is unreadable or does not fit the goal, for the reason given.
     InvalidPartition(String),
     /// The tables are for a goal that differs by more than labels and symmetry.
     OtherGoal,
-    /// The tables would pass the memory limit. Nothing was allocated.
+    /// The tables would exceed the memory limit. Nothing was allocated.
     #[non_exhaustive]
     TooBig {
         /// About how many bytes building them takes.

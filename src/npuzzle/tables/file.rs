@@ -68,7 +68,7 @@ pub(super) fn write(table: &Table, file: impl Write, worker: &mut Worker) -> Res
     checked_file::write(file, &[&header, &table.bits, &depth], check)
 }
 
-/// Fills in the entries and the depth. After a failure they hold anything.
+/// Fills in the entries and the depth. After a failure their contents are unspecified.
 pub(super) fn read(table: &mut Table, file: impl Read, worker: &mut Worker) -> Result<(), Failure> {
     let expected = header(table);
     let (mut header, mut depth) = ([0; HEADER_BYTES], [0; 4]);

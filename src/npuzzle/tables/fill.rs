@@ -30,7 +30,8 @@ static FLIPPED: [[u8; 8]; 256] = {
     table
 };
 
-/// What the search knows of a zone. The end of a layer orders all accesses.
+/// What the search knows of a zone. Threads synchronise at the end of each layer, so relaxed
+/// accesses are enough.
 #[derive(Default)]
 struct Status {
     /// A neighbour grew at the last layer.
@@ -230,7 +231,7 @@ impl<'a> Fill<'a> {
 }
 
 /// Adds to `pulled` each order that `shifted` turns into one in `source`. This is most of a build's
-/// time, and on its own it keeps everything in registers.
+/// time, and as a separate function it keeps everything in registers.
 #[inline(never)]
 fn pull_shifted(pulled: &mut [u8], source: &[u8], shifted: &[u32]) {
     let pull = |(pulled, &order): (&mut u8, &u32)| {

@@ -1,7 +1,8 @@
 //! The default partitions, as sets of goal cells.
 //!
 //! Compact groups catch the most conflicts. It also pays to keep the blank's neighbours in one
-//! group, which then knows the last moves, and to look unlike one's own mirror image.
+//! group, whose table then accounts for the last moves, and to choose a partition that differs from
+//! its mirror image.
 
 use super::shape::{Cells, Shape, Symmetry};
 use super::view::Target;
@@ -15,8 +16,8 @@ const SQUARE_LAYOUTS: [(usize, usize, &str); 4] = [
     (5, 6, "aaabb aaabb ccabb ccddd ccddd"),
 ];
 
-/// Further layouts for groups of six on 5x5. Each is about as strong as the standard one on average,
-/// but on other boards.
+/// Further layouts for groups of six on 5x5. Each is about as strong as the standard one on
+/// average, but is strongest on different boards.
 const OTHER_LAYOUTS: [&str; 4] = [
     "aaabb aaabb accbb ccddd ccddd",
     "aaabb aaabb accbb cccdd cdddd",
@@ -56,7 +57,8 @@ pub(crate) fn other_partitions(target: Target) -> Vec<Vec<Cells>> {
         .collect()
 }
 
-/// The lowest cell of the upright shape that the blank can be turned to, and the way back.
+/// The lowest cell of the upright shape that the blank can be turned to, and the symmetry that
+/// leads back to the target.
 fn standard_position(target: Target) -> (usize, Symmetry) {
     let upright = target.shape.upright();
     upright

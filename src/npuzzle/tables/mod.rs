@@ -4,7 +4,7 @@
 //!
 //! | Files | Job |
 //! |---|---|
-//! | `shape`, `pattern`, `error` | Sets of cells, and what one table is a table of |
+//! | `shape`, `pattern`, `error` | Sets of cells, and the pattern that one table covers |
 //! | `zones`, `orders`, `table` | The two halves of an entry's index, and the lookup |
 //! | `fill`, `file`, `cache` | Building a table, and keeping it on disk |
 //! | `view`, `groups`, `plan` | The tables of one partition: using, choosing and making them |

@@ -1,4 +1,4 @@
-//! What one table is a table of.
+//! The pattern that one table covers.
 
 use super::shape::{Cells, Shape, Symmetry};
 

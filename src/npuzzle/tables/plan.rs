@@ -85,8 +85,8 @@ impl Plan {
         self.entry_bytes() < Self::TRIVIAL_BYTES
     }
 
-    /// About the most memory that [`Plan::carry_out`] holds at once, or the tables and
-    /// `afterwards` bytes more.
+    /// The approximate peak memory: either while [`Plan::carry_out`] runs, or later, when the
+    /// tables and `afterwards` more bytes are held.
     pub fn peak_bytes(&self, afterwards: u64) -> u64 {
         let (mut kept, mut peak) = (0, 0);
         for &(pattern, bytes) in &self.patterns {

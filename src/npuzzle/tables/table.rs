@@ -47,11 +47,12 @@ pub(crate) struct Table {
 }
 
 impl Table {
-    /// Slides the tile on `from` into the blank on `to`. The result assumes that the distance
-    /// rose until it is [settled](Placement::settle).
+    /// Slides the tile on `from` into the blank on `to`. The result assumes that the distance rose
+    /// until [`Placement::apply_entry`] corrects it.
     ///
-    /// A lookup is this, [`Table::regions`], [`Table::byte`] and settling. The middle two return
-    /// memory unread, so that a caller can fetch it for many lookups at once.
+    /// A lookup calls this method, [`Table::regions`], [`Table::byte`] and
+    /// [`Placement::apply_entry`] in turn. The middle two return references without reading them,
+    /// so that a caller can prefetch the memory for many lookups at once.
     #[inline(always)]
     pub fn slide(&self, placement: Placement, from: Cells, to: Cells) -> Placement {
         let cells = (placement.cells ^ from ^ to).wrapping_add(Placement::ONE_MOVE);

@@ -12,7 +12,7 @@ use crate::search::Worker;
 const LOW_CELLS: usize = 13;
 const LOW_SETS: usize = 1 << LOW_CELLS;
 const HIGH_SETS: usize = 1 << (MAX_CELLS - LOW_CELLS);
-/// How many sets of cells are numbered between two looks at the limits.
+/// How many sets of cells are numbered between two checks of the limits.
 const CHECK_EVERY: usize = 4096;
 
 /// The rank of each set of low cells among the sets of its size.
@@ -67,7 +67,7 @@ impl Zones {
 
         let mut high_ranks = [0; HIGH_SETS];
         let mut regions = Block::zeroed(choose(shape.len(), pattern.tile_count()) as usize)?;
-        // With room for all, so that no copy of megabytes comes between two looks at the limits.
+        // Reserve all the room now, so that no copy of megabytes delays a check of the limits.
         let mut lists = [(); 2].map(|()| Vec::new());
         for list in &mut lists {
             list.try_reserve(Self::estimate(pattern) as usize * 9 / 8)

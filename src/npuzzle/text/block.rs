@@ -17,7 +17,8 @@ pub(super) type Shape = (usize, usize);
 pub(super) struct Block<'a> {
     pub(super) cells: &'a [Cell],
     pub(super) rows: &'a [Row],
-    /// Whether the number of cells may stand for the blank, as no neighbouring board writes one.
+    /// Whether the number of cells may stand for the blank, because no neighbouring board has a
+    /// written blank.
     highest_is_blank: bool,
 }
 
@@ -57,8 +58,8 @@ impl<'a> Block<'a> {
         self.numbers().any(|number| number == 0)
     }
 
-    /// As many boards as blanks. Tiles 1 and 2 get a vote, so that a mistyped blank is reported
-    /// as such and not as a board cut in two.
+    /// The number of boards: the median of the counts of 0, 1 and 2. Counting only blanks would
+    /// report a mistyped blank as a board cut in two.
     #[inline]
     pub(super) fn board_count(self) -> usize {
         let mut counts = [0; 3];
@@ -72,7 +73,7 @@ impl<'a> Block<'a> {
     /// The boards, each with its first line.
     #[inline]
     pub(super) fn boards(self, size: Option<Shape>) -> Result<Vec<(Board, u32)>, ParseError> {
-        // Empty lines may part boards of different heights, or merely space the rows out.
+        // Empty lines may separate boards of different heights, or merely space the rows out.
         let mut boards = Vec::new();
         let mut paragraphs = self.rows.chunk_by(|_, row| !row.after_gap);
         let Err(apart) = paragraphs.try_for_each(|rows| self.with(rows).cut(size, &mut boards))

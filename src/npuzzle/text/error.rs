@@ -3,7 +3,7 @@
 use std::error::Error;
 use std::fmt;
 
-/// Why a text could not be read: the line, the cause and, where there is one, the cure.
+/// Why a text could not be read: the line, the cause and, where possible, how to fix it.
 ///
 /// ```
 /// use statewalk::npuzzle::Board;

@@ -44,7 +44,7 @@ struct Heading {
     first_board: usize,
 }
 
-/// The boards of a settled sheet.
+/// The boards of a sheet whose cells have been resolved.
 #[inline]
 pub(super) fn group(Sheet { cells, rows, remarks, titles }: &Sheet) -> Result<Grouped, ParseError> {
     let mut grouped = group_rows(cells, rows)
@@ -64,7 +64,7 @@ pub(super) fn group(Sheet { cells, rows, remarks, titles }: &Sheet) -> Result<Gr
 }
 
 /// A board that loses a row is still valid only if that row had its highest tiles. So a title next
-/// to a board is suspect if it has just the tiles of one more row.
+/// to a board is suspect if it has exactly the tiles of one more row.
 #[inline]
 fn refuse_lost_row(found: &Found, titles: &[(u32, Vec<u32>)]) -> Result<(), ParseError> {
     let (height, width) = found.board.shape();
@@ -192,7 +192,7 @@ fn refuse_sizes(block: Block<'_>) -> Result<(), ParseError> {
     Ok(())
 }
 
-/// The shape in force.
+/// The shape that the latest size line gives.
 fn shape(headings: &[Heading]) -> Option<Shape> {
     match headings.last()?.size {
         Size::Shape(shape) => Some(shape),
@@ -220,7 +220,7 @@ fn leading_numbers(block: Block<'_>, shape: Option<Shape>, is_last: bool) -> usi
     fewest.filter(|_| shape.is_none()).unwrap_or(0)
 }
 
-/// When a block makes no board, blames it if it is a few lone numbers above a board.
+/// The error for a block that is not a board, if the block is a few lone numbers above a board.
 fn stray_numbers(
     above: Option<Block<'_>>,
     block: Block<'_>,
@@ -243,7 +243,7 @@ fn how_to_skip(first: u32, last: u32) -> String {
     }
 }
 
-/// When a block makes no board, blames a row that is narrower or wider than its neighbours.
+/// The error for a block that is not a board, if one row is narrower or wider than its neighbours.
 #[inline]
 fn misfit(
     above: Option<Block<'_>>,
@@ -272,7 +272,8 @@ fn misfit(
         (_, _, Some(below)) if !below.rows[0].after_gap && below.width() > 1 => (below, block),
         _ => return None,
     };
-    // A whole board on one line is no odd row, however wide the boards around it are.
+    // A whole board on one line is not a row of the wrong width, however wide the boards around it
+    // are.
     if odd.rows.len() == 1 && odd.width() == usual.width() * usual.width() {
         return None;
     }

@@ -26,11 +26,11 @@ const EVERYDAY_WORDS: [&[&str]; 2] = [
 /// Goals other than the default, which a sentence may name instead of showing them.
 const NAMED_GOALS: [&str; 4] = ["snail", "spiral", "blank-first", "blank first"];
 
-/// What makes an everyday word plain, as in `final_state`.
+/// Nouns that make an everyday word unambiguous, as in `final_state`.
 const NOUNS: [&str; 8] =
     ["state", "position", "configuration", "config", "node", "matrix", "状态", "狀態"];
 
-/// What a name may have beside its word, and is no plainer for.
+/// Words that a label may also contain, but that do not make it unambiguous.
 const FILLERS: [&str; 5] = ["the", "board", "grid", "puzzle", "pos"];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -52,7 +52,7 @@ pub(super) struct Label {
     pub(super) is_plain: bool,
 }
 
-/// Where words stand.
+/// The context in which words appear.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Setting {
     BeforeColon,
@@ -104,7 +104,7 @@ impl Label {
     }
 }
 
-/// The role whose words a text has, unless it has both's.
+/// The role whose words a text has, unless it has words of both roles.
 fn role(words: [&[&str]; 2], has: impl Fn(&str) -> bool) -> Option<Role> {
     match words.map(|words| words.iter().any(|word| has(word))) {
         [true, false] => Some(Role::Start),

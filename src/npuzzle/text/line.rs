@@ -2,12 +2,12 @@
 
 use super::token::{Cell, Token, different_digits, digit, number_or_size, tokens};
 
-/// What part of a line holds.
+/// Counts of the tokens in part of a line.
 #[derive(Debug, Default)]
 pub(super) struct Census {
     pub(super) cells: usize,
     pub(super) words: usize,
-    /// Words and everything else that is no cell.
+    /// Words and everything else that is not a cell.
     pub(super) strays: usize,
     /// Tokens with digits that could be meant as tiles.
     pub(super) numbers: usize,
@@ -82,7 +82,8 @@ pub(super) fn is_lone_b(line: &str) -> bool {
 }
 
 /// Whether a text begins with two tiles, as no title does. The marks that prose has too, as in
-/// `8 - puzzle`, `1. 8 puzzle`, `1) 8 puzzle`, `1 b) warm-up` and `1/5/26 notes`, make no second tile.
+/// `8 - puzzle`, `1. 8 puzzle`, `1) 8 puzzle`, `1 b) warm-up` and `1/5/26 notes`, do not count as a
+/// second tile.
 #[inline]
 pub(super) fn begins_with_row(text: &str) -> bool {
     let row = tokens(without_item_number(text))
@@ -97,7 +98,8 @@ pub(super) fn begins_with_row(text: &str) -> bool {
     tiles.sum::<usize>() >= 2
 }
 
-/// Cuts `1.` off a heading. Where that is a tile, as numpy writes it, the next has a point too.
+/// Removes `1.` from the start of a heading. If `1.` is a tile, as numpy writes it, the next tile
+/// has a point too.
 #[inline]
 fn without_item_number(text: &str) -> &str {
     match text.trim_start().split_once(". ") {
@@ -106,7 +108,7 @@ fn without_item_number(text: &str) -> &str {
     }
 }
 
-/// Parts a row from the remark after it, unless that could be more tiles, mistyped.
+/// Splits a row from the remark after it, unless the remark could be mistyped tiles.
 #[inline]
 pub(super) fn split_remark(text: &str) -> Option<(&str, &str)> {
     let (first, mut offset, word) = tokens(text).find(|(token, ..)| token.is_stray())?;
@@ -126,8 +128,8 @@ pub(super) fn split_remark(text: &str) -> Option<(&str, &str)> {
     (is_prose && (opening.is_some() || first != Token::Garbled)).then_some((row, remark))
 }
 
-/// A row with spaces for the dashes that part its tiles, as in `4-_-6` and `4 - 0 - 6`. A dash
-/// with space on one side only is a sign, and a long number belongs to a date or a run.
+/// Replaces the dashes that separate a row's tiles with spaces, as in `4-_-6` and `4 - 0 - 6`. A
+/// dash with space on one side only is a sign, and a long number belongs to a date or a run.
 #[inline]
 pub(super) fn without_dashes(text: &str) -> Option<String> {
     let is_tile = |byte: &u8| *byte != b'-' && digit(*byte).is_some();
@@ -147,15 +149,15 @@ pub(super) fn without_dashes(text: &str) -> Option<String> {
     String::from_utf8(bytes).ok().filter(|row| begins_with_row(row) && !has_long_number(row))
 }
 
-/// Parts what stands before a `:` or `=` into the value of an earlier label and the label itself,
-/// as in `start: [1, 0, 3, 2], goal:`.
+/// Splits the text before a `:` or `=` into the value of an earlier label and the label itself, as
+/// in `start: [1, 0, 3, 2], goal:`.
 #[inline]
 pub(super) fn split_label(text: &str) -> (&str, &str) {
     let first_word = tokens(text).find(|(token, ..)| token.is_stray());
     text.split_at(first_word.map_or(text.len(), |(_, offset, _)| offset))
 }
 
-/// Parts code such as `np.array([1, 0, 3, 2])` into the name, which is a label, and the rest.
+/// Splits code such as `np.array([1, 0, 3, 2])` into the name, which is a label, and the rest.
 #[inline]
 pub(super) fn split_call(text: &str) -> (&str, &str) {
     let after_name = tokens(text).find(|(token, ..)| !matches!(token, Token::Word | Token::Other));

@@ -1,6 +1,6 @@
 //! Boards and moves as text.
 //!
-//! Reading takes four linear passes: `scan` splits the text into rows of cells, `settle` decides
+//! Reading takes four linear passes: `scan` splits the text into rows of cells, `resolve` decides
 //! the cells that depend on their neighbours, `group` makes boards of the rows, and `pair` tells
 //! starts from goals.
 
@@ -141,7 +141,7 @@ pub fn read_start_and_goal(text: &str) -> Result<(Board, Option<Board>), ParseEr
     pair::single(&mut read(text)?)
 }
 
-/// At least one board. Dashes part tiles only if they cannot be read as blanks and signs.
+/// At least one board. Dashes separate tiles only if they cannot be read as blanks and signs.
 #[inline]
 fn read(text: &str) -> Result<Grouped, ParseError> {
     let read_with = |dashes| {

@@ -5,7 +5,7 @@ use super::token::for_each_line;
 use crate::npuzzle::board::Board;
 use crate::npuzzle::moves::Move;
 
-/// No board has room for more moves one way.
+/// No board has room for more moves in one direction.
 const MAX_COUNT: usize = Board::MAX_SIDE - 1;
 
 /// Counts could otherwise blow a short text up to gigabytes.

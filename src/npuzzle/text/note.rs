@@ -16,7 +16,8 @@ use std::fmt;
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each variant explains its fields")]
 pub enum Note {
-    /// No label told the boards on the lines `start` and `goal` apart, so their order did.
+    /// No label said which board is the start, so the board on line `start` was taken as the start
+    /// and the one on line `goal` as the goal.
     #[non_exhaustive]
     StartThenGoal { start: usize, goal: usize },
     /// The 2 on `line` may count two puzzles, but its boards were taken as a start and a goal.

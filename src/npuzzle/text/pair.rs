@@ -105,8 +105,8 @@ fn pair(boards: &[Found], roles: &[Option<Role>]) -> Result<Pair, ParseError> {
     }
 }
 
-/// The one goal among many boards. Anywhere but last, or first and before a labelled start, its
-/// label could be meant for several boards or for one start.
+/// The one goal among many boards. It must come last, or come first and be followed by a labelled
+/// start. Anywhere else, its label could be meant for several boards or for one start.
 fn shared_goal<'a>(found: &'a [Found], roles: &[Option<Role>]) -> Result<&'a Found, ParseError> {
     let place = roles.iter().take_while(|&&role| role != Some(Role::Goal)).count();
     if place + 1 == found.len() || place == 0 && roles[1] == Some(Role::Start) {

@@ -52,7 +52,8 @@ impl Row {
 pub(super) struct Sheet {
     pub(super) cells: Vec<Cell>,
     pub(super) rows: Vec<Row>,
-    /// The line of each remark after a row, and any label in it, whose board has begun.
+    /// The line of each remark after a row, and any label in the remark. Such a label belongs to
+    /// the board that has already begun.
     pub(super) remarks: Vec<(u32, Option<Label>)>,
     /// The line and the numbers of each title that has three digits or more.
     pub(super) titles: Vec<(u32, Vec<u32>)>,
@@ -163,7 +164,8 @@ impl Scanner {
         self.note_role(text, Setting::BeforeColon)
     }
 
-    /// Reads text that is no label: tiles, a title, or a labelled value such as the 2 of `Moves: 2`.
+    /// Reads text that is not a label: tiles, a title, or a labelled value such as the 2 of
+    /// `Moves: 2`.
     #[inline]
     fn value(&mut self, text: &str, is_labelled: bool) -> Result<(), ParseError> {
         let undashed = (self.dashes == Dashes::Separators).then(|| without_dashes(text)).flatten();
@@ -219,7 +221,8 @@ impl Scanner {
         Ok(())
     }
 
-    /// Gives up on the waiting label. Without its board, the puzzle would get another goal.
+    /// Discards the label that is waiting for a board. That is an error for a goal label, since the
+    /// puzzle would silently get another goal.
     fn drop_label(&mut self) -> Result<(), ParseError> {
         match self.label.take().filter(Label::promises_goal) {
             Some(label) => Err(ParseError::at(

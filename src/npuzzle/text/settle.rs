@@ -1,4 +1,5 @@
-//! Settles the cells whose meaning depends on their neighbours, so that only numbers and sizes remain.
+//! Resolves the cells whose meaning depends on their neighbours, so that only numbers and sizes
+//! remain.
 
 use super::block::square_side;
 use super::error::ParseError;
@@ -89,8 +90,8 @@ fn spread_triples(cells: &mut Vec<Cell>, rows: &mut [Row]) -> Result<(), ParseEr
     Ok(())
 }
 
-/// How many of the rows share their margins. An empty line ends a table only if it parts two rows
-/// from two others, since a row alone cannot tell a margin from the blank.
+/// How many of the rows share their margins. An empty line ends a table only if it separates two
+/// rows from two others, since a row alone cannot tell a margin from the blank.
 fn table_height(rows: &[Row]) -> usize {
     let continues = |index: usize| rows.get(index).is_some_and(|row| !row.after_gap);
     let starts_table = |&index: &usize| {

@@ -31,13 +31,13 @@ pub(super) enum Token {
     Cell(Cell),
     /// A whole 3x3 board with nothing between its tiles.
     Run,
-    /// Meant as a number but no tile, such as `5.5`, `1O` or `NaN`.
+    /// Meant as a number but not a valid tile, such as `5.5`, `1O` or `NaN`.
     Garbled,
     /// Two letters or more, any letter of another script, or a date such as `2026-01-31`.
     Word,
     /// A lone letter, or punctuation.
     Other,
-    /// What parts the fields of a table.
+    /// A character that separates the fields of a table.
     Delimiter,
     Slash,
     Open,

@@ -1,4 +1,4 @@
-//! Noticing one-way steps in an undirected search without trying to undo every step.
+//! Detecting one-way steps in an undirected search without trying to undo every step.
 //!
 //! If every step can be undone, as many steps lead from a layer to the next as lead back, and each
 //! state has as many steps in as out. Both sums cost almost nothing. Once either fails, every step
@@ -27,9 +27,10 @@ impl Steps {
 /// The steps of one layer's expansion.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Flow {
-    /// All of them, by their parents.
+    /// All steps, hashed by their parents.
     pub(super) out: Steps,
-    /// Those into the layer before, the same layer and the next, by their children.
+    /// The steps into the previous layer, the same layer and the next layer, hashed by their
+    /// children.
     pub(super) back: Steps,
     pub(super) within: Steps,
     pub(super) forward: Steps,

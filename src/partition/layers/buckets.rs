@@ -9,8 +9,8 @@ use super::store::{Pile, Store};
 use crate::error::{SearchError, StopReason};
 use crate::partition::encode::{push, stable_hash};
 
-/// A quarter of its memory is for unfinished blocks, and up to half for the set. The rest is for
-/// messages and for the store's lists of blocks.
+/// The buckets of one rank. A quarter of their memory is for unfinished blocks, and up to half is
+/// for the set. The rest is for messages and for the store's lists of blocks.
 pub(super) struct Buckets {
     pub(super) store: Box<dyn Store>,
     /// The bytes of a record.
@@ -95,7 +95,7 @@ impl Buckets {
     }
 
     /// Makes the layer at `depth` from the children that are in no earlier layer, and counts them.
-    /// Adds to `flow` where the children belong, which only an undirected search needs.
+    /// Records in `flow` which layer each child is in, which only an undirected search needs.
     pub(super) fn merge(
         &mut self,
         depth: usize,

@@ -77,7 +77,8 @@ impl Folder {
     fn open_file(&mut self, pile: Pile) -> io::Result<&mut File> {
         let found = self.open_files.iter().position(|(open, _)| *open == pile);
         if found.is_none() {
-            // A pass goes round the piles once for each bucket, so the newest is needed last.
+            // A pass reads the piles in a cycle, once for each bucket, so the file that was opened
+            // last is needed last. Close that one.
             self.open_files.truncate(MAX_OPEN_FILES - 1);
             self.open_files.push((pile, File::open(self.path_of(pile))?));
         }
@@ -110,7 +111,8 @@ impl Folder {
         self.extents.insert(pile, extents);
     }
 
-    /// Makes the names of new files durable. Not every system can, and files are checked anyway.
+    /// Makes the names of new files durable. Errors are ignored, since not every system supports
+    /// this and files are checked anyway.
     fn sync_names(&self) {
         let _ = File::open(&self.path).and_then(|folder| folder.sync_all());
     }

@@ -16,7 +16,7 @@ const BUCKET_COST: u64 = 128;
 /// How many slots a lookup reads at once.
 const WINDOW: u64 = 8;
 
-/// The first so many layers, and this rank's states in them.
+/// A number of layers, counted from depth 0, and this rank's states in them.
 #[derive(Clone, Copy, Default)]
 struct Prefix {
     layers: usize,

@@ -111,7 +111,7 @@ impl Stored<'_> {
         if depth + 1 == end {
             return true;
         }
-        // No child is missing or too deep. That shows only if no layer has been removed.
+        // No child is missing or too deep. This can be checked only if no layer has been removed.
         let is_stored = |child| depth_of.get(child).is_some_and(|&found| found <= depth + 1);
         // If the whole layer was sampled, its children include the whole of the next.
         let next = FxHashSet::from_iter(children().filter(|child| is_at(child, depth + 1)));

@@ -1,4 +1,4 @@
-//! One rank's part in making each layer from the last.
+//! One rank's part in making each layer from the previous one.
 
 use std::ops::Range;
 
@@ -16,7 +16,8 @@ use crate::partition::identity::{children, has_step, one_way_step};
 use crate::partition::transport::{Transport, agree, run_rounds};
 use crate::search::{Monitor, lost_step};
 
-/// The ranks agree on the outcome of everything that can fail here, so all fail or none does.
+/// The ranks agree on the outcome of everything that can fail here, so either all ranks fail or
+/// none does.
 pub(super) struct LayerSearch<'a, P> {
     problem: &'a P,
     ranks: &'a dyn Transport,
@@ -226,7 +227,7 @@ impl<'a, P: Encode> LayerSearch<'a, P> {
         })
     }
 
-    /// The states from a start to a goal at `depth`, if there is one there.
+    /// The states on a path from a start to a goal at `depth`, if that layer has a goal.
     pub(super) fn path_to_goal(
         &mut self,
         depth: usize,

@@ -1,4 +1,4 @@
-//! What a search by layers is asked for: the counts, or a path.
+//! The settings of a search by layers, which finds either the counts or a path.
 
 use std::ops::Range;
 use std::path::PathBuf;
@@ -44,8 +44,9 @@ impl Plan {
     }
 }
 
-/// The most layers that the checkpoint after one with `layers` can have. A checkpoint rewrites all
-/// counts, so making one for each narrow layer of a very deep search would take quadratic time.
+/// The most layers that the next checkpoint can have, if the last one had `layers`. A checkpoint
+/// rewrites all counts, so making one for each narrow layer of a very deep search would take
+/// quadratic time.
 pub(super) fn checkpoint_after(layers: usize) -> usize {
     layers + 1 + layers / 256
 }
@@ -172,7 +173,8 @@ impl Settings {
                     .into(),
             );
         }
-        // A kill leaves ranks at most one checkpoint apart. Going back further would lose the rest.
+        // Killing a search leaves its ranks at most one checkpoint apart. A larger gap means that
+        // files are missing, and resuming would discard the other ranks' work.
         if most > checkpoint_after(fewest) {
             return refuse(format!(
                 "is incomplete: one rank's files have {most} layers and another's {fewest}; \

@@ -14,8 +14,8 @@ use crate::problem::Problem;
 use crate::search::Monitor;
 use crate::space::{BestFirst, ByF, Popped};
 
-/// After the first estimate has fallen in this many rounds in a row, the search is taken to be on
-/// its way to a goal, and expands nothing beside that way.
+/// A *dive* is a series of rounds in which the best node's estimate falls. After this many such
+/// rounds, the search assumes that it is approaching a goal, and expands only the best nodes.
 const LONG_DIVE: usize = 64;
 
 type Search<'a, P> = BestFirst<Box<Partitioned<'a, P>>, Zero, ByF>;
@@ -24,7 +24,8 @@ pub(crate) struct AStarPartition<'a, P: Problem, H, O> {
     sender: Sender<'a, P, O>,
     heuristic: &'a H,
     search: Search<'a, P>,
-    /// What `successors` emitted. The heuristic may need what that holds, so it runs afterwards.
+    /// The children that `successors` emitted. The heuristic runs afterwards, since it may need
+    /// something that `successors` has borrowed or locked.
     children: Vec<(P::Action, P::State, P::Cost)>,
     /// The best message of a dive. It is relaxed last, since ties go to the newest node.
     held: Vec<Message<P>>,
@@ -36,7 +37,8 @@ struct Speculation<C> {
     left: usize,
     /// The highest `g + h` expanded so far.
     highest: C,
-    /// More are allowed once the lowest `g + h` reaches this, which shows that earlier ones were needed.
+    /// More such expansions are allowed once the lowest `g + h` reaches this value, which shows
+    /// that the earlier ones were needed.
     renewal: C,
 }
 

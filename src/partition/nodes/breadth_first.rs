@@ -1,4 +1,5 @@
-//! Breadth-first search over partitions. None begins a layer until all have finished the last.
+//! Breadth-first search over partitions. No partition begins a layer until all have finished the
+//! previous one.
 
 use super::onward::generate;
 use super::partition::{Address, Message, Nodes, Partition, Partitioned, message};

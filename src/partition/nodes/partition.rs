@@ -36,7 +36,8 @@ impl Address {
 #[derive(Clone)]
 pub(crate) struct Arrival<A> {
     pub(crate) partition: u16,
-    /// It does not travel between ranks, so a solution's actions are found by replaying its path.
+    /// The action is not sent between ranks, so a solution's actions are found by replaying its
+    /// path.
     pub(super) action: Option<A>,
 }
 
@@ -148,7 +149,7 @@ impl<P: Problem> Partitioned<'_, P> {
         nodes: &mut Nodes<P>,
         monitor: &mut Monitor<'_, Self>,
     ) -> Result<bool, SearchError> {
-        /// The slots of this many are loaded together.
+        /// The index slots of this many messages are fetched together.
         const AT_ONCE: usize = 128;
         if messages.len() == 0 {
             return Ok(false);

@@ -8,7 +8,8 @@ pub(crate) struct Sender<'a, P: Problem, O> {
     pub(super) partitioned: Partitioned<'a, P>,
     /// Gives the partition that owns a state, from the state and its hash.
     owner: O,
-    /// Messages wait here for a few more. Choosing a buffer as soon as a hash is known would stall.
+    /// Messages are collected here first. Choosing a buffer right after computing each hash would
+    /// stall the processor.
     staged: Vec<Message<P>>,
     /// The messages of this round, and the memory that their states own.
     sent: usize,

@@ -8,11 +8,12 @@ use crate::search::Monitor;
 /// The state of one partition after a round, or of all.
 #[derive(Clone, Copy)]
 pub(crate) struct Status<C> {
-    /// The messages sent, and the nodes that are sure to be expanded. The search ends with none.
+    /// The messages sent, and the nodes that are sure to be expanded. The search ends when this is
+    /// zero.
     pub(crate) work: u64,
     /// The nodes that may be expanded next: all open ones, or those left in a layer.
     pub(crate) waiting: u64,
-    /// The lowest `g + h` that is open or in a message, and the estimate in it.
+    /// The lowest `g + h` that is open or in a message, and the `h` of that node.
     pub(crate) first: (C, C),
     /// The cheapest goal so far, with its cost.
     pub(crate) goal: Option<(C, Address)>,
@@ -22,7 +23,7 @@ pub(crate) struct Status<C> {
 }
 
 impl<C: Cost> Status<C> {
-    /// That of a partition with no open nodes.
+    /// The status of a partition with no open nodes.
     pub(crate) const IDLE: Self = Self {
         work: 0,
         waiting: 0,

@@ -1,4 +1,5 @@
-//! How the beam stores boards: walled, one after another, with each tile as its way to its goal.
+//! How the beam stores boards: one after another, with walls between them. Each tile is stored as
+//! its *way*, the offset from its cell to its goal.
 
 use std::hint::select_unpredictable;
 
@@ -9,11 +10,11 @@ use crate::npuzzle::moves::Move;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Cell {
-    /// Of what lies here.
+    /// The way of the tile on this cell.
     pub way: Way,
     pub class: Class,
     /// The class of the way from here to the tile that belongs here. These are the classes of the
-    /// reversed puzzle, which is as far from solved, and so gives a second opinion.
+    /// reversed puzzle, which needs the same number of moves, and so gives a second estimate.
     pub dual_class: Class,
 }
 
@@ -26,9 +27,9 @@ impl Cell {
 pub struct Way(u16);
 
 impl Way {
-    /// For a wall or the blank: no tile has it.
+    /// The value for a wall or the blank. No tile has it.
     pub const NONE: Self = Self(0);
-    /// What a byte holds for no way to go.
+    /// The byte that stands for an offset of zero.
     pub const ZERO: u8 = 128;
 
     pub fn new(way: Point) -> Self {

@@ -22,7 +22,7 @@ pub fn class_of(way: Point) -> Class {
     ((way.row.clamp(-2, 2) + 2) * 5 + way.column.clamp(-2, 2) + 2) as Class
 }
 
-/// The shortest way of a tile's class.
+/// The shortest way that has this class.
 fn way_of(class: Class) -> Point {
     Point::new(i16::from(class / 5) - 2, i16::from(class % 5) - 2)
 }
@@ -33,7 +33,7 @@ pub fn opposite(class: Class) -> Class {
     2 * HOME - class
 }
 
-/// The class of the way that `change` makes of a class's way.
+/// Applies `change` to the way of `class`, and returns the class of the result.
 fn map_class(class: Class, change: impl Fn(Point) -> Point) -> Class {
     if class < BLANK { class_of(change(way_of(class))) } else { class }
 }
@@ -62,7 +62,7 @@ impl Family {
         self.first + row.min(self.rows - 1) * self.columns + column.min(self.columns - 1)
     }
 
-    /// For a table that is the same both ways round.
+    /// As `at`, for a symmetric table.
     fn at_either(self, one: i16, other: i16) -> usize {
         self.at(one.min(other), one.max(other))
     }
@@ -88,14 +88,14 @@ pub fn of_axis(length: i16) -> impl Iterator<Item = usize> {
     (0..length.abs()).map(|step| STEP.at(0, step))
 }
 
-/// The feature of a tile's way along both.
+/// The feature of a tile's way along both axes.
 pub fn of_way(way: Point) -> usize {
     WAY.at_either(way.row.abs(), way.column.abs())
 }
 
-/// The feature of two tiles on their goal line, if they must pass each other. The gaps are from
-/// the one to the other, and from its goal to the other's. The size of the first must not count,
-/// or sliding along the line would change the feature.
+/// The feature of two tiles on their goal line, if they must pass each other. `gap` is the offset
+/// between the tiles, and `goal_gap` the offset between their goals. Only the sign of `gap` may
+/// count, or sliding along the line would change the feature.
 pub fn of_conflict(gap: i16, goal_gap: i16) -> Option<usize> {
     (gap * goal_gap < 0).then(|| CONFLICT.at(0, goal_gap.abs() - 1))
 }
@@ -129,7 +129,8 @@ impl Geometry {
         ]
     }
 
-    /// The features of a cell that lacks its tile, which is the way of `class` from it.
+    /// The features of a cell whose own tile is elsewhere. `class` gives the way from the cell to
+    /// that tile.
     pub fn of_goal(self, cell: Point, class: Class) -> [usize; 2] {
         let heading = self.heading(cell, class);
         [

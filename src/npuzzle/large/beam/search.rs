@@ -15,7 +15,7 @@ use crate::npuzzle::moves::Move;
 use crate::npuzzle::split_mix::SplitMix;
 use crate::platform::prefetch;
 
-/// How many nodes go through each pass together: a bit for each fills a word.
+/// How many nodes go through each pass together. A word holds one bit for each.
 const BATCH: usize = 64;
 /// How many nodes' children are enough to tell where to cut a layer off.
 const SAMPLE: usize = 1024;
@@ -29,14 +29,15 @@ const CACHE_LINE: usize = 64;
 /// The score of a child that does not exist, or cannot reach the goal within the bound.
 const HOPELESS: i32 = i32::MAX;
 
-/// Is told of nodes about to be expanded and of children generated. Its error ends the search.
+/// A callback that receives the numbers of nodes about to be expanded and of children generated. An
+/// error from it ends the search.
 pub type Spend<'a> = &'a mut dyn FnMut(usize, usize) -> Result<(), StopReason>;
 
-/// A node apart from its board.
+/// A node without its board.
 #[derive(Clone, Copy)]
 pub struct BeamNode {
     hash: u64,
-    /// Less the start's score. Lower is better.
+    /// The score minus that of the start. Lower is better.
     pub score: i32,
     /// The Manhattan distance.
     distance: i32,
@@ -54,7 +55,7 @@ pub struct Beam<'a> {
     /// The boards of the layer.
     pub boards: Vec<Cell>,
     next: (Vec<BeamNode>, Vec<Cell>),
-    /// For each node and move, the score of a child that may not be worth making.
+    /// For each node and move, the child's score. Only the best children are then built.
     children: Vec<[i32; 4]>,
     /// Parts of the hashes of states met lately. A mistake here can only lose a state.
     seen: Vec<u32>,
@@ -238,7 +239,7 @@ impl<'a> Beam<'a> {
     }
 
     /// Starts loading the boards from node `first` on, which in a wide layer are beyond the cache.
-    /// Of a large board, too little is read for that to pay.
+    /// Large boards are not prefetched, since only a small part of each is read.
     #[inline(always)]
     fn prefetch_quarter_batch(&self, first: usize) {
         if self.strides.board <= SMALL_BOARD {

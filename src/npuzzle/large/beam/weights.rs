@@ -24,8 +24,8 @@ pub struct Weights {
     pub conflicts: [[i16; 256]; 2],
     /// The weights of each possible window, added up.
     pub windows: Box<[i8; 1 << 20]>,
-    /// A copy of those with the blank in each corner. Most lookups are of these, and together they
-    /// stay in the cache.
+    /// For each corner, a copy of the weights of the windows that have the blank there. Most
+    /// lookups use these, and they are small enough to stay in the cache.
     pub beside_blank: Box<[[i8; 1 << 15]; 4]>,
 }
 
@@ -121,7 +121,7 @@ impl Weights {
     }
 }
 
-/// The index of some classes in a table that has every choice of them.
+/// The index of `classes` in a table that has an entry for every combination.
 #[inline(always)]
 pub fn place<const COUNT: usize>(classes: [Class; COUNT]) -> usize {
     classes.into_iter().fold(0, |place, class| place << 5 | usize::from(class)) % (1 << (5 * COUNT))
