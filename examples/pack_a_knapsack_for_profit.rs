@@ -76,7 +76,7 @@ impl Problem for Knapsack {
     }
 
     fn successors(&self, packing: &Packing, mut emit: impl FnMut(bool, Packing, u64)) {
-        self.steps(packing).for_each(|(is_taken, next, loss)| emit(is_taken, next, loss));
+        self.steps(packing).for_each(|(is_taken, next, cost)| emit(is_taken, next, cost));
     }
 
     fn dominance_key(&self, packing: &Packing) -> Option<impl Hash> {

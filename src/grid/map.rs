@@ -124,7 +124,7 @@ impl Grid {
         }
         let old = self.cost(cell);
         self.store_cost(cell, cost);
-        self.note_edit(cell, old);
+        self.record_edit(cell, old);
         Ok(())
     }
 
@@ -136,7 +136,7 @@ impl Grid {
 
     /// Updates everything that depends on `cell`, whose cost was `old`.
     #[inline]
-    fn note_edit(&mut self, cell: Cell, old: Option<f64>) {
+    fn record_edit(&mut self, cell: Cell, old: Option<f64>) {
         let new = self.cost(cell);
         if new != old {
             self.update_terrain(cell, old, new);
@@ -153,7 +153,7 @@ impl Grid {
             self.rows.set(cell, is_free);
             self.columns.set((cell.1, cell.0), is_free);
             self.regions.get_mut().unwrap_or_else(PoisonError::into_inner).forget(cell);
-            self.note_edit(cell, old);
+            self.record_edit(cell, old);
         }
         Ok(())
     }

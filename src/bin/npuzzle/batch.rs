@@ -54,7 +54,7 @@ impl FromStr for Shard {
 }
 
 pub fn run(Arguments { format, shard, pairs, mut options }: Arguments) -> Result<Exit> {
-    options.settle(&[])?;
+    options.complete_and_check(&[])?;
     let options @ Options { source, goal, resources, .. } = &options;
     let numbered = (1..).zip(source.starts_and_goals(goal, &pairs, resources.memory())?);
     let boards: Vec<(usize, (Board, Board))> =

@@ -43,7 +43,7 @@ pub struct Options {
 
 impl Options {
     /// Fills in what the options imply, and finds what is wrong with them before any time is spent.
-    pub fn settle(&mut self, pictures: &[Picture]) -> Result<()> {
+    pub fn complete_and_check(&mut self, pictures: &[Picture]) -> Result<()> {
         let recipe = &mut self.recipe;
         if self.solutions.is_some() {
             recipe.order.get_or_insert(ALPHABETICAL);

@@ -25,7 +25,7 @@ pub struct Arguments {
 
 pub fn run(Arguments { format, mut options, watch }: Arguments) -> Result<Exit> {
     watch.choose_strategy(&mut options);
-    options.settle(&watch.pictures())?;
+    options.complete_and_check(&watch.pictures())?;
     let options = &options;
     let puzzle = options.source.puzzle(&options.goal, options.resources.memory())?;
     watch.check(options, format, &puzzle)?;

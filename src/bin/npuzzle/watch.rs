@@ -159,18 +159,18 @@ impl Watch {
             }
             return Ok(());
         };
-        let note_cut = |picture, most| {
+        let report_cut = |picture, most| {
             if moves.len() > most {
                 tell(format_args!("note: the {picture} stops at {most} moves"));
             }
         };
         if let Some(path) = &self.svg {
             save(path, &animation::draw(puzzle, moves, MAX_ANIMATED_MOVES))?;
-            note_cut("animation", MAX_ANIMATED_MOVES);
+            report_cut("animation", MAX_ANIMATED_MOVES);
         }
         if let Some(path) = &self.strip {
             save(path, &strip::draw(puzzle, moves, mover, MAX_STRIP_MOVES))?;
-            note_cut("strip", MAX_STRIP_MOVES);
+            report_cut("strip", MAX_STRIP_MOVES);
         }
         Ok(())
     }

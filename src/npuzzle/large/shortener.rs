@@ -10,7 +10,7 @@ use crate::npuzzle::puzzle::NPuzzle;
 use crate::platform::threads;
 use crate::search::Limits;
 
-type Progress = dyn Fn(&Shortened) + Send + Sync;
+type ProgressCallback = dyn Fn(&Shortened) + Send + Sync;
 
 /// Finds a short solution to a puzzle of any size, within limits.
 ///
@@ -37,7 +37,7 @@ type Progress = dyn Fn(&Shortened) + Send + Sync;
 pub struct Shortener {
     limits: Limits,
     threads: usize,
-    progress: Option<Arc<Progress>>,
+    progress: Option<Arc<ProgressCallback>>,
 }
 
 impl Shortener {

@@ -252,7 +252,7 @@ impl<'a, const GROUPS: usize> DepthFirst<'a, GROUPS> {
         for (index, lookup) in self.lookups[..count].iter().enumerate() {
             let (mut placement, slack, at) =
                 (lookup.placement, moves[index].slack[view], kept % MAX_MOVES);
-            let rose = u8::from(placement.settle(*lookup.byte));
+            let rose = u8::from(placement.apply_entry(*lookup.byte));
             (moves[at], placements[at]) = (moves[index], placements[index]);
             (moves[at].slack[view], placements[at][view]) = (slack.wrapping_sub(rose), placement);
             kept += usize::from(slack >= rose);

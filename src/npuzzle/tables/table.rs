@@ -22,7 +22,7 @@ impl Placement {
 
     /// Completes [`Table::slide`] with its [`Table::byte`]. True if the distance rose.
     #[inline(always)]
-    pub fn settle(&mut self, byte: u8) -> bool {
+    pub fn apply_entry(&mut self, byte: u8) -> bool {
         let fell = (self.cells >> 31 ^ u32::from(byte) >> (self.order & 7)) & 1;
         self.cells ^= fell << 31;
         fell == 0
@@ -71,8 +71,8 @@ impl Table {
     }
 
     /// The rest of a lookup, all at once. True if the distance rose.
-    pub fn settle(&self, placement: &mut Placement, blank_cell: usize) -> bool {
-        placement.settle(*self.byte(*placement, self.regions(*placement), blank_cell))
+    pub fn finish_lookup(&self, placement: &mut Placement, blank_cell: usize) -> bool {
+        placement.apply_entry(*self.byte(*placement, self.regions(*placement), blank_cell))
     }
 
     /// The placement with tile `t` on `cells[t]`, tiles being counted in their goal order.
@@ -87,7 +87,7 @@ impl Table {
             cells: tiles + u32::from(odd) * Placement::ONE_MOVE,
             order: orders::number(&places[..cells.len()]),
         };
-        self.settle(&mut placement, blank_cell);
+        self.finish_lookup(&mut placement, blank_cell);
         placement
     }
 
@@ -104,7 +104,7 @@ impl Table {
             (placement, blank) =
                 shape.slides(tiles, shape.region(tiles, blank)).find_map(|(from, to)| {
                     let mut moved = self.slide(placement, from, to);
-                    (!self.settle(&mut moved, from.trailing_zeros() as usize))
+                    (!self.finish_lookup(&mut moved, from.trailing_zeros() as usize))
                         .then_some((moved, from))
                 })?;
         }

@@ -121,7 +121,7 @@ impl Group {
         let from = self.turn.cell(cell);
         let mut moved =
             self.table.slide(self.place(position), 1 << from, 1 << self.blank(position));
-        self.table.settle(&mut moved, from)
+        self.table.finish_lookup(&mut moved, from)
     }
 
     fn blank(&self, position: &Position) -> usize {

@@ -13,8 +13,8 @@ mod line;
 mod notation;
 mod note;
 mod pair;
+mod resolve;
 mod scan;
-mod settle;
 mod token;
 
 use std::fmt;
@@ -146,7 +146,7 @@ pub fn read_start_and_goal(text: &str) -> Result<(Board, Option<Board>), ParseEr
 fn read(text: &str) -> Result<Grouped, ParseError> {
     let read_with = |dashes| {
         let mut sheet = scan::scan(text, dashes)?;
-        settle::settle(&mut sheet)?;
+        resolve::resolve(&mut sheet)?;
         group::group(&sheet)
     };
     read_with(Dashes::Blanks).or_else(|error| match text.contains(token::is_dash) {

@@ -161,7 +161,7 @@ impl Scanner {
         if Census::of(text).hides_board {
             return Err(self.stray_word(text));
         }
-        self.note_role(text, Setting::BeforeColon)
+        self.record_label(text, Setting::BeforeColon)
     }
 
     /// Reads text that is not a label: tiles, a title, or a labelled value such as the 2 of
@@ -197,7 +197,7 @@ impl Scanner {
                 let numbers = text.split(|c: char| !c.is_ascii_digit()).flat_map(str::parse::<u32>);
                 self.sheet.titles.push((self.line, numbers.collect()));
             }
-            return self.note_role(text, title(&census));
+            return self.record_label(text, title(&census));
         }
         // `Solved: yes` has had its value, and labels no board.
         self.label.take_if(|label| label.line == self.line && !label.is_plain);
@@ -209,7 +209,7 @@ impl Scanner {
     }
 
     #[inline]
-    fn note_role(&mut self, text: &str, setting: Setting) -> Result<(), ParseError> {
+    fn record_label(&mut self, text: &str, setting: Setting) -> Result<(), ParseError> {
         let Some(label) = Label::read(text, self.line, setting) else { return Ok(()) };
         self.end_row();
         if label.outranks(self.label) {

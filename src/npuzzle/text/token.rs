@@ -148,10 +148,10 @@ fn classify(word: &str) -> Token {
         return Token::Garbled;
     }
     // The replacement character stands for a letter in an encoding that could not be read.
-    let is_foreign = |c: char| !c.is_ascii() && c.is_alphabetic() || c == '\u{fffd}';
+    let is_other_script = |c: char| !c.is_ascii() && c.is_alphabetic() || c == '\u{fffd}';
     let letters = word.bytes().filter(u8::is_ascii_alphabetic).count();
     let is_date = word.split('-').map(str::len).eq([4, 2, 2]);
-    if letters >= 2 || word.contains(is_foreign) || is_date {
+    if letters >= 2 || word.contains(is_other_script) || is_date {
         Token::Word
     } else if word.contains(|c: char| c.is_ascii_digit())
         && !word.starts_with(|c: char| c.is_ascii_alphabetic())

@@ -8,7 +8,7 @@ use super::scan::{Row, Sheet, stray_word};
 use super::token::{Cell, digit, number_or_size};
 
 #[inline]
-pub(super) fn settle(sheet: &mut Sheet) -> Result<(), ParseError> {
+pub(super) fn resolve(sheet: &mut Sheet) -> Result<(), ParseError> {
     let Sheet { cells, rows, .. } = sheet;
     spread_triples(cells, rows)?;
     let mut rest = &mut rows[..];
