@@ -33,7 +33,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let mut frame = 0;
     while units.iter().any(|unit| unit.cell != unit.goal) || robot != (127, 0) {
         frame += 1;
-        if frame == 40 && robot != DOOR && units.iter().all(|unit| unit.cell != DOOR) {
+        if frame == 40 {
             grid.block(DOOR)?;
         } else if frame == 90 {
             grid.unblock(DOOR)?;

@@ -44,6 +44,7 @@ impl Knapsack {
             let Item { weight, profit } = sums[index];
             sums.push(Item { weight: weight + item.weight, profit: profit + item.profit });
         }
+        let capacity = capacity.min(sums[items.len()].weight);
         Self { items, sums, capacity }
     }
 

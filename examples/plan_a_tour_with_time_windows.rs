@@ -64,6 +64,8 @@ impl Tour {
     pub fn new(travel: &[Vec<u32>], windows: &[(u32, u32)]) -> Self {
         let count = windows.len();
         assert!((2..=256).contains(&count), "a tour has from 2 to 256 places");
+        let mut times = travel.iter().flatten().chain(windows.iter().map(|(opens, _)| opens));
+        assert!(times.all(|&time| time < 1 << 23), "times must be below 2^23, so that sums fit");
         let mut names = Vec::from_iter(0..count);
         names.sort_by_key(|&name| windows[name].1);
         let row = |&from: &usize| names.iter().map(|&to| travel[from][to]).collect();

@@ -1,10 +1,9 @@
 //! The 2x2x2 cube, solved in the fewest turns with a table that is built once and then loaded.
 //!
-//! `cargo run --release --features tables --example solve_the_pocket_cube -- "R U2 F'" [FILE]`
+//! `cargo run --release --features tables --example solve_the_pocket_cube -- "R U2 F'"`
 
 use std::collections::HashMap;
 use std::env;
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use statewalk::{DistanceTable, IdaStar, Limits, Problem, Reversible, SearchStrategy};
@@ -120,8 +119,9 @@ fn name(turn: usize) -> String {
 
 #[allow(dead_code, reason = "a benchmark includes this file for its problem")]
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let scramble = env::args().nth(1).unwrap_or("F U' R2 F' U R U2 F2 R' U F R2 U' F".into());
-    let path = env::args_os().nth(2).map_or("target/pocket-cube.table".into(), PathBuf::from);
+    let scramble = env::args().skip(1).reduce(|all, turns| all + " " + &turns);
+    let scramble = scramble.unwrap_or("F U' R2 F' U R U2 F2 R' U F R2 U' F".into());
+    let path = env::current_exe()?.with_file_name("pocket-cube.table");
 
     let mut cube = Cube::<9>::solved();
     for word in scramble.split_whitespace() {

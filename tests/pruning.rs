@@ -274,6 +274,39 @@ fn the_kit_finds_pruning_that_loses_paths() {
 }
 
 #[test]
+fn the_kit_finds_a_filter_that_stops_at_its_first_refusal() {
+    struct Hasty;
+    impl Problem for Hasty {
+        type State = u8;
+        type Action = u8;
+        type Cost = u32;
+
+        fn starts(&self) -> Vec<u8> {
+            vec![0]
+        }
+        fn is_goal(&self, &state: &u8) -> bool {
+            state == 4
+        }
+        fn successors(&self, state: &u8, emit: impl FnMut(u8, u8, u32)) {
+            self.filtered_successors(state, &0, |_, _| true, emit);
+        }
+        fn filtered_successors(
+            &self,
+            state: &u8,
+            _: &u8,
+            keep: impl Fn(&u8, u32) -> bool,
+            mut emit: impl FnMut(u8, u8, u32),
+        ) -> bool {
+            let steps = (1..3).take_while(|step| keep(step, 1));
+            steps.for_each(|step| emit(step, (state + step) % 5, 1));
+            true
+        }
+    }
+    let failure = Checker::new(&Hasty).well_formed().unwrap_err().to_string();
+    assert!(failure.contains("that `keep` refuses"), "{failure}");
+}
+
+#[test]
 fn the_kit_finds_a_wrong_early_estimate() {
     struct Stale;
 

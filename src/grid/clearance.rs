@@ -54,17 +54,18 @@ impl Grid {
         self.check_inside("cell", cell).and(wide.check_inside("cell", cell))?;
         let reach = check_unit(size)?.min(Self::MAX_SIDE + 1) - 1;
         let first = (cell.0.saturating_sub(reach), cell.1.saturating_sub(reach));
-        rectangle(first, cell).try_for_each(|(x, y)| {
-            let last = (x + reach, y + reach);
-            wide.set_cell(
-                (x, y),
-                self.cost(last).and_then(|_| self.dearest(rectangle((x, y), last))),
-            )
-        })
+        let last =
+            ((cell.0 + reach).min(self.width() - 1), (cell.1 + reach).min(self.height() - 1));
+        // The positions that cover `cell` depend on only this part of the map.
+        let within = |(x, y): Cell| (x - first.0, y - first.1);
+        let mut part = Self::new(within(last).0 + 1, within(last).1 + 1, |_| true)?;
+        rectangle(first, last).try_for_each(|it| part.set_cell(within(it), self.cost(it)))?;
+        let part = part.for_unit(size)?;
+        rectangle(first, cell).try_for_each(|it| wide.set_cell(it, part.cost(within(it))))
     }
 
     /// The highest cost of `cells`, if all are free.
-    fn dearest(&self, cells: impl IntoIterator<Item = Cell>) -> Option<f64> {
+    fn dearest(&self, cells: [Cell; 4]) -> Option<f64> {
         cells.into_iter().try_fold(0.0, |dearest, cell| Some(self.cost(cell)?.max(dearest)))
     }
 

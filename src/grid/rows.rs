@@ -61,6 +61,10 @@ impl<'a> Rows<'a> {
             (Ok(Self { width, height, .. }), _) => {
                 format!("is not the size of the map below it, which has {height} rows of {width} cells")
             }
+            // In a map of digits, the first line is a row too.
+            (Err(_), _) if filled.nth(1).is_some_and(|it| it.1.starts_with(char::is_numeric)) => {
+                return whole;
+            }
             (Err(error), _) => return Err(error),
         };
         Err(fault(first_line, format!("{} {reason}", quoted(first))))
@@ -116,10 +120,9 @@ fn split(mut lines: Vec<Line<'_>>) -> Result<Vec<Row<'_>>, GridError> {
     for separator in [',', ';', '\t'] {
         // A comma is a map symbol if some row has none, or if it stands beside several symbols that
         // are not a number.
-        let is_cell = |field: &str| field.chars().count() <= 1 || field.parse::<f64>().is_ok();
-        let separates = |text: &str| {
-            text.contains(separator) && text.split(separator).map(str::trim).all(is_cell)
-        };
+        let is_cell = |field: &str| field.chars().count() <= 1 || is_number(field);
+        let separates =
+            |text: &str| text.contains(separator) && text.split(separator).map(bare).all(is_cell);
         let is_used = lines.iter().all(|it| it.1.trim().is_empty() || separates(it.1))
             || separator == '\t' && filled.iter().any(|it| it.1.contains(separator));
         if is_used && !filled.is_empty() {
@@ -140,16 +143,39 @@ fn split(mut lines: Vec<Line<'_>>) -> Result<Vec<Row<'_>>, GridError> {
         let cells = |text: &str| text.chars().take(width).skip(margin % 2).step_by(2).collect();
         return Ok(lines.iter().map(|&(line, text)| (line, Cow::Owned(cells(text)))).collect());
     }
+    // A table of numbers would be misread as one cell for each digit.
+    let columns = filled.first().map_or(0, |it| it.1.split_whitespace().count());
+    let is_numbers = |text: &str| {
+        text.split_whitespace().count() == columns && text.split_whitespace().all(is_number)
+    };
+    if columns > 1 && filled.iter().all(|it| is_numbers(it.1)) {
+        let joined = |text: &str| Vec::from_iter(text.split_whitespace()).join(",");
+        let texts = Vec::from_iter(filled.iter().map(|&(line, text)| (line, joined(text))));
+        return fields(&Vec::from_iter(texts.iter().map(|it| (it.0, &*it.1))), ',');
+    }
     // A blank line is a row only if it is as long as the others.
     let len = |text: &str| text.chars().count();
     let width = lines.iter().find(|it| !it.1.trim().is_empty()).map_or(0, |it| len(it.1));
     lines.retain(|it| !it.1.trim().is_empty() || len(it.1) == width);
-    // If the map has no other blank cells, uneven white space at the ends of rows is ignored.
+    // If the map has no other blank cells, white space at the ends of only some rows is ignored.
     let is_rectangle = lines.iter().all(|it| len(it.1) == width && !it.1.contains('\t'));
-    if !is_rectangle && lines.iter().all(|it| !it.1.trim_end().contains(char::is_whitespace)) {
+    if !is_rectangle
+        && lines.iter().any(|it| !it.1.ends_with(' '))
+        && lines.iter().all(|it| !it.1.trim_end().contains(char::is_whitespace))
+    {
         lines = filled;
     }
     Ok(lines.into_iter().map(|(line, text)| (line, text.into())).collect())
+}
+
+fn is_number(field: &str) -> bool {
+    field.parse::<f64>().is_ok()
+}
+
+/// A field without the spaces and the quotation marks around it.
+fn bare(field: &str) -> &str {
+    let field = field.trim();
+    field.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(field)
 }
 
 /// An empty field is a blank cell, unless every row ends with a separator.
@@ -157,13 +183,12 @@ fn fields<'a>(lines: &[Line<'_>], separator: char) -> Result<Vec<Row<'a>>, GridE
     let is_terminated = lines.iter().all(|it| it.1.trim_end_matches(' ').ends_with(separator));
     let row = |&(line, text): &Line<'_>| {
         let text = text.trim_end_matches(' ');
-        let cell = |field: &str| {
-            match field.trim() {
+        let cell = |field: &str| match bare(field) {
             "" => Ok(' '),
             field => field.parse().map_err(|_| {
-                fault(line, format!("a cell must be one symbol, but this is {}; for other cells, use `Grid::new` and `set_cost`", quoted(field)))
+                let (field, advice) = (quoted(field), "use `Grid::new` and `set_cost`");
+                fault(line, format!("a cell must be one symbol, but this is {field}; {advice}"))
             }),
-        }
         };
         let cells = text[..text.len() - usize::from(is_terminated)].split(separator).map(cell);
         Ok((line, Cow::Owned(cells.collect::<Result<_, _>>()?)))

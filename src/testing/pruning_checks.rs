@@ -1,6 +1,6 @@
 //! The checks of the methods with which a problem leaves out steps.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::cmp::Ordering;
 use std::collections::BinaryHeap;
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -29,7 +29,7 @@ impl<P: Problem> Checker<'_, P> {
             let all = steps(self.problem, state);
             let whole = canonical(self.problem, state, None);
             check_among::<P>(state, &whole, &all, "canonical_successors")?;
-            if whole.len() != all.len() {
+            if !are_among::<P>(&all, &whole) {
                 let reason = "with no arrival, `canonical_successors` leaves out a step";
                 return Err(Failure::at(state, reason));
             }
@@ -37,7 +37,7 @@ impl<P: Problem> Checker<'_, P> {
                 let (all, some) =
                     (steps(self.problem, child), canonical(self.problem, child, Some(arrival)));
                 check_among::<P>(child, &some, &all, "canonical_successors")?;
-                has_canonical |= some.len() < all.len();
+                has_canonical |= !are_among::<P>(&all, &some);
                 has_onward |= self.check_onward_steps(state, arrival, child, all)?;
                 left -= 1;
             }
@@ -76,11 +76,20 @@ impl<P: Problem> Checker<'_, P> {
         let is_offered = self.problem.filtered_successors(state, arrival, keep, emit);
         check_among::<P>(state, &some, &all, "onward_successors")?;
         let (asked, count) = (asked.into_inner(), all.len());
+        // A method that asks at all must go on asking after a refusal, and emit nothing that is refused.
+        let (refused, mut emitted) = (Cell::new(0), 0);
+        let refuse = |_: &P::Action, _| {
+            refused.set(refused.get() + 1);
+            false
+        };
+        self.problem.filtered_successors(state, arrival, refuse, |_, _, _| emitted += 1);
         all.retain(|(_, child, _)| child != parent);
         let fault = if !is_offered && (!some.is_empty() || !asked.is_empty()) {
             "`onward_successors` gives steps, but returns `false`"
         } else if !asked.is_empty() && !some.iter().map(|step| step.2).eq(asked) {
             "`filtered_successors` does not call `keep` once with the cost of each step"
+        } else if !asked.is_empty() && (refused.get(), emitted) != (asked.len(), 0) {
+            "`filtered_successors` does not skip exactly the steps that `keep` refuses"
         } else if is_offered
             && self.problem.prunes_only_step_back()
             && (all.len() + 1 != count || !are_same::<P>(&some, &all))
@@ -256,15 +265,17 @@ fn are_same<P: Problem>(left: &[Step<P>], right: &[Step<P>]) -> bool {
     left.len() == right.len() && left.iter().zip(right).all(|(a, b)| is_same::<P>(a, b))
 }
 
+fn are_among<P: Problem>(some: &[Step<P>], all: &[Step<P>]) -> bool {
+    are_same::<P>(some, all) || some.iter().all(|step| all.iter().any(|it| is_same::<P>(step, it)))
+}
+
 fn check_among<P: Problem>(
     state: &P::State,
     some: &[Step<P>],
     all: &[Step<P>],
     method: &str,
 ) -> Checked<P> {
-    if are_same::<P>(some, all)
-        || some.iter().all(|step| all.iter().any(|it| is_same::<P>(step, it)))
-    {
+    if are_among::<P>(some, all) {
         return Ok(());
     }
     Err(Failure::at(state, format!("`{method}` emits a step that `successors` does not")))
