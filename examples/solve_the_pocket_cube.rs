@@ -1,10 +1,9 @@
 //! The 2x2x2 cube, solved in the fewest turns with a table that is built once and then loaded.
 //!
-//! `cargo run --release --features tables --example solve_the_pocket_cube -- "R U2 F'" [FILE]`
+//! `cargo run --release --features tables --example solve_the_pocket_cube -- "R U2 F'"`
 
 use std::collections::HashMap;
 use std::env;
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use statewalk::{DistanceTable, IdaStar, Limits, Problem, Reversible, SearchStrategy};
@@ -20,14 +19,15 @@ const FACES: [(char, [usize; 4], bool); 6] = [
     ('B', [7, 6, 3, 2], true),
 ];
 
-/// The number of the order of the corners, and the number of their twists. Both are 0 when solved.
+/// A number for the permutation of the corners, and a number for their twists. Both are 0 when the
+/// cube is solved.
 pub type Corners = (u16, u16);
 
 /// The corners of a cube. There are three turns for each face: 9 `TURNS` make the pocket cube, and
 /// 18 the corners of Rubik's cube.
 #[derive(Clone, Debug)]
 pub struct Cube<const TURNS: usize> {
-    /// By the number of an order: the number after each turn.
+    /// For each permutation's number, the number that each turn changes it to.
     pub orders: Arc<[[u16; TURNS]]>,
     /// The same for twists.
     pub twists: Arc<[[u16; TURNS]]>,
@@ -47,7 +47,8 @@ impl<const TURNS: usize> Cube<TURNS> {
     }
 }
 
-/// Numbers the arrays that turns make of `solved`, and lists where each turn takes each of them.
+/// Numbers every array that turns can produce from `solved`. Returns, for each array and turn, the
+/// number of the result.
 fn number_all<const TURNS: usize>(solved: [u8; 8], twist: fn(u8, u8) -> u8) -> Arc<[[u16; TURNS]]> {
     let (mut arrays, mut numbers) = (vec![solved], HashMap::from([(solved, 0)]));
     let mut rows = Vec::new();
@@ -118,8 +119,9 @@ fn name(turn: usize) -> String {
 
 #[allow(dead_code, reason = "a benchmark includes this file for its problem")]
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let scramble = env::args().nth(1).unwrap_or("F U' R2 F' U R U2 F2 R' U F R2 U' F".into());
-    let path = env::args_os().nth(2).map_or("target/pocket-cube.table".into(), PathBuf::from);
+    let scramble = env::args().skip(1).reduce(|all, turns| all + " " + &turns);
+    let scramble = scramble.unwrap_or("F U' R2 F' U R U2 F2 R' U F R2 U' F".into());
+    let path = env::current_exe()?.with_file_name("pocket-cube.table");
 
     let mut cube = Cube::<9>::solved();
     for word in scramble.split_whitespace() {

@@ -6,11 +6,12 @@ use super::map::Grid;
 
 /// Wide units.
 impl Grid {
-    /// The map for a unit of `size` by `size` cells, whose position is its top left cell. A position is
-    /// free if all the cells under the unit are, and costs as much as the dearest of them.
+    /// The map for a unit of `size` by `size` cells, whose position is its top left cell. A
+    /// position is free if all the cells under the unit are free, and its cost is the highest of
+    /// their costs.
     ///
-    /// It is a copy. After an edit of this grid, [`update_for_unit`](Self::update_for_unit) passes
-    /// the edit on.
+    /// The result is a copy. After you edit this grid, call
+    /// [`update_for_unit`](Self::update_for_unit) to update the copy.
     ///
     /// ```
     /// use statewalk::grid::Grid;
@@ -53,17 +54,18 @@ impl Grid {
         self.check_inside("cell", cell).and(wide.check_inside("cell", cell))?;
         let reach = check_unit(size)?.min(Self::MAX_SIDE + 1) - 1;
         let first = (cell.0.saturating_sub(reach), cell.1.saturating_sub(reach));
-        rectangle(first, cell).try_for_each(|(x, y)| {
-            let last = (x + reach, y + reach);
-            wide.set_cell(
-                (x, y),
-                self.cost(last).and_then(|_| self.dearest(rectangle((x, y), last))),
-            )
-        })
+        let last =
+            ((cell.0 + reach).min(self.width() - 1), (cell.1 + reach).min(self.height() - 1));
+        // The positions that cover `cell` depend on only this part of the map.
+        let within = |(x, y): Cell| (x - first.0, y - first.1);
+        let mut part = Self::new(within(last).0 + 1, within(last).1 + 1, |_| true)?;
+        rectangle(first, last).try_for_each(|it| part.set_cell(within(it), self.cost(it)))?;
+        let part = part.for_unit(size)?;
+        rectangle(first, cell).try_for_each(|it| wide.set_cell(it, part.cost(within(it))))
     }
 
     /// The highest cost of `cells`, if all are free.
-    fn dearest(&self, cells: impl IntoIterator<Item = Cell>) -> Option<f64> {
+    fn dearest(&self, cells: [Cell; 4]) -> Option<f64> {
         cells.into_iter().try_fold(0.0, |dearest, cell| Some(self.cost(cell)?.max(dearest)))
     }
 
@@ -76,7 +78,8 @@ impl Grid {
         let to_edge =
             ax.min(bx).min(ay.min(by)).min(width - 1.0 - ax.max(bx)).min(height - 1.0 - ay.max(by));
         let (dx, dy, reach) = (bx - ax, by - ay, clearance + 0.5);
-        // A line that misses a square is nearest to it at one of its own ends or at a corner.
+        // If a line misses a square, their closest points include an end of the line or a corner of
+        // the square.
         let is_near = |wall: Cell| {
             let [x, y] = point(wall);
             let from_end = |ex: f64, ey: f64| {

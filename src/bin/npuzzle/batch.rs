@@ -54,7 +54,7 @@ impl FromStr for Shard {
 }
 
 pub fn run(Arguments { format, shard, pairs, mut options }: Arguments) -> Result<Exit> {
-    options.settle(&[])?;
+    options.complete_and_check(&[])?;
     let options @ Options { source, goal, resources, .. } = &options;
     let numbered = (1..).zip(source.starts_and_goals(goal, &pairs, resources.memory())?);
     let boards: Vec<(usize, (Board, Board))> =
@@ -109,8 +109,8 @@ fn bytes_held(goal: &Board) -> usize {
     size_of::<(usize, Board, Board)>() + 2 * goal.tiles().len() * size_of::<u16>()
 }
 
-/// Maps `items` on `threads` threads and hands each result to `take` as soon as those before it
-/// are in. Once `cancel` is cancelled, no more are begun; `take` cancels it by failing or by
+/// Maps `items` on `threads` threads and hands each result to `take` as soon as those before it are
+/// in. Once `cancel` is cancelled, no more items are started. `take` cancels it by failing or by
 /// returning false.
 fn map_in_order<T: Sync, R: Send>(
     items: &[T],

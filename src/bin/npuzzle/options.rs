@@ -14,7 +14,7 @@ use crate::strategies::{HeuristicName, Recipe, StrategyName};
 
 const ALPHABETICAL: [Move; 4] = [Move::Down, Move::Left, Move::Right, Move::Up];
 
-/// Those whose solution is the first of the shortest, in the order of the moves.
+/// The strategies that find the first shortest solution in the order of the moves.
 const ORDERLY: [StrategyName; 3] =
     [StrategyName::Idastar, StrategyName::Bfs, StrategyName::IterativeDeepening];
 
@@ -43,7 +43,7 @@ pub struct Options {
 
 impl Options {
     /// Fills in what the options imply, and finds what is wrong with them before any time is spent.
-    pub fn settle(&mut self, pictures: &[Picture]) -> Result<()> {
+    pub fn complete_and_check(&mut self, pictures: &[Picture]) -> Result<()> {
         let recipe = &mut self.recipe;
         if self.solutions.is_some() {
             recipe.order.get_or_insert(ALPHABETICAL);

@@ -50,7 +50,7 @@ pub struct Watch {
     strip: Option<PathBuf>,
 }
 
-/// What is noted while the search runs.
+/// What is recorded while the search runs.
 pub struct Recorder {
     tree: Option<SearchTree<Board, Move, u32>>,
     iterations: Iterations,
@@ -88,7 +88,7 @@ impl Watch {
         ]
     }
 
-    /// Finds what cannot be shown before any time is spent.
+    /// Refuses options that cannot be shown, before the search starts.
     pub fn check(&self, options: &Options, format: Format, puzzle: &NPuzzle) -> Result<()> {
         let strategy = options.recipe.strategy;
         if self.trace {
@@ -159,18 +159,18 @@ impl Watch {
             }
             return Ok(());
         };
-        let note_cut = |picture, most| {
+        let report_cut = |picture, most| {
             if moves.len() > most {
                 tell(format_args!("note: the {picture} stops at {most} moves"));
             }
         };
         if let Some(path) = &self.svg {
             save(path, &animation::draw(puzzle, moves, MAX_ANIMATED_MOVES))?;
-            note_cut("animation", MAX_ANIMATED_MOVES);
+            report_cut("animation", MAX_ANIMATED_MOVES);
         }
         if let Some(path) = &self.strip {
             save(path, &strip::draw(puzzle, moves, mover, MAX_STRIP_MOVES))?;
-            note_cut("strip", MAX_STRIP_MOVES);
+            report_cut("strip", MAX_STRIP_MOVES);
         }
         Ok(())
     }

@@ -1,6 +1,6 @@
 //! Boards and moves as text.
 //!
-//! Reading takes four linear passes: `scan` splits the text into rows of cells, `settle` decides
+//! Reading takes four linear passes: `scan` splits the text into rows of cells, `resolve` decides
 //! the cells that depend on their neighbours, `group` makes boards of the rows, and `pair` tells
 //! starts from goals.
 
@@ -13,8 +13,8 @@ mod line;
 mod notation;
 mod note;
 mod pair;
+mod resolve;
 mod scan;
-mod settle;
 mod token;
 
 use std::fmt;
@@ -141,12 +141,12 @@ pub fn read_start_and_goal(text: &str) -> Result<(Board, Option<Board>), ParseEr
     pair::single(&mut read(text)?)
 }
 
-/// At least one board. Dashes part tiles only if they cannot be read as blanks and signs.
+/// At least one board. Dashes separate tiles only if they cannot be read as blanks and signs.
 #[inline]
 fn read(text: &str) -> Result<Grouped, ParseError> {
     let read_with = |dashes| {
         let mut sheet = scan::scan(text, dashes)?;
-        settle::settle(&mut sheet)?;
+        resolve::resolve(&mut sheet)?;
         group::group(&sheet)
     };
     read_with(Dashes::Blanks).or_else(|error| match text.contains(token::is_dash) {

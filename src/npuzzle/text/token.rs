@@ -31,13 +31,13 @@ pub(super) enum Token {
     Cell(Cell),
     /// A whole 3x3 board with nothing between its tiles.
     Run,
-    /// Meant as a number but no tile, such as `5.5`, `1O` or `NaN`.
+    /// Meant as a number but not a valid tile, such as `5.5`, `1O` or `NaN`.
     Garbled,
     /// Two letters or more, any letter of another script, or a date such as `2026-01-31`.
     Word,
     /// A lone letter, or punctuation.
     Other,
-    /// What parts the fields of a table.
+    /// A character that separates the fields of a table.
     Delimiter,
     Slash,
     Open,
@@ -148,10 +148,10 @@ fn classify(word: &str) -> Token {
         return Token::Garbled;
     }
     // The replacement character stands for a letter in an encoding that could not be read.
-    let is_foreign = |c: char| !c.is_ascii() && c.is_alphabetic() || c == '\u{fffd}';
+    let is_other_script = |c: char| !c.is_ascii() && c.is_alphabetic() || c == '\u{fffd}';
     let letters = word.bytes().filter(u8::is_ascii_alphabetic).count();
     let is_date = word.split('-').map(str::len).eq([4, 2, 2]);
-    if letters >= 2 || word.contains(is_foreign) || is_date {
+    if letters >= 2 || word.contains(is_other_script) || is_date {
         Token::Word
     } else if word.contains(|c: char| c.is_ascii_digit())
         && !word.starts_with(|c: char| c.is_ascii_alphabetic())
