@@ -281,9 +281,9 @@ fn optimal_solutions_obey_limits_and_take_deep_paths() {
     let line = problem::from_fn(0, |&number| [((), number + 1, 1)], |&number| number == 300_000);
     let stopped = |limits| optimal_solutions(&line, Zero, limits).err();
     assert_eq!(stopped(Limits::new().expansions(10)), Some(StopReason::Expansions.into()));
-    // The nodes and their table take about 7 MB, and the edges 5 MB more.
+    // The nodes and their table take about 7 MB, the edges 5 MB, and replaying them 20 MB.
     assert_eq!(stopped(Limits::new().memory(9 << 20)), Some(StopReason::Memory.into()));
-    assert_eq!(stopped(Limits::new().memory(14 << 20)), None);
+    assert_eq!(stopped(Limits::new().memory(36 << 20)), None);
     let solutions = optimal_solutions(&line, Zero, Limits::new()).unwrap();
     assert!(solutions.map(|solution| solution.cost()).eq([300_000]));
 }

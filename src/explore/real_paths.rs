@@ -10,6 +10,7 @@
 
 use std::collections::VecDeque;
 use std::hash::Hash;
+use std::iter;
 
 use super::steps::{Step, find_steps, step_to};
 use crate::cost::Cost;
@@ -112,10 +113,19 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> RealPaths<S, A, C> {
         let mut found = Vec::new();
         // Each link that has no variant to lead to yet, with the node and the state at its end.
         let mut waiting = VecDeque::new();
+        // By link, if paths share no variants: the node that it leaves, and the link before it.
+        let mut history: Vec<(NodeId, Option<u32>)> = Vec::new();
         let starts = (0..space.len() as NodeId).take_while(|&node| space.arrival(node).is_none());
         waiting.extend(starts.map(|node| (None, node, space.state(node).clone())));
         while let Some((link, node, state)) = waiting.pop_front() {
             monitor.check()?;
+            // No solution goes round a cycle, which can only be one that costs nothing.
+            let earlier = |link: Option<u32>| history.get(link? as usize);
+            let mut ancestors = iter::successors(earlier(link), |it| earlier(it.1))
+                .take_while(|it| !space.g(it.0).is_below(space.g(node), u32::MAX));
+            if arrivals[node as usize] > 0 && ancestors.any(|it| it.0 == node) {
+                continue;
+            }
             let out = edges.get(first_edge[node as usize] as usize..).unwrap_or_default();
             let (arrival, mut variant) = (arrivals[node as usize] as usize, newest[node as usize]);
             arrivals[node as usize] = arrivals[node as usize].saturating_add(1);
@@ -140,6 +150,10 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> RealPaths<S, A, C> {
                         twin.map_or(variant, |it| paths.variants[it as usize].first_twin);
                     paths.variants.push(Variant { state, links, older, first_twin })?;
                     newest[node as usize] = variant;
+                    if most_unshared.is_some() {
+                        history.extend(iter::repeat_n((node, link), steps.len()));
+                        held += steps.len() * size_of::<(NodeId, Option<u32>)>();
+                    }
                     for Step { node, cost, action, state } in steps {
                         waiting.push_back((Some(paths.links.len() as u32), *node, state.clone()));
                         paths.links.push(Link { action: action.clone(), cost: *cost, to: NONE })?;

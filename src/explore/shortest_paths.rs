@@ -42,7 +42,7 @@ pub struct ShortestPaths<P: Problem> {
     search: BestFirst<Box<P>, Zero, EveryStateByG>,
     /// The node last popped, which is expanded only if another question needs it.
     last: Option<Popped<P::Cost, P::Cost>>,
-    /// No open node is nearer than this, so a path that costs no more is the cheapest.
+    /// The highest cost of a popped node. No path that overflowed is cheaper than this.
     radius: P::Cost,
     limits: Limits,
     max_cost: P::Cost,
@@ -101,7 +101,9 @@ impl<P: Problem> ShortestPaths<P> {
     fn node_of(&mut self, state: &P::State) -> Result<NodeId, SearchError> {
         let Self { search, last, radius, progress, ending, .. } = self;
         let known = search.space.find(&*search.problem, state);
-        match (known.filter(|&node| search.space.g(node) <= *radius), &*ending) {
+        let is_final =
+            |&node: &NodeId| search.space.is_closed(node) && search.space.g(node) <= *radius;
+        match (known.filter(is_final), &*ending) {
             (
                 _,
                 Some(

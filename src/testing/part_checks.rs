@@ -115,10 +115,10 @@ fn laws_of_three<C: Cost>(a: C, b: C, c: C) -> [(bool, &'static str); 3] {
 /// an estimate, in rising, falling and mixed order. Ties may come in any order.
 ///
 /// ```
-/// use statewalk::open::RadixHeap;
+/// use statewalk::open::DefaultOpenList;
 /// use statewalk::testing::check_open_list;
 ///
-/// check_open_list(RadixHeap::new(), &[(5, 2), (5, 0), (9, 9), (70_000, 3)])?;
+/// check_open_list(DefaultOpenList::<u32>::new(), &[(5, 2), (5, 0), (9, 9), (70_000, 3)])?;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 ///

@@ -86,7 +86,7 @@ impl<P: Problem> Checker<'_, P> {
         all.retain(|(_, child, _)| child != parent);
         let fault = if !is_offered && (!some.is_empty() || !asked.is_empty()) {
             "`onward_successors` gives steps, but returns `false`"
-        } else if !asked.is_empty() && !some.iter().map(|step| step.2).eq(asked) {
+        } else if !asked.is_empty() && !some.iter().map(|step| &step.2).eq(&asked) {
             "`filtered_successors` does not call `keep` once with the cost of each step"
         } else if !asked.is_empty() && (refused.get(), emitted) != (asked.len(), 0) {
             "`filtered_successors` does not skip exactly the steps that `keep` refuses"

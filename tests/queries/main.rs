@@ -377,7 +377,7 @@ fn focal_search_refuses_a_bad_factor_and_follows_its_guide() {
             matches!(Focal::new(exact, factor).solve(&graph), Err(Unsupported(why)) if why.contains("factor"))
         );
     }
-    let shun_one = heuristic::from_fn(|_: &Graph, &node: &u8| u32::from(node == 1));
+    let shun_one = heuristic::from_fn(|_: &Graph, &node: &u8| [2, 9, 1, 0][usize::from(node)]);
     let cost = |factor| Focal::new(exact, factor).prefer(shun_one).solve(&graph).unwrap().cost();
     assert_eq!([1.1, 1.25].map(cost), [10, 12]);
 }
