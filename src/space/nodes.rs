@@ -352,7 +352,7 @@ impl<S: Eq + Hash, A, C> Nodes<S, A, C> {
             return Err(StopReason::Memory.into());
         }
         let for_actions = self.actions.make_room()?.saturating_add(self.starts);
-        let mut room = self.nodes.make_room()?.min(for_actions).min(MAX_NODES);
+        let mut room = self.nodes.make_room()?.min(for_actions).min(MAX_NODES - 1);
         let arrays = self.nodes.bytes() + self.actions.bytes();
         if !self.is_dense(problem) && expected >= self.index.hashed.room() {
             self.room = 0;
@@ -363,7 +363,8 @@ impl<S: Eq + Hash, A, C> Nodes<S, A, C> {
         if !self.is_dense(problem) {
             room = room.min(self.index.hashed.room());
         }
-        (self.room, self.array_bytes) = (room, arrays + self.index.bytes());
+        // Nothing grows until one node too many has come, so a space that just fits pays for no more.
+        (self.room, self.array_bytes) = (room + 1, arrays + self.index.bytes());
         Ok(())
     }
 
