@@ -94,7 +94,7 @@ pub trait Cost: Copy + PartialOrd + Debug {
         self.try_add(rhs).unwrap_or_else(|| {
             // A cost of several parts can overflow in a later one and still be cheap by its first.
             match self.approx_f64() + rhs.approx_f64() < Self::INFINITY.approx_f64() {
-                true => higher(self, rhs),
+                true => max(self, rhs),
                 false => Self::INFINITY,
             }
         })
@@ -141,8 +141,6 @@ pub trait Cost: Copy + PartialOrd + Debug {
         u64::MAX
     }
 }
-
-pub(crate) use {max as higher, min as lower};
 
 /// The lower of two costs. Floats and tuples of them have no [`Ord::min`].
 ///

@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use super::dominators::Dominators;
 use super::steps::order;
-use crate::cost::{Cost, higher, lower};
+use crate::cost::{self, Cost};
 use crate::error::{SearchError, StopReason};
 use crate::heuristic::Heuristic;
 use crate::open::Queued;
@@ -99,7 +99,7 @@ impl<'a, P: Problem, H: Heuristic<P>> ExploredGraph<'a, P, H> {
             if self.search.space.g(next.node) >= P::Cost::INFINITY {
                 continue;
             }
-            self.horizon = higher(self.horizon, self.search.space.f(next));
+            self.horizon = cost::max(self.horizon, self.search.space.f(next));
             self.visit(next, &mut steps, monitor)?;
             more = more.saturating_sub(1);
         }
@@ -135,7 +135,7 @@ impl<'a, P: Problem, H: Heuristic<P>> ExploredGraph<'a, P, H> {
             let total = g.try_add(cost);
             if total.is_none() {
                 self.has_overflowed = true;
-                self.least_overflow = lower(self.least_overflow, g.add_or_bound(cost));
+                self.least_overflow = cost::min(self.least_overflow, g.add_or_bound(cost));
             }
             search.queue.order.step = (!has_edges).then_some(cost);
             search.space.offer(

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::cost::{Cost, higher};
+use crate::cost::{self, Cost};
 use crate::error::SearchError;
 use crate::heuristic::Zero;
 use crate::problem::Problem;
@@ -135,7 +135,7 @@ fn search_until<P: Problem>(
         let node = *last.insert(search.pop(monitor)?.ok_or_else(|| monitor.exhausted())?);
         let g = search.space.g(node.node);
         monitor.check_overflow(g)?;
-        *radius = higher(*radius, g);
+        *radius = cost::max(*radius, g);
         if search.state(node) == target {
             return Ok(node.node);
         }

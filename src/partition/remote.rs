@@ -3,7 +3,7 @@
 use super::encode::{Encode, encoded, lossy};
 use super::nodes::{Address, Message, Overview, Partition, Status, message};
 use super::transport::{Transport, agree, exchange, garbled};
-use crate::cost::{Cost, lower};
+use crate::cost::{self, Cost};
 use crate::error::{SearchError, StopReason};
 use crate::search::{Monitor, SearchResult, replay_states};
 use crate::wire::Wire;
@@ -33,9 +33,10 @@ pub(super) fn search<P: Encode<Cost: Wire>>(
     };
 
     let dropped = monitor.least_dropped_cost().unwrap_or(Cost::INFINITY);
-    let own = (lower(dropped, monitor.least_overflow()), partition.closest(ranks.rank()));
-    let merge =
-        |left: (_, _), right: (_, _)| (lower(left.0, right.0), Address::cheaper(left.1, right.1));
+    let own = (cost::min(dropped, monitor.least_overflow()), partition.closest(ranks.rank()));
+    let merge = |left: (_, _), right: (_, _)| {
+        (cost::min(left.0, right.0), Address::cheaper(left.1, right.1))
+    };
     let Ok((dropped, closest)) = agree(ranks, Ok(own), merge) else { return Err(error) };
     all.report_lower_bound::<P>(dropped, monitor);
     let room = monitor.memory_limit().map_or(usize::MAX, |it| partition.nodes().room_for_path(it));

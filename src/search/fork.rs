@@ -6,7 +6,7 @@ use super::limits::CancelToken;
 use super::monitor::SearchMonitor;
 use super::record::Record;
 use super::report::Stats;
-use crate::cost::{Cost, lower};
+use crate::cost::{self, Cost};
 
 /// One thread's share of a search. Unlike a [`Worker`](crate::Worker) it lends a whole monitor, so
 /// that a [`SearchSpace`](crate::SearchSpace) or another strategy can run on that thread.
@@ -91,8 +91,8 @@ impl<S, A, C: Cost> SearchMonitor<'_, S, A, C> {
             own.meter.omissions = own.meter.omissions.or(record.meter.all_omissions());
             own.meter.failure = own.meter.failure.take().or(record.meter.any_failure());
             own.meter.rounded_sums = own.meter.rounded_sums.max(record.meter.rounded_sums);
-            own.least_cut = lower(own.least_cut, record.least_cut);
-            own.least_overflow = lower(own.least_overflow, record.least_overflow);
+            own.least_cut = cost::min(own.least_cut, record.least_cut);
+            own.least_overflow = cost::min(own.least_overflow, record.least_overflow);
         }
         self.report_work(&all);
     }

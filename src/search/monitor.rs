@@ -10,7 +10,7 @@ use super::steps;
 use super::thresholds::Thresholds;
 use super::worker::Worker;
 use super::workspace::{Spare, Spares};
-use crate::cost::{Cost, lower};
+use crate::cost::{self, Cost};
 use crate::error::{SearchError, StopReason};
 use crate::heuristic::Heuristic;
 use crate::problem::Problem;
@@ -316,7 +316,7 @@ impl<'a, S, A, C: Cost> SearchMonitor<'a, S, A, C> {
             return Err(SearchError::InvalidCost);
         }
         let outer = self.record.max_cost;
-        self.record.max_cost = lower(outer, bound);
+        self.record.max_cost = cost::min(outer, bound);
         let result = search(self);
         self.record.max_cost = outer;
         result
@@ -422,7 +422,7 @@ impl<'a, S, A, C: Cost> SearchMonitor<'a, S, A, C> {
     /// Lowers the bound to the paths that overflowed, so that they do not invalidate a solution.
     pub(crate) fn accept_overflow(&mut self) {
         let Record { lower_bound, least_overflow, .. } = self.record;
-        *lower_bound = lower_bound.map(|bound| lower(bound, *least_overflow));
+        *lower_bound = lower_bound.map(|bound| cost::min(bound, *least_overflow));
     }
 
     #[inline]

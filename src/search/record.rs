@@ -4,7 +4,7 @@ use super::meter::Meter;
 use super::omissions::Dropped;
 use super::report::Report;
 use super::steps::Accounts;
-use crate::cost::{Cost, lower};
+use crate::cost::{self, Cost};
 use crate::error::{ProblemError, SearchError, StopReason};
 use crate::solution::Solution;
 
@@ -35,7 +35,7 @@ impl<C: Cost> Record<C> {
             Err(SearchError::NoSolution) => Some(self.meter.exhausted()),
             // The strategy's promise rests on its lower bound, which a dropped path may undercut.
             Ok(cost) if self.stopped.is_none() => {
-                let is_undercut = self.least_overflow < lower(cost, self.lower_bound?);
+                let is_undercut = self.least_overflow < cost::min(cost, self.lower_bound?);
                 is_undercut.then_some(SearchError::CostOverflow)
             }
             _ => None,
@@ -48,7 +48,7 @@ impl<C: Cost> Record<C> {
         closest: Option<Solution<S, A, C>>,
     ) -> Report<S, A, C> {
         let result = self.correction(result.as_ref().map(Solution::cost)).map_or(result, Err);
-        let mut lower_bound = self.lower_bound.map(|bound| lower(bound, self.least_overflow));
+        let mut lower_bound = self.lower_bound.map(|bound| cost::min(bound, self.least_overflow));
         let stopped = match &result {
             Ok(solution) => {
                 // Rounding may put the bound above the cost. Any other excess is the fault of a
@@ -56,7 +56,7 @@ impl<C: Cost> Record<C> {
                 let cost = solution.cost();
                 let sums = if self.meter.rounded_sums > 0 { u32::MAX } else { 1 };
                 let mend =
-                    |bound| if cost.is_below(bound, sums) { bound } else { lower(bound, cost) };
+                    |bound| if cost.is_below(bound, sums) { bound } else { cost::min(bound, cost) };
                 lower_bound = lower_bound.map(mend);
                 self.stopped
             }
@@ -92,8 +92,8 @@ impl<C: Cost> Accounts<C> for Record<C> {
         self.meter.omissions.add(dropped);
         match dropped {
             Dropped::InvalidCost => {}
-            Dropped::Overflow(cost) => self.least_overflow = lower(self.least_overflow, cost),
-            Dropped::AboveBound(cost) => self.least_cut = lower(self.least_cut, cost),
+            Dropped::Overflow(cost) => self.least_overflow = cost::min(self.least_overflow, cost),
+            Dropped::AboveBound(cost) => self.least_cut = cost::min(self.least_cut, cost),
         }
     }
 }

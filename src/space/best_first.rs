@@ -8,7 +8,7 @@ use super::dominance::Prune;
 use super::order::Order;
 use super::relaxing::Estimates;
 use super::search_space::{SearchSpace, Space};
-use crate::cost::{Cost, higher, lower};
+use crate::cost::{self, Cost};
 use crate::error::SearchError;
 use crate::heuristic::Heuristic;
 use crate::open::{DefaultOpenList, NodeId, OpenList, Queued};
@@ -120,7 +120,7 @@ impl<O, L: OpenList<C>, C: Cost> Queue<O, L, C> {
         }
         // The order has rejected the child.
         if was_kept {
-            self.least_rejected = lower(self.least_rejected, child.f());
+            self.least_rejected = cost::min(self.least_rejected, child.f());
             self.has_rejected_new_state |= child.known().is_none();
         }
         match child.known() {
@@ -408,7 +408,7 @@ where
         };
         if let Some(lower_bound) = O::LOWER_BOUND {
             let bound = lower_bound(priority);
-            self.proven_bound = Some(self.proven_bound.map_or(bound, |it| higher(it, bound)));
+            self.proven_bound = Some(self.proven_bound.map_or(bound, |it| cost::max(it, bound)));
         }
         if space.is_large() && queue.order.allows_batches() && !space.has_stale_paths {
             space.take_ties(&mut queue.open, (priority, h), ties, monitor);
@@ -467,7 +467,7 @@ where
 
     /// Keeps the lower bound from passing `cost`, that of a solution whose nodes may be discarded.
     pub(crate) fn cap_lower_bound(&mut self, cost: P::Cost) {
-        self.queue.least_rejected = lower(self.queue.least_rejected, cost);
+        self.queue.least_rejected = cost::min(self.queue.least_rejected, cost);
     }
 
     /// All the memory that it holds.
@@ -512,11 +512,11 @@ where
     pub(crate) fn lower_bound(&self) -> Option<P::Cost> {
         let mut least = self.queue.least_rejected;
         if let Some(bound) = self.proven_bound {
-            least = lower(least, bound);
+            least = cost::min(least, bound);
         } else {
             let mut visit = |queued: Queued<P::Cost>, is_open| {
                 if is_open || !self.space.is_closed(queued.node) {
-                    least = lower(least, self.space.f(queued));
+                    least = cost::min(least, self.space.f(queued));
                 }
             };
             self.batch().for_each(|queued| visit(queued, true));
@@ -528,7 +528,7 @@ where
     /// Reports the [`lower_bound`](Self::lower_bound), or what the cost bound dropped if that is lower.
     pub(crate) fn report_lower_bound(&self, monitor: &mut Monitor<'_, P>) {
         let cut = monitor.least_dropped_cost().unwrap_or(P::Cost::INFINITY);
-        let bound = self.lower_bound().map(|bound| lower(bound, cut));
+        let bound = self.lower_bound().map(|bound| cost::min(bound, cut));
         if let Some(bound) = bound.filter(|&bound| bound < P::Cost::INFINITY) {
             monitor.report_lower_bound(bound);
         }
@@ -538,7 +538,7 @@ where
     #[cold]
     pub(crate) fn fail(&self, error: SearchError, monitor: &mut Monitor<'_, P>) -> SearchError {
         self.report_lower_bound(monitor);
-        if let Some(closest) = self.space.note_failure(&*self.problem, &error, monitor)
+        if let Some(closest) = self.space.closest_after_failure(&*self.problem, &error, monitor)
             && let Ok(path) = self.path_to(closest)
         {
             monitor.report_closest(path);

@@ -133,7 +133,7 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchSpace<S, A, C> {
                 self.keep_estimate(problem, &state, h)?;
             }
             self.nodes.add(problem, slot, Node { state, g: C::ZERO, link: id }, None)?;
-            self.note_open_node(problem, estimates.shown(h), monitor)
+            self.count_open_node(problem, estimates.shown(h), monitor)
         })
     }
 
@@ -324,7 +324,7 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchSpace<S, A, C> {
         }
         self.enter(problem, &key_type, (node, comparison), sums)?;
         match outcome {
-            Outcome::New => self.note_open_node(problem, estimates.shown(h), monitor),
+            Outcome::New => self.count_open_node(problem, estimates.shown(h), monitor),
             Outcome::Reopened => self.count_reopening(problem, (slot.node, node), monitor),
             _ => Ok(()),
         }
@@ -353,12 +353,12 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchSpace<S, A, C> {
             Some(old) => self.nodes.supersede(old),
             None => self.has_stale_paths = true,
         }
-        self.note_open_node(problem, None, monitor)
+        self.count_open_node(problem, None, monitor)
     }
 
     /// Counts a node that was just opened, notes whether it is the closest, and makes room for another.
     #[inline]
-    fn note_open_node(
+    fn count_open_node(
         &mut self,
         problem: &impl Problem<State = S>,
         h: Option<C>,

@@ -6,7 +6,7 @@
 //! up along a path. So the order stays exact, and a child inherits its parent's value if the
 //! rounding of that one step explains the difference.
 
-use crate::cost::{Cost, is_scalar, lower};
+use crate::cost::{self, Cost, is_scalar};
 
 /// One step rounds `g`, the estimate, and `g + h` on either side.
 const SUMS_IN_A_STEP: u32 = 2;
@@ -33,7 +33,7 @@ impl<C: Cost> Rounding<C> {
         };
         // The errors of many steps may have moved the parent's own value away from the inherited one.
         let is_same_level = !self.inherited.is_below(parent_f, rounded_sums);
-        self.inherited = if is_same_level { lower(self.inherited, parent_f) } else { parent_f };
+        self.inherited = if is_same_level { cost::min(self.inherited, parent_f) } else { parent_f };
         // Ties come at random, so `&` saves a branch that could not be predicted.
         let is_tie = !parent_f.is_below(f, SUMS_IN_A_STEP) & !f.is_below(parent_f, SUMS_IN_A_STEP);
         if is_tie { self.inherited } else { f }

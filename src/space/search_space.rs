@@ -319,14 +319,14 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchSpace<S, A, C> {
         error: SearchError,
         monitor: &mut SearchMonitor<'_, S, A, C>,
     ) -> SearchError {
-        if let Some(closest) = self.note_failure(problem, &error, monitor) {
+        if let Some(closest) = self.closest_after_failure(problem, &error, monitor) {
             monitor.report_closest(self.path_to(closest));
         }
         error
     }
 
     /// Reports the sizes, and returns the closest node if there is the memory to build its path.
-    pub(crate) fn note_failure(
+    pub(crate) fn closest_after_failure(
         &self,
         problem: &impl Problem<State = S>,
         error: &SearchError,
@@ -439,7 +439,7 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchSpace<S, A, C> {
 
     /// Notes the estimate of a node that was added without one, in case it is the closest.
     #[inline]
-    pub(crate) fn note_estimate(&mut self, node: Queued<C>) {
+    pub(crate) fn update_closest(&mut self, node: Queued<C>) {
         if node.h < self.closest.h {
             self.closest = node;
         }

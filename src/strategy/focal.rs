@@ -2,7 +2,7 @@
 
 use super::priority::Priority;
 use super::weighted::Repeats;
-use crate::cost::{Cost, lower};
+use crate::cost::{self, Cost};
 use crate::error::SearchError;
 use crate::heuristic::Heuristic;
 use crate::open::{DefaultOpenList, NodeId, OpenList, Queued};
@@ -211,7 +211,7 @@ impl<C: Cost> OpenList<C> for FocalList<C> {
             && let Some(((preference, f), next)) = self.focal.pop()?
         {
             self.is_turn_of_lowest = preference >= self.best_preference;
-            self.best_preference = lower(self.best_preference, preference);
+            self.best_preference = cost::min(self.best_preference, preference);
             return Ok(Some(((preference, f), next)));
         }
         self.is_turn_of_lowest = false;

@@ -1,6 +1,6 @@
 //! Fringe search (Björnsson, Enzenberger, Holte and Schaeffer, 2005).
 
-use crate::cost::{Cost, lower};
+use crate::cost::{self, Cost};
 use crate::error::{SearchError, StopReason};
 use crate::heuristic::Heuristic;
 use crate::open::{DefaultOpenList, OpenList, Queued};
@@ -89,7 +89,7 @@ impl<C: Cost> OpenList<C> for Lists<C> {
             return Ok(Some(entry));
         }
         if self.now.is_empty()
-            && let Some(bound) = self.later.iter().map(|&(f, _)| f).reduce(lower)
+            && let Some(bound) = self.later.iter().map(|&(f, _)| f).reduce(cost::min)
         {
             self.bound = bound;
             for (_, queued) in self.later.extract_if(.., |(f, _)| *f == bound) {

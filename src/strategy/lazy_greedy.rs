@@ -95,7 +95,7 @@ fn search<P: Problem<Action: PartialEq>>(
         }
         if h < lowest_h {
             (lowest_h, open.preferred_turns) = (h, open.preferred_turns + BOOST);
-            space.note_estimate(Queued { node, h });
+            space.update_closest(Queued { node, h });
         }
         // A duplicate matters too, since this parent may rank it higher or prefer it.
         space.generate(

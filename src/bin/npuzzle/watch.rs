@@ -159,18 +159,18 @@ impl Watch {
             }
             return Ok(());
         };
-        let note_cut = |picture, most| {
+        let lower_next_bound = |picture, most| {
             if moves.len() > most {
                 tell(format_args!("note: the {picture} stops at {most} moves"));
             }
         };
         if let Some(path) = &self.svg {
             save(path, &animation::draw(puzzle, moves, MAX_ANIMATED_MOVES))?;
-            note_cut("animation", MAX_ANIMATED_MOVES);
+            lower_next_bound("animation", MAX_ANIMATED_MOVES);
         }
         if let Some(path) = &self.strip {
             save(path, &strip::draw(puzzle, moves, mover, MAX_STRIP_MOVES))?;
-            note_cut("strip", MAX_STRIP_MOVES);
+            lower_next_bound("strip", MAX_STRIP_MOVES);
         }
         Ok(())
     }

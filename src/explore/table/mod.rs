@@ -12,7 +12,7 @@ use std::sync::Arc;
 
 use self::bytes::ByteTable;
 use self::owners::Owners;
-use crate::cost::{Cost, higher};
+use crate::cost::{self, Cost};
 use crate::error::SearchError;
 use crate::heuristic::{Heuristic, Zero};
 use crate::problem::{Problem, Reversible};
@@ -135,7 +135,8 @@ impl<P: Problem> DistanceTable<P> {
     }
 
     fn new(problem: P, entries: Entries<P>, owners: Owners) -> Self {
-        let raise = |most, cost| if cost < P::Cost::INFINITY { higher(most, cost) } else { most };
+        let raise =
+            |most, cost| if cost < P::Cost::INFINITY { cost::max(most, cost) } else { most };
         let farthest = match &entries {
             Entries::Bytes(table) => table.distances.into_iter().fold(P::Cost::ZERO, raise),
             Entries::Nodes(space) => {

@@ -7,7 +7,7 @@ use super::onward::generate;
 use super::partition::{Address, Message, Nodes, Partition, Partitioned, message};
 use super::sender::Sender;
 use super::status::{Overview, Status};
-use crate::cost::{Cost, Incumbent, higher};
+use crate::cost::{self, Cost, Incumbent};
 use crate::error::SearchError;
 use crate::heuristic::{Heuristic, Zero};
 use crate::problem::Problem;
@@ -201,7 +201,7 @@ impl<P: Problem, H: Heuristic<P>, O: FnMut(&P::State, u64) -> usize> Partition<P
             left = left.saturating_sub(visited);
             if f > least_f {
                 self.speculation.left = self.speculation.left.saturating_sub(visited);
-                self.speculation.highest = higher(self.speculation.highest, f);
+                self.speculation.highest = cost::max(self.speculation.highest, f);
             }
         }
         self.report_memory(monitor)?;

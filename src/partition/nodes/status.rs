@@ -1,7 +1,7 @@
 //! What partitions tell each other after a round.
 
 use super::partition::Address;
-use crate::cost::{Cost, higher, lower};
+use crate::cost::{self, Cost};
 use crate::problem::Problem;
 use crate::search::Monitor;
 
@@ -71,8 +71,8 @@ impl<C: Cost> Overview<C> {
         self.layers += usize::from(before.waiting == 0);
         self.falls = if h < before.first.1 { self.falls + 1 } else { 0 };
         self.last = Status { goal: Address::cheaper(before.goal, all.goal), ..all };
-        let bound = self.last.goal.map_or(f, |(cost, _)| lower(f, cost));
-        self.lower_bound = Some(self.lower_bound.map_or(bound, |known| higher(known, bound)));
+        let bound = self.last.goal.map_or(f, |(cost, _)| cost::min(f, cost));
+        self.lower_bound = Some(self.lower_bound.map_or(bound, |known| cost::max(known, bound)));
         all.work > 0 && !all.is_solved
     }
 
@@ -84,7 +84,7 @@ impl<C: Cost> Overview<C> {
     ) {
         // Nodes that are below the goal only by a rounding error are not expanded.
         let solved = self.last.goal.filter(|_| self.last.work == 0).map(|(cost, _)| cost);
-        let bound = solved.or(self.lower_bound).map(|bound| lower(bound, dropped));
+        let bound = solved.or(self.lower_bound).map(|bound| cost::min(bound, dropped));
         if let Some(bound) = bound.filter(|&bound| bound < C::INFINITY) {
             monitor.report_lower_bound(bound);
         }

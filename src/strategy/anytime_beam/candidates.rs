@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use super::trail::Node;
-use crate::cost::{Cost, lower};
+use crate::cost::{self, Cost};
 use crate::error::StopReason;
 use crate::open::NodeId;
 use crate::platform::Block;
@@ -116,7 +116,7 @@ impl<P: Problem> Candidates<P> {
             };
             let (f, h) = self.list.select_nth_unstable_by(self.width, by_rank).1.rank();
             self.cutoff = Some((f, h));
-            self.least_dropped = Some(self.least_dropped.map_or(f, |least| lower(least, f)));
+            self.least_dropped = Some(self.least_dropped.map_or(f, |least| cost::min(least, f)));
             (self.width..self.list.len()).for_each(|_| drop(self.pop(problem)));
         }
         self.fronts.clear()

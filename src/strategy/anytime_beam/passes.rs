@@ -4,7 +4,7 @@ use std::{iter, mem};
 
 use super::partition::Partition;
 use super::trail::Link;
-use crate::cost::{Cost, Incumbent, higher, lower};
+use crate::cost::{self, Cost, Incumbent};
 use crate::error::SearchError;
 use crate::heuristic::Heuristic;
 use crate::problem::Problem;
@@ -39,7 +39,7 @@ impl<'a, P: Problem, H: Heuristic<P>> Passes<'a, P, H> {
             starts.push((state, h));
             Ok(())
         })?;
-        let nearest = starts.iter().map(|&(_, h)| h).reduce(lower);
+        let nearest = starts.iter().map(|&(_, h)| h).reduce(cost::min);
         let lower_bound = nearest.ok_or_else(|| monitor.exhausted())?;
         monitor.report_lower_bound(lower_bound);
         let (keeps_all, best, least_h, is_proven) = Default::default();
@@ -135,11 +135,11 @@ impl<'a, P: Problem, H: Heuristic<P>> Passes<'a, P, H> {
 
         // A better solution passes through this layer, or through a node for which there was no room.
         let bounds = partitions.iter().flat_map(|it| [it.least_f, it.next.least_dropped]);
-        let Some(bound) = bounds.flatten().reduce(lower) else {
+        let Some(bound) = bounds.flatten().reduce(cost::min) else {
             self.is_proven = true;
             return Ok(true);
         };
-        self.lower_bound = higher(self.lower_bound, bound);
+        self.lower_bound = cost::max(self.lower_bound, bound);
         self.is_proven = !self.incumbent.is_beaten_by(self.lower_bound);
         if !self.is_proven && self.lower_bound < P::Cost::INFINITY {
             monitor.report_lower_bound(self.lower_bound);

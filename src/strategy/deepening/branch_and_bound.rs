@@ -1,7 +1,7 @@
 //! Depth-first branch and bound.
 
 use super::tree::{Tree, report_lower_bound};
-use crate::cost::{Cost, Incumbent, lower};
+use crate::cost::{self, Cost, Incumbent};
 use crate::error::SearchError;
 use crate::heuristic::Heuristic;
 use crate::problem::Problem;
@@ -68,7 +68,7 @@ fn search<P: Problem>(
     report_lower_bound::<P>(tree.least_f(), monitor);
     let ending = improve(tree, &mut best, monitor);
     let cost = best.as_ref().map_or(P::Cost::INFINITY, |best| best.cost());
-    report_lower_bound::<P>(lower(tree.least_f(), cost), monitor);
+    report_lower_bound::<P>(cost::min(tree.least_f(), cost), monitor);
     match (ending, best) {
         (Ok(()), best) => best.ok_or_else(|| monitor.exhausted()),
         (Err(SearchError::Stopped(reason)), Some(best)) => {

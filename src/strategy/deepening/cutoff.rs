@@ -118,7 +118,7 @@ impl<P: Problem, H: Heuristic<P>, M: Metric<P>> Cutoff<'_, P, H, M> {
 
     /// Makes `total` the bound of the next iteration, unless a cheaper one is known.
     #[inline]
-    pub(super) fn note_cut(&mut self, total: M::Bound) {
+    pub(super) fn lower_next_bound(&mut self, total: M::Bound) {
         self.next_bound = cheaper(self.next_bound, total, self.rounded_sums);
     }
 
@@ -159,7 +159,7 @@ impl<P: Problem, H: Heuristic<P>, M: Metric<P>> Cutoff<'_, P, H, M> {
         };
         // Half the children are cut, at random, so this is arithmetic and not a branch.
         let is_cut = self.is_beyond_bound(total, *depth + 1);
-        self.note_cut(select_unpredictable(is_cut, total, self.next_bound));
+        self.lower_next_bound(select_unpredictable(is_cut, total, self.next_bound));
         if OBSERVED && is_cut {
             return self.dropped.push((child, Outcome::Dropped));
         }

@@ -7,7 +7,7 @@ use super::cutoff::Cutoff;
 use super::cycles::{CycleCheck, Scope};
 use super::metric::Metric;
 use super::stack::{Closest, Frame, Place, Stack, Visit, solution};
-use crate::cost::{Cost, lower};
+use crate::cost::{self, Cost};
 use crate::error::SearchError;
 use crate::heuristic::Heuristic;
 use crate::outcome::Outcome;
@@ -62,7 +62,8 @@ pub(super) fn deepen_with<P: Problem, H: Heuristic<P>, M: Metric<P>>(
         |monitor, state, h| {
             monitor.report_start(&state, M::IS_INFORMED.then_some(h));
             let total = metric.total(problem, &state, M::Bound::ZERO, h);
-            bound = lower(bound, total.or(metric.overflowed(P::Cost::ZERO, h)).unwrap_or(bound));
+            bound =
+                cost::min(bound, total.or(metric.overflowed(P::Cost::ZERO, h)).unwrap_or(bound));
             roots.push(Visit { state, action: None, g: P::Cost::ZERO, h });
             Ok(())
         },
@@ -175,7 +176,7 @@ impl<'a, 'm, P: Problem, H: Heuristic<P>, M: Metric<P>> Deepening<'a, 'm, P, H, 
         let cost = self.cutoff.metric.as_cost(bound);
         if let Some(cost) = cost {
             let cut = self.monitor.least_dropped_cost();
-            self.monitor.report_lower_bound(cut.map_or(cost, |cut| lower(cost, cut)));
+            self.monitor.report_lower_bound(cut.map_or(cost, |cut| cost::min(cost, cut)));
         }
         self.monitor.report_iteration(cost);
         (self.cutoff.bound, self.iteration) = (bound, self.iteration + 1);
@@ -306,7 +307,7 @@ impl<'a, 'm, P: Problem, H: Heuristic<P>, M: Metric<P>> Deepening<'a, 'm, P, H, 
         let total = total.or_else(|| self.cutoff.metric.overflowed(node.g, node.h));
         if self.cutoff.is_beyond_bound(total.unwrap_or(M::Bound::INFINITY), depth) {
             match total {
-                Some(total) => self.cutoff.note_cut(total),
+                Some(total) => self.cutoff.lower_next_bound(total),
                 None => self.met_infinite = true,
             }
             return Ok(Outcome::Dropped);

@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::cycles::{CycleCheck, Scope};
 use super::stack::{Closest, Visit, solution};
-use crate::cost::{Cost, higher, is_scalar, lower};
+use crate::cost::{self, Cost, is_scalar};
 use crate::error::SearchError;
 use crate::heuristic::Heuristic;
 use crate::outcome::Outcome;
@@ -165,7 +165,7 @@ impl<'a, P: Problem, H: Heuristic<P>> Tree<'a, P, H> {
             monitor.check()?;
             let h = heuristic.estimate_child(problem, &parent.state, parent.h, &action, &state);
             monitor.report_estimates(1);
-            let (f, known) = (higher(g.add_or_bound(h), *parent_f), table.get(&state));
+            let (f, known) = (cost::max(g.add_or_bound(h), *parent_f), table.get(&state));
             let is_duplicate = known.is_some_and(|way| {
                 let is_other = way.parent != parent_hash || way.expansion == self.expansions;
                 way.g.is_below(g, sums) || (is_other && !g.is_below(way.g, sums))
@@ -212,13 +212,13 @@ impl<'a, P: Problem, H: Heuristic<P>> Tree<'a, P, H> {
     /// The least `f` of the waiting nodes and of the last on the path.
     pub(super) fn least_f(&self) -> P::Cost {
         let nodes = self.waiting.iter().chain(self.path.last().map(|(node, _)| node));
-        nodes.fold(P::Cost::INFINITY, |least, node| lower(least, node.f))
+        nodes.fold(P::Cost::INFINITY, |least, node| cost::min(least, node.f))
     }
 }
 
 /// Reports `bound` as a lower bound, or what the cost bound has dropped if that is lower.
 pub(super) fn report_lower_bound<P: Problem>(bound: P::Cost, monitor: &mut Monitor<'_, P>) {
-    let bound = monitor.least_dropped_cost().map_or(bound, |cut| lower(bound, cut));
+    let bound = monitor.least_dropped_cost().map_or(bound, |cut| cost::min(bound, cut));
     if bound < P::Cost::INFINITY {
         monitor.report_lower_bound(bound);
     }

@@ -126,7 +126,7 @@ fn conclude<P: Problem>(
         Err(error) => error,
     };
 
-    let earlier = paused.space().note_failure(problem, &error, monitor);
+    let earlier = paused.space().closest_after_failure(problem, &error, monitor);
     let closest = partitions.iter().enumerate().map(|(index, partition)| partition.closest(index));
     let closest = closest.fold(None, Address::cheaper);
     let path = match closest.filter(|it| paused.space().closest().is_none_or(|old| it.0 < old.h)) {
