@@ -1,10 +1,11 @@
 //! The cheapest solutions in order, by Yen's method run backwards.
 //!
-//! The solutions not yet listed are split into branches. A branch is those that end as a listed
-//! solution does, but come to that ending by one other edge. Listing a branch's cheapest splits the
-//! rest again. One A* search explores the graph for all of them. Its path to a branch's edge usually
-//! avoids the ending, and is then the answer. Otherwise its path costs are the heuristic for a short
-//! search back from that edge.
+//! An *ending* is a suffix of a listed solution. The solutions that are not yet listed are split
+//! into *branches*. A branch holds the solutions that reach one ending by one edge that no listed
+//! solution uses there. After a branch's cheapest solution is listed, the rest of that branch is
+//! split again. One A* search explores the graph for all branches. Its path to a branch's edge
+//! usually avoids the ending, and then gives the branch's cheapest solution. Otherwise a short
+//! search runs backwards from that edge, with the path costs of A* as its heuristic.
 
 use std::fmt;
 use std::iter::FusedIterator;
@@ -24,17 +25,19 @@ use crate::space::{BestFirst, ByF};
 /// Lists the solutions that repeat no state, cheapest first, given an admissible heuristic such as
 /// [`Zero`](crate::heuristic::Zero).
 ///
-/// Each is found only when it is asked for, so the space may be infinite. The first takes one A*
-/// search, which keeps every edge. For later ones it goes on as needed, by a quarter at a time.
-/// Most take time in proportion to their length, but at worst one searches those edges for each edge
-/// into the last solution. Each is replayed with `successors`, since equal states may differ by a
+/// Each solution is found only when it is asked for, so the space may be infinite. The first takes
+/// one A* search, which keeps every edge. When later solutions need more of the graph, that search
+/// continues until the graph has grown by about a quarter. Most solutions take time in proportion
+/// to their length. At worst, one takes a search of the kept edges for each edge into the previous
+/// solution. Each solution is replayed with `successors`, since equal states may differ by a
 /// symmetry.
 ///
-/// A solution ends at the first goal it meets, and parallel edges make different solutions. `limits`
-/// hold for all together, and the time between them does not count.
+/// A solution ends at the first goal it meets, and parallel edges make different solutions.
+/// `limits` apply to all the solutions together, and only the time spent inside `next` counts.
 ///
-/// The iterator is empty if there is no solution. An error is the last item: a limit or
-/// `InvalidCost` as soon as it is met, or `CostOverflow` once a path that overflowed could be next.
+/// The iterator is empty if there is no solution. An error is always the last item. A limit or
+/// `InvalidCost` is returned as soon as it occurs, and `CostOverflow` once a path that overflowed
+/// could be the next solution.
 ///
 /// ```
 /// use statewalk::{Limits, cheapest_solutions, heuristic, problem};
@@ -48,6 +51,7 @@ use crate::space::{BestFirst, ByF};
 /// assert_eq!(found, [("++*".into(), 7), ("*+*".into(), 8)]);
 /// # Ok::<(), statewalk::SearchError>(())
 /// ```
+#[doc(alias("yen", "k_shortest_paths"))]
 pub fn cheapest_solutions<P: Problem, H: Heuristic<P>>(
     problem: &P,
     heuristic: H,
@@ -122,7 +126,8 @@ struct Yen<'a, P: Problem, H> {
     limits: Limits,
     endings: Endings<P::Cost>,
     branches: Block<Branch>,
-    /// The branches that may have a solution within the graph's horizon, by a lower bound on it.
+    /// The branches that may have a solution within the graph's horizon, ordered by a lower bound
+    /// on its cost.
     open: DefaultOpenList<P::Cost>,
     /// The last solution, until the next is asked for: an ending, and the edges back from there.
     last: (EndingId, Block<EdgeId>),
@@ -140,8 +145,8 @@ struct Branch {
     has_sibling: bool,
 }
 
-/// The cost of a branch's cheapest solution, and its edges from the ending back to a vertex whose
-/// own cheapest path is the rest.
+/// The cost of a branch's cheapest solution, and its edges from the ending back to some vertex. The
+/// cheapest path to that vertex is the rest of the solution.
 type Detour<C> = (C, Vec<EdgeId>);
 
 impl<P: Problem, H: Heuristic<P>> Yen<'_, P, H> {
@@ -178,7 +183,8 @@ impl<P: Problem, H: Heuristic<P>> Yen<'_, P, H> {
                 });
             }
             self.replayer.clear();
-            // Any ending may gain by a new edge, so the graph grows enough to repay a look at all.
+            // A new edge may help any ending, so all are checked again. The graph grows enough to
+            // make that worthwhile.
             self.graph.grow(self.endings.len() + self.graph.len() / 4, self.bytes(), monitor)?;
             self.endings.update(&self.graph)?;
             self.wasted = Some(0);
@@ -187,7 +193,8 @@ impl<P: Problem, H: Heuristic<P>> Yen<'_, P, H> {
     }
 
     /// The cheapest solution of `branch`, if that is within the horizon, and the work that it took.
-    /// A search gets the time and memory that are left. Its steps are no expansions of the problem.
+    /// A backward search gets the time and memory that are left. Its steps do not count as
+    /// expansions.
     fn find_detour(
         &mut self,
         branch: Branch,
@@ -222,7 +229,8 @@ impl<P: Problem, H: Heuristic<P>> Yen<'_, P, H> {
         vertex == SOURCE || self.graph.precedes(vertex, self.endings.get(ending).earliest)
     }
 
-    /// A* from [`NONE`], by one step for the ending and the edge of `branch`, back to a clear vertex.
+    /// Runs A* backwards until it reaches a vertex that [is clear](Self::is_clear). It starts at
+    /// [`NONE`], whose only step stands for the ending and the edge of `branch`.
     fn search(
         &self,
         Branch { ending, edge, .. }: Branch,
@@ -277,7 +285,8 @@ impl<P: Problem, H: Heuristic<P>> Yen<'_, P, H> {
         self.replayer.solution(&self.graph, &path, held, monitor)
     }
 
-    /// Splits the others of the last solution's branch by where they join that solution.
+    /// Splits the rest of the last solution's branch, by the point at which each path joins that
+    /// solution.
     fn split(&mut self, monitor: &mut Monitor<'_, P>) -> Result<(), SearchError> {
         if self.last.1.is_empty() {
             return Ok(());

@@ -79,7 +79,7 @@ impl<C: Cost> Endings<C> {
         Ok(())
     }
 
-    /// Catches up with a graph that has grown. The first call adds the root.
+    /// Updates the endings after the graph has grown. The first call adds the root.
     pub(super) fn update<P: Problem<Cost = C>>(
         &mut self,
         graph: &ExploredGraph<'_, P, impl Heuristic<P>>,

@@ -49,7 +49,8 @@ struct Vertex<C> {
 
 pub(super) struct ExploredGraph<'a, P: Problem, H> {
     search: BestFirst<&'a P, H, Lists<P::Cost>>,
-    /// Every solution that costs less is in the graph, and [`g`](Self::g) overestimates no part of one.
+    /// Every solution that costs less is in the graph, and [`g`](Self::g) never overestimates the
+    /// cost of a prefix of such a solution.
     pub(super) horizon: P::Cost,
     pub(super) is_whole: bool,
     pub(super) has_overflowed: bool,
@@ -71,7 +72,8 @@ impl<'a, P: Problem, H: Heuristic<P>> ExploredGraph<'a, P, H> {
         }
     }
 
-    /// Goes on with A* for `more` nodes, and until it has a goal. The caller holds `held` bytes.
+    /// Continues A* for at least `more` nodes, and until it has found a goal. The caller holds
+    /// `held` bytes.
     pub(super) fn grow(
         &mut self,
         mut more: usize,
@@ -124,7 +126,8 @@ impl<'a, P: Problem, H: Heuristic<P>> ExploredGraph<'a, P, H> {
                 false => search.queue.order.add_edge(from, SINK, P::Cost::ZERO),
             };
         }
-        // Costs cannot be subtracted, so this asks for the steps' own.
+        // Expanding from zero gives the cost of each step, which subtraction could not give
+        // exactly.
         monitor.expand(problem, state, P::Cost::ZERO, None, |action, child, cost| {
             steps.push((action, child, cost));
         })?;
@@ -189,7 +192,8 @@ impl<'a, P: Problem, H: Heuristic<P>> ExploredGraph<'a, P, H> {
         self.vertex(vertex).first
     }
 
-    /// `first` and the edges after it in that order, without the useless ones.
+    /// `first` and the edges after it in the order of [`cheapest_into`](Self::cheapest_into),
+    /// without the useless ones.
     pub(super) fn edges_from(&self, first: EdgeId) -> impl Iterator<Item = EdgeId> {
         self.lists().list(first).take_while(|&id| !self.edge(id).is_useless)
     }

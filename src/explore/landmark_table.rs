@@ -8,14 +8,15 @@ use crate::error::SearchError;
 use crate::problem::Problem;
 use crate::search::{Limits, Progress};
 
-/// So many entries are compared in one instruction.
+/// The number of entries that one vector instruction compares.
 const LANES: usize = 8;
 const NO_PATH: u16 = u16::MAX;
 
 /// A row for each state, and a column for each landmark and direction.
 ///
-/// An entry is a distance in whole units, less an offset and clamped to its range. Neither of those
-/// can widen the difference between two entries, so that difference stays a lower bound.
+/// An entry is a distance in whole units, minus an offset, and clamped to the range of `u16`.
+/// Neither operation can widen the difference between two entries, so that difference stays a lower
+/// bound.
 pub(crate) struct LandmarkTable {
     entries: Vec<[u16; LANES]>,
     row_len: usize,
@@ -26,8 +27,8 @@ pub(crate) struct LandmarkTable {
 }
 
 impl LandmarkTable {
-    /// Chooses `count` landmarks among the states that are joined to the starts of `problem`. Without
-    /// `reversed`, every step must cost the same both ways.
+    /// Chooses `count` landmarks among the states that are connected to the starts of `problem`.
+    /// Without `reversed`, every step must cost the same both ways.
     pub(crate) fn new<P: Problem>(
         problem: &P,
         reversed: Option<&impl Problem<State = P::State, Cost = P::Cost>>,
@@ -55,7 +56,7 @@ impl LandmarkTable {
                     let mut score = distance as f32;
                     if let (Some(_), Some((nearest, sum))) = (landmark, spread.get_mut(index)) {
                         (*nearest, *sum) = (nearest.min(score), *sum + score);
-                        // A good landmark is far from the others, and at the rim of the space.
+                        // A good landmark is far from the others, and at the edge of the space.
                         score = *nearest * *sum * *sum;
                     }
                     if score > best.0 {
@@ -80,15 +81,16 @@ impl LandmarkTable {
         })
     }
 
-    /// A cost that no path between the states with these indices is below. It is infinite if a landmark
-    /// shows that there is no path.
+    /// A lower bound on the distance between the states with these indices. It is infinite if a
+    /// landmark shows that there is no path.
     #[inline]
     pub(crate) fn bound(&self, from: usize, to: usize) -> f64 {
         let row = |index: usize| {
             self.entries.get(index.checked_mul(self.row_len)?..)?.get(..self.row_len)
         };
         let (Some(from), Some(to)) = (row(from), row(to)) else { return 0.0 };
-        // Even columns hold distances from a landmark, and odd ones those to it, unless they are equal.
+        // Even columns hold distances from a landmark, and odd columns distances to it. In a
+        // symmetric table, each column serves both directions.
         let both = if self.is_symmetric { u16::MAX } else { 0 };
         let outward: [u16; LANES] = array::from_fn(|lane| [u16::MAX, both][lane % 2]);
         let inward: [u16; LANES] = array::from_fn(|lane| [both, u16::MAX][lane % 2]);
@@ -115,7 +117,8 @@ impl LandmarkTable {
     }
 
     fn fill(&mut self, column: usize, distances: &[f64]) {
-        // The range leaves out the extremes, or one very dear step would make the unit too coarse.
+        // The range leaves out the extremes, or one very expensive step would make the unit too
+        // coarse.
         let sample = distances.iter().step_by((distances.len() / 4096) | 1);
         let mut sample = Vec::from_iter(sample.copied().filter(|it| it.is_finite()));
         sample.sort_by(f64::total_cmp);

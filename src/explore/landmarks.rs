@@ -14,11 +14,13 @@ use crate::strategy::AStar;
 /// Prepares a problem once, and then finds cheapest paths between any two of its states quickly.
 ///
 /// It stores the distances from and to a few far-apart states, the landmarks. By the triangle
-/// inequality, those give A* a lower bound on any other distance. Steps may be one-way. Each landmark
-/// takes two searches of the whole space, and four bytes a state, in groups of four landmarks.
+/// inequality, those give A* a lower bound on any other distance. Steps may be one-way. Each
+/// landmark takes two searches of the whole space and four bytes per state. Memory is allocated for
+/// four landmarks at a time.
 ///
-/// The landmarks are chosen among the states that are joined to the problem's starts. Queries
-/// elsewhere are right too, but no faster than Dijkstra's algorithm. Goals play no part.
+/// The landmarks are chosen among the states that are connected to the problem's starts. Queries
+/// about other states are still correct, but no faster than Dijkstra's algorithm. Goals are
+/// ignored.
 ///
 /// ```
 /// use statewalk::{Landmarks, Limits, problem};
@@ -32,6 +34,7 @@ use crate::strategy::AStar;
 /// assert_eq!(landmarks.path(&15, &10)?.cost(), 190);
 /// # Ok::<(), statewalk::SearchError>(())
 /// ```
+#[doc(alias("ALT", "DifferentialHeuristic"))]
 pub struct Landmarks<'a, P: Problem> {
     problem: &'a P,
     table: LandmarkTable,
@@ -72,8 +75,8 @@ impl<'a, P: Problem> Landmarks<'a, P> {
         Search::new(&query).workspace(workspace).run(AStar::new(heuristic)).result
     }
 
-    /// An admissible heuristic for any problem that has the same steps, or dearer ones, and whose goal
-    /// is `goal`. Its distances are rounded, so it is not always consistent.
+    /// An admissible heuristic for any problem that has the same steps, or more expensive ones, and
+    /// whose goal is `goal`. Its distances are rounded, so it is not always consistent.
     pub fn heuristic(&self, goal: &P::State) -> LandmarkHeuristic<'_, P> {
         let goal = self.problem.state_index(goal);
         LandmarkHeuristic { problem: self.problem, table: &self.table, goal }

@@ -18,10 +18,11 @@ use crate::space::{BestFirst, Child, NodeId, Order, SearchSpace, Successors};
 /// Finds every cheapest solution, given an admissible heuristic such as
 /// [`Zero`](crate::heuristic::Zero).
 ///
-/// This runs A* under `limits` until it has expanded every state that could be on one. The
-/// solutions are then built one at a time, so there may be more than could ever be listed.
+/// This runs A* under `limits` until it has expanded every state that could be on a cheapest
+/// solution. The solutions are then built one at a time, so there may be more than could ever be
+/// listed.
 ///
-/// A solution visits no state twice, which keeps their number finite with cycles of zero cost, and
+/// A solution visits no state twice, so there are finitely many even with cycles of zero cost. It
 /// ends at the first goal it meets. Parallel edges make different solutions.
 ///
 /// Equal states may differ by a symmetry. The edges of the solutions are therefore replayed from the
@@ -42,7 +43,8 @@ use crate::space::{BestFirst, Child, NodeId, Order, SearchSpace, Successors};
 ///
 /// # Errors
 ///
-/// As for a search, so the iterator is never empty.
+/// As for a search. Having no solution is an error, so the iterator is never empty.
+#[doc(alias("astar_bag", "all_shortest_paths"))]
 pub fn optimal_solutions<P: Problem<Action: PartialEq>>(
     problem: &P,
     heuristic: impl Heuristic<P>,
@@ -221,8 +223,8 @@ impl<P: Problem> Order<P> for Edges {
     }
 }
 
-/// The iterator of [`optimal_solutions`]. Its own methods speak of all the solutions, listed yet or
-/// not, and take time in proportion to the graph.
+/// The iterator of [`optimal_solutions`]. Its own methods cover all the solutions, including those
+/// already listed, and take time in proportion to the size of the graph.
 ///
 /// ```
 /// use statewalk::{Limits, heuristic, optimal_solutions, problem};
@@ -282,7 +284,8 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> OptimalSolutions<S, A, C> {
     ///
     /// If the number overflows, or a cheapest path meets a cycle of zero cost.
     pub fn total(&self) -> Result<u128, CountError> {
-        // A node passes its ways to a goal on once it has them from every edge out of it.
+        // A node passes its count of paths to a goal on to its parents, once it has the counts from
+        // all its outgoing edges.
         let (mut uses, mut ways) = (self.edges.uses(&self.goals), vec![0_u128; self.space.len()]);
         let mut offers = Vec::from_iter(self.goals.iter().map(|&goal| (goal, 1)));
         let mut total = 0_u128;
@@ -377,7 +380,7 @@ impl fmt::Display for CountError {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str(match self {
             Self::Overflow => "the number of solutions overflows 128 bits",
-            Self::FreeCycle => "a cycle of zero cost, or within float rounding of it, keeps solutions from being counted; list them",
+            Self::FreeCycle => "the solutions cannot be counted because of a cycle whose cost is zero, or within float rounding of zero; iterate over them instead",
         })
     }
 }

@@ -12,13 +12,13 @@ use crate::problem::Problem;
 use crate::search::{Limits, Monitor, Progress};
 use crate::space::{BestFirst, Child, Order, Popped, Successors};
 
-/// Lists each state that the starts lead to, once, cheapest first. Goals play no part.
+/// Lists each state that the starts lead to, once, cheapest first. Goals are ignored.
 ///
 /// A state is expanded only when the one after it is asked for, so the space may be infinite. The
 /// iterator holds every state it has seen.
 ///
-/// An error is the last item: `InvalidCost` as soon as such a cost is met, or `CostOverflow` after
-/// all the other states if a path was dropped.
+/// An error is always the last item. `InvalidCost` is returned as soon as such a cost occurs. If a
+/// path overflowed, `CostOverflow` is returned after all the other states.
 ///
 /// ```
 /// use statewalk::{problem, reachable};
@@ -33,6 +33,7 @@ use crate::space::{BestFirst, Child, Order, Popped, Successors};
 /// assert_eq!((found[3].1, found[3].2), (5, 2));
 /// # Ok::<(), statewalk::SearchError>(())
 /// ```
+#[doc(alias = "dijkstra_reach")]
 pub fn reachable<P: Problem>(problem: &P) -> Reachable<'_, P> {
     let search = BestFirst::empty(problem, Zero, WithDepths(Block::new()));
     Reachable { progress: Progress::untimed(), search, last: None, has_ended: false }
@@ -55,7 +56,8 @@ pub struct Reached<S, C> {
     pub state: S,
     /// The cost of the cheapest path to it.
     pub cost: C,
-    /// The steps in such a path. If every step costs something, it is the fewest of any such path.
+    /// The number of steps in a cheapest path. If no step is free, it is the fewest of any cheapest
+    /// path.
     pub depth: usize,
 }
 
@@ -121,7 +123,7 @@ impl<P: Problem> Order<P> for WithDepths {
         }
     }
 
-    /// A tie may still learn of a shorter path from the node before it.
+    /// Expanding one node may give a node of equal cost a path with fewer steps.
     fn allows_batches(&self) -> bool {
         false
     }

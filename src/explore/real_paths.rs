@@ -1,12 +1,14 @@
 //! The real actions and states along the cheapest paths of a search.
 //!
-//! Equal states may differ by a symmetry, so the actions out of a node depend on the path to it. The
-//! problem is no longer at hand when solutions are listed, and there may be too many to replay them
-//! all. So each node gets several variants, each of which is a real state with its real steps. The
-//! first paths to a node get a variant each. A later path shares a variant that has the same steps.
+//! Equal states may differ by a symmetry, so the actions out of a node depend on the path to it.
+//! The problem is no longer available when solutions are listed, and there may be too many to
+//! replay them all. So each node gets several variants, each of which is a real state with its real
+//! steps. The first paths to a node get a variant each. A later path shares a variant that has the
+//! same steps.
 //!
-//! If that shows a symmetry, every path gets its own variants, unless there are too many paths. Sharing
-//! is then accepted only if variants with the same steps were always seen to stay alike.
+//! If that shows a symmetry, every path gets its own variants, unless there are too many paths.
+//! Sharing is then accepted only if variants with the same steps were always seen to lead to
+//! variants with the same steps again.
 
 use std::collections::VecDeque;
 use std::hash::Hash;
@@ -29,7 +31,7 @@ const UNSHARED_FACTOR: usize = 16;
 
 struct Variant<S> {
     state: S,
-    /// Where its links begin: one for each edge out of its node.
+    /// The index of its first link. It has one link for each edge out of its node.
     links: u32,
     /// The previous variant of the same node.
     older: u32,
@@ -45,7 +47,7 @@ struct Link<A, C> {
 }
 
 pub(super) struct RealPaths<S, A, C> {
-    /// Those of the starts come first, in the order of their nodes.
+    /// The variants of the starts come first, in the order of their nodes.
     variants: Block<Variant<S>>,
     links: Block<Link<A, C>>,
     /// By the number of an edge: its place among the edges out of its node.
@@ -209,7 +211,7 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> RealPaths<S, A, C> {
     }
 }
 
-/// The one of `steps` for each of `edges`, which are in order and leave the same node.
+/// Finds the step that matches each of `edges`. The edges must be sorted and leave the same node.
 fn steps_along<'a, P: Problem>(
     edges: impl Iterator<Item = &'a (NodeId, NodeId, u32)>,
     steps: &[Step<P>],

@@ -12,14 +12,16 @@ use crate::search::SearchResult;
 use crate::solution::Solution;
 use crate::strategy::Budget;
 
-/// D* Lite: finds cheapest paths again and again while the start moves and steps change.
+/// D* Lite: finds cheapest paths repeatedly while the start moves and steps change.
 ///
 /// It keeps its search between calls, and repairs only what a change affects. It borrows nothing.
-/// Each call takes the problem as it now is, which must have one start. New starts and goals are
-/// noticed, but you must name each state whose steps have [`changed`](Self::changed).
+/// Each call takes the current problem, which must have exactly one start. It detects a new start
+/// or new goals by itself, but you must call [`changed`](Self::changed) for each state whose steps
+/// have changed.
 ///
-/// The search runs from the goals, so the heuristic is one for the reversed problem: it estimates the
-/// cost between the start and a state. It must be consistent. [`Zero`](crate::heuristic::Zero) is.
+/// The search runs from the goals, so the heuristic is one for the reversed problem: it estimates
+/// the cost between the start and a state. It must be consistent. If you have no such heuristic,
+/// use [`Zero`](crate::heuristic::Zero).
 ///
 /// ```
 /// use statewalk::heuristic::Zero;
@@ -40,6 +42,7 @@ use crate::strategy::Budget;
 /// assert_eq!(replanner.path(&ring(50), Zero)?.cost(), 7);
 /// # Ok::<(), statewalk::SearchError>(())
 /// ```
+#[doc(alias("D* Lite", "DStarLite"))]
 #[derive(Clone)]
 pub struct Replanner<S, C> {
     graph: Graph<S, C>,
@@ -59,7 +62,7 @@ impl<S: Clone + Eq + Hash, C: Cost> Replanner<S, C> {
         Self { graph, goals, changed, ordered_for: None, round: 1, expanded: 0 }
     }
 
-    /// Notes that a step out of `state` has appeared, has gone or has another cost.
+    /// Records that a step out of `state` was added or removed, or has a new cost.
     pub fn changed(&mut self, state: S) {
         self.changed.push(state);
     }
@@ -75,7 +78,7 @@ impl<S: Clone + Eq + Hash, C: Cost> Replanner<S, C> {
     }
 
     /// Searches within `budget`, and returns whether the search is complete. If so,
-    /// [`path`](Self::path) and [`next_step`](Self::next_step) need no more of it.
+    /// [`path`](Self::path) and [`next_step`](Self::next_step) need no further search.
     ///
     /// # Errors
     ///
@@ -94,8 +97,8 @@ impl<S: Clone + Eq + Hash, C: Cost> Replanner<S, C> {
     ///
     /// # Errors
     ///
-    /// As for [`advance`](Self::advance). It is also `Unsupported` if the path meets a change that was
-    /// not named.
+    /// As for [`advance`](Self::advance). It is also `Unsupported` if the path meets a change that
+    /// was not reported with [`changed`](Self::changed).
     pub fn path<P: Reversible<State = S, Cost = C>>(
         &mut self,
         problem: &P,
@@ -216,7 +219,7 @@ impl<S: Clone + Eq + Hash, C: Cost> Replanner<S, C> {
         else {
             self.clear();
             return Err(SearchError::Unsupported(
-                "the replanner's path is out of date: a change was not named with `changed`, \
+                "the replanner's path is out of date: a change was not reported with `changed`, \
                  the heuristic is not consistent, or the reversed steps differ"
                     .into(),
             ));

@@ -14,11 +14,12 @@ use crate::space::bad_index;
 
 /// An action, the state that it leads to, and its cost.
 pub(super) type Step<P> = (<P as Problem>::Action, <P as Problem>::State, <P as Problem>::Cost);
-/// A step, after the distance that it gives and the node that it leads to.
+/// The distance that a step gives, the node that it leads to, and the step itself.
 type BestStep<P> = (Distance<<P as Problem>::Cost>, usize, Step<P>);
 
-/// The cost and the number of steps to a goal. Counting the steps keeps the states of a cycle that
-/// costs nothing from supporting each other's distances after their way out has gone.
+/// The cost and the number of steps to a goal. The steps are counted because of cycles of zero
+/// cost. Otherwise the states of such a cycle would keep each other's old distances after their
+/// path to a goal has gone.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 pub(super) struct Distance<C>(C, u32);
 
@@ -31,7 +32,7 @@ impl<C: Cost> Distance<C> {
         self.1 == other.1 && agree(self.0, other.0, u32::MAX)
     }
 
-    /// This distance from one step further back.
+    /// The distance of a predecessor whose step to here costs `step`.
     #[inline]
     fn after(self, step: C, faults: &mut Faults) -> Self {
         faults.is_invalid |= !step.is_valid();
@@ -56,10 +57,10 @@ pub(super) struct Node<S, C> {
     pub(super) state: S,
     /// Its distance when it was last expanded.
     pub(super) g: Distance<C>,
-    /// Its distance by the `g` of its successors.
+    /// Its distance as computed from the `g` of its successors.
     rhs: Distance<C>,
     pub(super) confirmed_in: u64,
-    /// Counts its updates. Only the entry of the last one is live.
+    /// Counts its updates. Only the open list's entry for the latest update is valid.
     version: u32,
 }
 
@@ -140,7 +141,7 @@ impl<S: Clone + Eq + Hash, C: Cost> Graph<S, C> {
         if faults.is_invalid { Err(SearchError::InvalidCost) } else { Ok(best) }
     }
 
-    /// Works out the `rhs` of `node` anew.
+    /// Recomputes the `rhs` of `node`.
     pub(super) fn look_ahead(
         &mut self,
         problem: &impl Problem<State = S, Cost = C>,

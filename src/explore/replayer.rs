@@ -12,7 +12,8 @@ use crate::problem::Problem;
 use crate::search::{Monitor, SearchResult, lost_step};
 use crate::solution::SolutionOf;
 
-/// A state with this many steps is not asked for them again by each solution that goes through it.
+/// The steps of a state with at least this many are cached, so that each solution through it need
+/// not generate them again.
 const MANY_STEPS: usize = 32;
 
 pub(super) struct Replayer<P: Problem> {
@@ -26,7 +27,8 @@ impl<P: Problem> Replayer<P> {
         Self { saved: FxHashMap::default(), saved_bytes: 0 }
     }
 
-    /// Forgets the saved steps, which lack those to nodes that the graph gains.
+    /// Forgets the saved steps. Call it when the graph grows, because they lack the steps to its
+    /// new nodes.
     pub(super) fn clear(&mut self) {
         *self = Self::new();
     }
@@ -74,7 +76,8 @@ impl<P: Problem> Replayer<P> {
         Ok(solution)
     }
 
-    /// Takes `steps` if they fit in `room` bytes, if need be in place of all the others.
+    /// Saves `steps` if they fit in `room` bytes, and evicts all other saved steps if that is
+    /// necessary.
     fn save(&mut self, problem: &P, hash: u64, steps: &mut Vec<Step<P>>, room: usize) {
         let owned: usize = steps.iter().map(|step| problem.heap_bytes(&step.state)).sum();
         // The extra steps stand for the entry in the hash table.

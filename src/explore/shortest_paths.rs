@@ -1,4 +1,4 @@
-//! One search that answers for many targets.
+//! One search that finds the paths to many targets.
 
 use std::fmt;
 
@@ -9,10 +9,10 @@ use crate::problem::Problem;
 use crate::search::{Limits, Monitor, Progress, SearchResult, Stats};
 use crate::space::{BestFirst, EveryStateByG, NodeId, Popped};
 
-/// The cheapest paths from the starts to any states. Goals play no part.
+/// The cheapest paths from the starts to any states. Goals are ignored.
 ///
-/// This is one uniform-cost search, which goes only as far as each question needs, so the space may
-/// be infinite. Pass a reference, or the problem itself to keep both in a struct.
+/// This is one uniform-cost search, which goes only as far as each query needs, so the space may be
+/// infinite. Pass a reference, or the problem itself to keep both in a struct.
 ///
 /// ```
 /// use statewalk::{problem, shortest_paths};
@@ -23,6 +23,7 @@ use crate::space::{BestFirst, EveryStateByG, NodeId, Popped};
 /// assert_eq!(paths.path_to(&10)?.states().last(), Some(&10)); // known by now
 /// # Ok::<(), statewalk::SearchError>(())
 /// ```
+#[doc(alias("SSSP", "dijkstra_partial"))]
 pub fn shortest_paths<P: Problem>(problem: P) -> ShortestPaths<P> {
     ShortestPaths::new(Box::new(problem), Limits::new(), P::Cost::INFINITY)
 }
@@ -40,7 +41,7 @@ pub fn shortest_paths<P: Problem>(problem: P) -> ShortestPaths<P> {
 #[must_use = "it searches only when it is asked"]
 pub struct ShortestPaths<P: Problem> {
     search: BestFirst<Box<P>, Zero, EveryStateByG>,
-    /// The node last popped, which is expanded only if another question needs it.
+    /// The node last popped, which is expanded only if another query needs it.
     last: Option<Popped<P::Cost, P::Cost>>,
     /// No open node is nearer than this, so a path that costs no more is the cheapest.
     radius: P::Cost,
@@ -58,8 +59,8 @@ impl<P: Problem> ShortestPaths<P> {
         Self { search, last: None, radius, limits, max_cost, progress, ending: None }
     }
 
-    /// Begins again under `limits`, which hold for all questions together. The time between them
-    /// does not count.
+    /// Restarts the search under `limits`, which apply to all queries together. The time between
+    /// queries does not count.
     pub fn limits(self, limits: Limits) -> Self {
         Self::new(self.search.problem, limits, self.max_cost)
     }
@@ -73,8 +74,9 @@ impl<P: Problem> ShortestPaths<P> {
     ///
     /// # Errors
     ///
-    /// `NoSolution` if it cannot be reached, and otherwise as for a search. After a limit, the states
-    /// reached before it still have answers. After an invalid cost or dense index, none has.
+    /// `NoSolution` if it cannot be reached, and otherwise as for a search. After a limit has
+    /// stopped the search, queries for the states that it had reached still succeed. After an
+    /// invalid cost, a bad dense index or a failed successor function, every query fails.
     pub fn cost_to(&mut self, state: &P::State) -> Result<P::Cost, SearchError> {
         self.node_of(state).map(|node| self.search.space.g(node))
     }
@@ -119,7 +121,7 @@ impl<P: Problem> ShortestPaths<P> {
     }
 }
 
-/// Goes on with `search` until it pops `target`.
+/// Continues `search` until it pops `target`.
 fn search_until<P: Problem>(
     target: &P::State,
     search: &mut BestFirst<Box<P>, Zero, EveryStateByG>,

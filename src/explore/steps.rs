@@ -18,7 +18,7 @@ pub(super) struct Step<P: Problem> {
     pub(super) state: P::State,
 }
 
-/// Fills `steps` with those from `state` to a node of `space`, by node and then by cost.
+/// Fills `steps` with the steps from `state` to nodes of `space`, sorted by node and then by cost.
 pub(super) fn find_steps<P: Problem>(
     problem: &P,
     space: &Space<P>,

@@ -12,9 +12,9 @@ use crate::space::bad_index;
 
 const RING: u64 = u64::BITS as u64;
 
-/// What one sweep leaves for the next.
+/// The buffer and the settings that successive sweeps share.
 pub(crate) struct Sweep {
-    /// By dense index. A state that was not reached is infinitely far.
+    /// By dense index. A state that was not reached has an infinite distance.
     pub(crate) distances: Vec<f64>,
     /// The least cost of a step, or zero to learn it from the first sweep. States whose distances differ by less
     /// cannot improve each other, so they share an unsorted bucket (Dinitz, 1978). A wrong value

@@ -1,8 +1,9 @@
 //! Distances in a byte for each state, by Dijkstra's algorithm with a layer for each distance.
 //!
 //! A layer is a list of states. If the problem has [`Problem::state_at`], a large layer is instead
-//! found by scanning the table. If the steps into a state are known too, a layer that outnumbers the
-//! states beyond it is not expanded: each of those looks for a step from that layer.
+//! found by scanning the table. If predecessors are known too, a layer that has more states than
+//! all later layers together is not expanded. Instead, each later state looks for a predecessor in
+//! that layer.
 
 use std::mem;
 
@@ -17,20 +18,23 @@ use crate::space::bad_index;
 
 /// How many children wait to be looked up together.
 const BATCH: usize = 256;
-/// A layer is scanned for once its list takes this part of the table's memory.
+/// A layer's list is replaced by a scan once it takes more than `1 / LIST_SHARE` of the table's
+/// memory.
 const LIST_SHARE: usize = 16;
 const WORD: usize = u64::BITS as usize;
 
 pub(super) struct ByteTable<C> {
-    /// By dense index: a place in `distances`. So costs of any type fit, if few of them occur.
+    /// For each dense index, a position in `distances`. Costs of any type fit, as long as few
+    /// different ones occur.
     pub(super) codes: Block<u8>,
-    /// In the order they were met, after infinity for the states that were not.
+    /// The first is infinity, for the states that were not reached. The others are in the order
+    /// they were found.
     pub(super) distances: [C; 256],
 }
 
 impl<C: Cost> ByteTable<C> {
     /// `None` if there is no dense index, or there are too many different distances. `opposite` has
-    /// the steps of `problem` turned round.
+    /// the steps of `problem` reversed.
     pub(super) fn fill<P: Problem<Cost = C>>(
         problem: &P,
         opposite: Option<&impl Problem<State = P::State, Cost = C>>,
@@ -64,7 +68,7 @@ impl<C: Cost> ByteTable<C> {
 
 /// The states with one distance.
 struct Layer<S> {
-    /// Those that wait to be expanded, unless they must be scanned for.
+    /// The states that wait to be expanded. It is empty if they are found by a scan instead.
     list: Block<S>,
     needs_scan: bool,
     /// How many entries have its code.
@@ -83,11 +87,11 @@ struct Filler<'a, P: Problem> {
     owners: Owners,
     /// By code.
     layers: Vec<Layer<P::State>>,
-    /// An emptied list, whose memory the next new one takes.
+    /// An emptied list, whose memory the next new list reuses.
     spare: Block<P::State>,
     /// The code last given out, which is usually the next one too.
     last_code: u8,
-    /// Whether a state has been listed twice, as none is where all steps cost the same.
+    /// Whether a state has been listed twice, which never happens if all steps cost the same.
     has_stale: bool,
     bytes: usize,
 }
@@ -245,15 +249,15 @@ impl<P: Problem> Filler<'_, P> {
         Ok(())
     }
 
-    /// Empties `children`. Most are no gain, and which are cannot be guessed. So they are first told
-    /// apart without a branch.
+    /// Offers all `children`, and empties the list. Most improve nothing, and the processor cannot
+    /// predict which, so they are first filtered without a branch.
     #[inline(never)]
     fn offer_all(
         &mut self,
         children: &mut Children<P>,
         monitor: &mut Monitor<'_, P>,
     ) -> Result<(), Halt> {
-        // Each may be listed too.
+        // The size is doubled because each child may also be added to a layer's list.
         monitor.report_memory(self.bytes + 2 * size_of_val(&children[..]))?;
         children.iter().for_each(|child| self.owners.prefetch(self.problem.state_index(&child.0)));
         for children in children.chunks(WORD) {
@@ -303,7 +307,7 @@ impl<P: Problem> Filler<'_, P> {
         Ok(())
     }
 
-    /// The code of `g`, which gets the next one if it has none.
+    /// The code of the distance `g`. A new distance gets the next free code.
     #[inline(never)]
     fn find_code(&mut self, g: P::Cost) -> Result<u8, Halt> {
         let used = &self.table.distances[..self.layers.len()];

@@ -30,7 +30,7 @@ struct Header {
 
 /// Needs the feature `tables`.
 impl<P: Problem<Cost: Wire>> DistanceTable<P> {
-    /// Writes the table to a file, which appears whole or not at all, and replaces any at `path`.
+    /// Writes the table to a file atomically, and replaces any file at `path`.
     ///
     /// ```
     /// use statewalk::{DistanceTable, Limits, problem};

@@ -21,13 +21,14 @@ use crate::space::{BestFirst, EveryStateByG, SearchSpace};
 
 /// The exact distance to the goal of every state of a small problem: a pattern database.
 ///
-/// Make a problem smaller by forgetting part of each state, tabulate that, and look real states up
-/// through [`heuristic`](Self::heuristic). If every real step is also an abstract one that costs no
-/// more, or changes nothing there, the heuristic is consistent.
+/// Make a smaller, abstract problem by leaving out part of each state. Build its table, and look up
+/// real states through [`heuristic`](Self::heuristic). The heuristic is consistent if every real
+/// step either leaves the abstract state unchanged, or matches an abstract step that costs no more.
 ///
-/// With a [dense index](Problem::state_count) and at most 255 different path costs met on the way,
-/// an entry is a byte. Otherwise an entry is a node of a search, which begins anew, under what is
-/// left of the limits, at the 256th cost. Clones share the entries.
+/// An entry takes one byte if the problem has a [dense index](Problem::state_count) and the search
+/// meets at most 255 different path costs. Otherwise each entry is a whole search node. A search
+/// that meets a 256th cost restarts in that form, under what is left of the limits. Clones share
+/// the entries.
 ///
 /// A large table is built in less time and memory if the problem has [`Problem::state_at`]. With the
 /// feature `tables`, it can be saved and loaded. [The guide](crate::guide::writing_your_own#a-pattern-database-for-any-problem) has more.
@@ -53,6 +54,7 @@ use crate::space::{BestFirst, EveryStateByG, SearchSpace};
 /// assert_eq!(AStar::new(both).solve(&lock)?.cost(), 8);
 /// # Ok::<(), statewalk::SearchError>(())
 /// ```
+#[doc(alias("PDB", "PatternDatabase"))]
 pub struct DistanceTable<P: Problem>(Arc<Table<P>>);
 
 struct Table<P: Problem> {
@@ -67,13 +69,13 @@ struct Table<P: Problem> {
 enum Entries<P: Problem> {
     Bytes(ByteTable<P::Cost>),
     Nodes(SearchSpace<P::State, P::Action, P::Cost>),
-    /// By dense index, as nodes are saved.
+    /// A cost for each dense index. A table of nodes has this form after it is saved and loaded.
     #[cfg(feature = "tables")]
     Costs(crate::platform::Block<P::Cost>),
 }
 
 impl<P: Problem> Entries<P> {
-    /// The distance at a dense index, if entries are kept by that.
+    /// The distance at a dense index, if the entries are stored by index.
     #[inline]
     fn at(&self, index: usize) -> Option<P::Cost> {
         match self {
@@ -99,7 +101,7 @@ impl<P: Problem> DistanceTable<P> {
         Self::search(problem.reversed(), Some(problem), &limits)
     }
 
-    /// The distances from the starts of `problem`, whose goals play no part. Where every step can be
+    /// The distances from the starts of `problem`, whose goals are ignored. Where every step can be
     /// undone at the same cost, start at the goals, and no reverse is needed.
     ///
     /// # Errors
@@ -163,8 +165,9 @@ impl<P: Problem> DistanceTable<P> {
         distance.unwrap_or(P::Cost::INFINITY)
     }
 
-    /// The heuristic that estimates a state by the distance of `abstraction(state)`. It serves any
-    /// problem whose costs the table's convert to, so a table of `u8` serves one with `u32` or `f64`.
+    /// The heuristic that estimates a state by the distance of `abstraction(state)`. It works with
+    /// any problem whose cost type the table's costs convert to. For example, a table of `u8` works
+    /// with costs of `u32` or `f64`.
     pub fn heuristic<S, F: Fn(&S) -> P::State>(&self, abstraction: F) -> Abstraction<P, F> {
         Abstraction { table: self.clone(), abstraction }
     }

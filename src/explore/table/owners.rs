@@ -15,7 +15,7 @@ pub(super) enum Owners {
     Exact,
     /// By index: a fingerprint of the state that has it, or zero.
     Wide(Block<u32>),
-    /// These are dropped once the table is full.
+    /// The same, in one byte. These fingerprints are dropped once the table is complete.
     Narrow(Block<u8>),
     Unknown,
 }

@@ -16,7 +16,7 @@ const LEAST_STEPS: usize = 1 << 16;
 const ENTRIES_A_STEP: usize = 64;
 
 pub(super) struct Sample {
-    /// A hash of the starts and of the steps, in which their order plays no part.
+    /// A hash of the starts and of the steps, which does not depend on their order.
     pub(super) digest: u64,
     /// Whether the table has zero for each start, and no step leads to a distance that is too high.
     pub(super) fits: bool,
