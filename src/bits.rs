@@ -1,6 +1,6 @@
-//! The bits of a word: as a set of small numbers, and scrambled.
+//! Bit operations: a word as a set of small numbers, and a function that mixes bits.
 
-/// The places of the bits that are set, lowest first.
+/// The positions of the bits that are set, lowest first.
 #[inline(always)]
 pub(crate) fn ones(bits: impl Into<u64>) -> impl Iterator<Item = usize> {
     let mut bits = bits.into();
@@ -11,8 +11,8 @@ pub(crate) fn ones(bits: impl Into<u64>) -> impl Iterator<Item = usize> {
     })
 }
 
-/// A bit for each of up to 64 `items` that passes `test`, which sees the last first. With
-/// [`ones`], this filters without a branch on the answer.
+/// Sets a bit for each of up to 64 `items` that passes `test`. The items are tested in reverse
+/// order. With [`ones`], this filters without a branch on the answer.
 #[inline(always)]
 pub(crate) fn mask<'a, T>(items: &'a [T], mut test: impl FnMut(&'a T) -> bool) -> u64 {
     items.iter().rev().fold(0, |mask, item| mask << 1 | u64::from(test(item)))

@@ -1,4 +1,4 @@
-//! Files that end with a checksum, and appear whole or not at all.
+//! Files that end with a checksum and are written atomically.
 
 use std::fs::File;
 use std::io::{self, Read, Write};
@@ -6,17 +6,19 @@ use std::path::Path;
 
 use tempfile::NamedTempFile;
 
-/// A file is written under its name, a dot, random letters and this, and then renamed.
+/// The suffix of a temporary file. A file is written as `<name>.<random letters>.part`, and then
+/// renamed.
 pub(crate) const UNFINISHED: &str = ".part";
 pub(crate) const CHECKSUM_BYTES: usize = 4;
 /// How much is read or written between two calls of `check`.
 const CHUNK_BYTES: usize = 1 << 20;
 
-/// An empty file beside `path`. It is removed unless it is persisted there.
+/// Creates an empty temporary file beside `path`. It is removed on drop unless it is persisted.
 pub(crate) fn begin(path: &Path) -> io::Result<NamedTempFile> {
     let mut prefix = path.file_name().unwrap_or_default().to_owned();
     prefix.push(".");
-    // With the usual permissions and not a temporary file's, so that users can share it.
+    // The file gets the usual permissions, not those of a temporary file, so that users can share
+    // it.
     tempfile::Builder::new()
         .prefix(&prefix)
         .suffix(UNFINISHED)

@@ -5,12 +5,12 @@ use std::time::Duration;
 
 /// The cost of a step or a path.
 ///
-/// Shipped for every integer type, `f32`, `f64`, [`Duration`], and pairs and triples of costs,
-/// which add part by part and compare by their first part first.
+/// It is implemented for every integer type, `f32`, `f64`, [`Duration`], and pairs and triples of
+/// costs, which add part by part and compare lexicographically.
 ///
 /// # Floats
 ///
-/// A search notes which of its sums were rounded. While all are exact, it compares costs exactly,
+/// A search tracks which of its sums were rounded. While all are exact, it compares costs exactly,
 /// as it does integers. After that, costs tie if rounding can explain their difference, so
 /// `0.1 + 0.2` ties with `0.3`. A solution can then cost more than the optimum by a few units in
 /// the last place for each of its steps.
@@ -49,8 +49,9 @@ pub trait Cost: Copy + PartialOrd + Debug {
     /// The sum, or `None` if it is at or above [`INFINITY`](Self::INFINITY).
     fn try_add(self, rhs: Self) -> Option<Self>;
 
-    /// The cost that gives this one when it is added to `rhs`, or `None` if no valid cost does.
-    /// [`INFINITY`](Self::INFINITY) less a finite cost stays infinite, so a dead end stays one.
+    /// The difference `self - rhs`, or `None` if that is not a valid cost.
+    /// [`INFINITY`](Self::INFINITY) minus a finite cost is still infinite, so a dead end remains a
+    /// dead end.
     ///
     /// The default can only subtract zero or an equal cost. Override it for a cost of your own.
     ///
@@ -81,8 +82,8 @@ pub trait Cost: Copy + PartialOrd + Debug {
         self >= Self::ZERO
     }
 
-    /// Whether a step of this cost is no step at all, like a closed road: a float's infinity, alone
-    /// or in a tuple. An integer's `MAX` is a step whose cost overflows.
+    /// Whether a step of this cost cannot be taken, like a closed road. That is true of a float's
+    /// infinity, alone or in a tuple. An integer's `MAX` is treated as an overflow instead.
     #[inline]
     fn is_impassable(self) -> bool {
         self.approx_f64() == f64::INFINITY
@@ -92,7 +93,7 @@ pub trait Cost: Copy + PartialOrd + Debug {
     #[inline]
     fn add_or_bound(self, rhs: Self) -> Self {
         self.try_add(rhs).unwrap_or_else(|| {
-            // A cost of several parts can overflow in a later one and still be cheap by its first.
+            // A tuple can overflow in a later part while its first part is still low.
             match self.approx_f64() + rhs.approx_f64() < Self::INFINITY.approx_f64() {
                 true => max(self, rhs),
                 false => Self::INFINITY,
@@ -121,21 +122,22 @@ pub trait Cost: Copy + PartialOrd + Debug {
         self.improves_on(other)
     }
 
-    /// This cost without the last bits, which rounding errors change. Searches order tuples by it
-    /// once a sum has been rounded, so that the later parts can break ties.
+    /// This cost with its lowest bits rounded away, because rounding errors change those bits.
+    /// Searches order tuples by it once a sum has been rounded, so that the later parts can break
+    /// ties.
     #[inline]
     fn rounded(self) -> Self {
         self
     }
 
-    /// This cost exactly, if it is a whole number. Such costs get the fastest queue.
+    /// This cost as a `usize`, if it is a whole number. Such costs get the fastest queue.
     #[inline]
     fn bucket(self) -> Option<usize> {
         None
     }
 
     /// A number that never falls as the cost rises, which lets a queue skip most comparisons.
-    /// `u64::MAX` means that this cost, and all above it, have none.
+    /// `u64::MAX` means that this cost and all higher ones have no key.
     #[inline]
     fn sort_key(self) -> u64 {
         u64::MAX
@@ -162,7 +164,7 @@ pub fn max<C: Cost>(left: C, right: C) -> C {
     if right > left { right } else { left }
 }
 
-/// Whether two costs are valid, and equal but for the rounding of `sums` sums.
+/// Whether two costs are valid, and equal apart from the rounding of `sums` sums.
 pub(crate) fn agree<C: Cost>(left: C, right: C, sums: u32) -> bool {
     let are_valid = left.is_valid() && right.is_valid();
     are_valid && !left.is_below(right, sums) && !right.is_below(left, sums)
@@ -330,11 +332,11 @@ impl Cost for Duration {
     fn try_add(self, rhs: Self) -> Option<Self> {
         self.checked_add(rhs).filter(|&sum| sum < Duration::MAX)
     }
-    /// In seconds.
     #[inline]
     fn try_sub(self, rhs: Self) -> Option<Self> {
         difference(self, rhs, || self.checked_sub(rhs))
     }
+    /// In seconds.
     #[inline]
     fn approx_f64(self) -> f64 {
         self.as_secs_f64()
@@ -359,11 +361,11 @@ macro_rules! tuple_cost {
             fn try_add(self, rhs: Self) -> Option<Self> {
                 Some(($(self.$index.try_add(rhs.$index)?,)*))
             }
-            /// Of the first part.
             #[inline]
             fn try_sub(self, rhs: Self) -> Option<Self> {
                 Some(($(self.$index.try_sub(rhs.$index)?,)*))
             }
+            /// Of the first part.
             #[inline]
             fn approx_f64(self) -> f64 {
                 self.0.approx_f64()

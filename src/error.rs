@@ -8,8 +8,8 @@ use std::sync::Arc;
 
 /// Why a search returned no solution.
 ///
-/// Where several apply, the first of `Failed`, `InvalidCost`, `Stopped`, `CostOverflow` and
-/// `NoSolution` is given.
+/// If several errors apply, a search returns the first in this order: `Failed`, `InvalidCost`,
+/// `Stopped`, `CostOverflow`, `NoSolution`.
 ///
 /// ```
 /// use statewalk::{Bfs, SearchError, SearchStrategy, problem};
@@ -20,7 +20,8 @@ use std::sync::Arc;
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum SearchError {
-    /// There is none: the whole space was searched, or the problem is known to be unsolvable.
+    /// There is no solution: the whole space was searched, or the problem is known to be
+    /// unsolvable.
     NoSolution,
     /// The search stopped, or left states out, so a solution may still exist.
     Stopped(StopReason),
@@ -30,7 +31,7 @@ pub enum SearchError {
     InvalidCost,
     /// The problem, strategy and heuristic do not fit together, for the reason given.
     Unsupported(String),
-    /// A search on disk cannot use its files, for the reason given.
+    /// A file of a search on disk or of a saved table cannot be used, for the reason given.
     Storage(String),
     /// The problem's successor function [failed](crate::Problem::failure) with this error.
     Failed(ProblemError),

@@ -1,5 +1,6 @@
-//! Estimates of the cost still to pay: the [`Heuristic`] trait, [`from_state_fn`], [`Zero`], [`Max`]
-//! and [`Sum`]. A [`DistanceTable`](crate::DistanceTable) makes strong ones for any problem.
+//! Estimates of the remaining cost to a goal: the [`Heuristic`] trait, [`from_state_fn`], [`Zero`],
+//! [`Max`] and [`Sum`]. A [`DistanceTable`](crate::DistanceTable) makes a strong heuristic for any
+//! problem.
 
 use std::cell::RefCell;
 use std::fmt;
@@ -13,8 +14,8 @@ use crate::problem::Problem;
 /// An estimate of the cheapest cost from a state to a goal.
 ///
 /// It is *admissible* if it never overestimates, which keeps A* and IDA* optimal. It is
-/// *consistent* if it is zero at goals and never falls by more than a step costs, which spares A*
-/// from reopening states. An estimate of [`Cost::INFINITY`] marks a dead end.
+/// *consistent* if it is zero at goals and never falls by more than a step costs, so that A* never
+/// has to reopen a state. An estimate of [`Cost::INFINITY`] marks a dead end.
 ///
 /// ```
 /// use statewalk::npuzzle::{Board, NPuzzle};
@@ -56,9 +57,9 @@ pub trait Heuristic<P: Problem> {
         known.unwrap_or_else(|| self.estimate(problem, child))
     }
 
-    /// The estimate for the child that `action` leads to, if it can be told without that child.
-    /// With [`Problem::filtered_successors`], IDA* then never builds most of the children that it cuts
-    /// off. By default, [`estimate_child`](Self::estimate_child) uses it too.
+    /// The estimate for the child that `action` leads to, if it can be computed without building
+    /// that child. With [`Problem::filtered_successors`], IDA* then never builds most of the
+    /// children that it cuts off. By default, [`estimate_child`](Self::estimate_child) uses it too.
     #[inline]
     fn estimate_step(
         &self,
@@ -99,14 +100,15 @@ pub trait Heuristic<P: Problem> {
         1
     }
 
-    /// Whether a search should spend memory to avoid estimating a state twice. By default that holds
-    /// for a heuristic that takes batches. [`Expensive`] says so for a closure.
+    /// Whether a search should spend memory to avoid estimating a state twice. By default, this is
+    /// true of a heuristic that takes batches. To set it for a closure, wrap that in [`Expensive`].
     #[inline]
     fn is_expensive(&self) -> bool {
         self.batch_size() > 1
     }
 
-    /// Refuses a problem this heuristic was not built for, such as tables for another goal.
+    /// Refuses a problem that this heuristic was not built for, as when its tables are for another
+    /// goal.
     ///
     /// # Errors
     ///
@@ -117,7 +119,7 @@ pub trait Heuristic<P: Problem> {
     }
 
     /// Whether this heuristic is known to be consistent. [`BidirectionalAStar`] is then faster, and
-    /// relies on it for its optimality. [`Consistent`] says so for a closure.
+    /// relies on it for its optimality. To set it for a closure, wrap that in [`Consistent`].
     ///
     /// [`BidirectionalAStar`]: crate::BidirectionalAStar
     fn is_consistent(&self) -> bool {
@@ -250,8 +252,8 @@ impl<F> fmt::Debug for FromFn<F> {
     }
 }
 
-/// Makes a heuristic from a closure that needs only the state. Unlike one from [`from_fn`], it serves
-/// every problem with that type of state and cost.
+/// Makes a heuristic from a closure that needs only the state. Unlike a heuristic from [`from_fn`],
+/// it works with every problem that has the same state and cost types.
 ///
 /// ```
 /// use statewalk::{AStar, SearchStrategy, heuristic, problem};
@@ -290,7 +292,8 @@ impl<F> fmt::Debug for FromStateFn<F> {
     }
 }
 
-/// Estimates zero everywhere: consistent for every problem, and no help.
+/// Estimates zero for every state. It is consistent for every problem, but gives the search no
+/// guidance.
 ///
 /// ```
 /// use statewalk::{IdaStar, SearchStrategy, heuristic, problem};
@@ -414,7 +417,7 @@ macro_rules! combine_estimates {
     };
 }
 
-/// Estimates any number of states, in batches that `heuristic` takes.
+/// Estimates any number of states, in batches no larger than `heuristic` accepts.
 pub(crate) fn estimate_all<P: Problem>(
     heuristic: &impl Heuristic<P>,
     problem: &P,
@@ -427,10 +430,11 @@ pub(crate) fn estimate_all<P: Problem>(
     }
 }
 
-/// The larger of two estimates: admissible, or consistent, if both are. Nest it for more.
+/// The larger of two estimates. It is admissible if both parts are, and consistent if both parts
+/// are. Nest it to combine more than two.
 ///
-/// The larger value does not tell what each part said, so neither part runs incrementally. It prefers
-/// the actions that either part prefers.
+/// The parts' own estimates cannot be recovered from the larger one, so neither part is computed
+/// incrementally. It prefers the actions that either part prefers.
 ///
 /// ```
 /// use statewalk::Heuristic;
@@ -452,11 +456,12 @@ impl<P: Problem, A: Heuristic<P>, B: Heuristic<P>> Heuristic<P> for Max<A, B> {
     }
 }
 
-/// The sum of two estimates: admissible, or consistent, if both are and no step's cost is counted by
-/// both, as when each follows its own pieces. Nest it for more.
+/// The sum of two estimates. It is admissible (or consistent) if both parts are and no step's cost
+/// is counted twice, as when each part counts the moves of different pieces. Nest it to add more
+/// than two.
 ///
-/// A sum that overflows gives the larger part, so only a part can mark a dead end. Neither part runs
-/// incrementally. It prefers the actions that either part prefers.
+/// If the sum overflows, the result is the larger part, so an overflow is never mistaken for a dead
+/// end. Neither part is computed incrementally. It prefers the actions that either part prefers.
 ///
 /// ```
 /// use statewalk::heuristic::{self, Sum};
@@ -481,7 +486,7 @@ fn sum<C: Cost>(first: C, second: C) -> C {
     sum.unwrap_or_else(|| larger(first, second))
 }
 
-/// An invalid estimate wins, so that the search reports it.
+/// The larger estimate. If one is invalid, it is returned instead, so that the search reports it.
 #[inline]
 fn larger<C: Cost>(first: C, second: C) -> C {
     if !second.is_valid() || (first.is_valid() && second > first) { second } else { first }

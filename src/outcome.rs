@@ -20,11 +20,11 @@
 pub enum Outcome {
     /// The search did not know the state, and queued it.
     New,
-    /// The state was queued already, and took this better path.
+    /// The state was queued already, and now has this better path.
     Improved,
     /// The state was closed, and is queued again with this better path.
     Reopened,
-    /// The state is known by a path at least as good.
+    /// The search already has a path to the state that is at least as good.
     Duplicate,
     /// The state is a dead end, lies beyond a bound or is [dominated](crate::Problem::dominates).
     Dropped,

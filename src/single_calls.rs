@@ -52,8 +52,8 @@ pub fn dijkstra<S: Clone + Eq + Hash, C: Cost, Edges: IntoIterator<Item = (S, C)
     UniformCost::new().solve(&problem::from_edges_mut(start, successors, is_goal))
 }
 
-/// Finds the cheapest path by [A*](AStar). It is as [`dijkstra`], but `estimate` guides it. The path is
-/// the cheapest if no estimate is above the true cost from its state to a goal.
+/// Finds the cheapest path by [A*](AStar). It works like [`dijkstra`], but `estimate` guides the
+/// search. The path is the cheapest if no estimate is above the true cost from its state to a goal.
 ///
 /// ```
 /// let steps = |&(x, y): &(i32, i32)| [((x + 1, y), 1), ((x, y + 1), 1)];
@@ -88,7 +88,8 @@ pub fn astar<S: Clone + Eq + Hash, C: Cost, Edges: IntoIterator<Item = (S, C)>>(
 ///
 /// # Errors
 ///
-/// `InvalidCost` or `CostOverflow`, if a cost is negative, NaN or too large for its type.
+/// `InvalidCost` if a cost is negative or NaN, or `CostOverflow` if the cost of any path that it
+/// tries is too large for its type.
 #[doc(alias = "dijkstra_all")]
 pub fn distances<S: Clone + Eq + Hash, C: Cost, Edges: IntoIterator<Item = (S, C)>>(
     start: S,

@@ -1,4 +1,4 @@
-//! A path through a problem, and the check that it is one.
+//! A path through a problem, and how to verify it.
 
 use std::error::Error;
 use std::fmt;
@@ -22,8 +22,9 @@ pub(crate) type SolutionOf<P> =
 /// ```
 ///
 /// With the `serde` feature it is a struct of `states`, `actions` and `costs`, the cost so far
-/// after each action. Reading refuses lists that do not match in length, and costs that are invalid
-/// or fall. Only [`verify`](Self::verify) can tell whether it solves a problem.
+/// after each action. Deserializing fails if the lengths of the lists do not match, or if a cost is
+/// invalid or lower than the one before. Only [`verify`](Self::verify) can tell whether it solves a
+/// problem.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
 pub struct Solution<S, A, C> {
@@ -58,7 +59,7 @@ impl<S, A, C: Cost> Solution<S, A, C> {
         self.costs.push(cost);
     }
 
-    /// Builds a path from its lists, each of which begins at the end of the path.
+    /// Builds a path from lists that are in reverse order.
     pub(crate) fn from_reversed(
         mut states: Vec<S>,
         mut actions: Vec<A>,
@@ -111,7 +112,7 @@ impl<S, A, C: Cost> Solution<S, A, C> {
     ///
     /// # Errors
     ///
-    /// The first way in which it is not a path from a start to a goal at the costs it states.
+    /// The first fault found, if this is not a path from a start to a goal at the stated costs.
     pub fn verify<P>(&self, problem: &P) -> Result<(), VerifyError>
     where
         P: Problem<State = S, Action = A, Cost = C>,
@@ -161,7 +162,7 @@ where
         let steps = actions.len();
         if (states.len(), costs.len()) != (steps + 1, steps) {
             return Err(D::Error::custom(format_args!(
-                "a solution has a cost for each action and one state more, \
+                "a solution has one cost for each action and one more state than actions, \
                  but this has {} states, {steps} actions and {} costs",
                 states.len(),
                 costs.len()

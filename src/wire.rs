@@ -4,8 +4,9 @@ use std::time::Duration;
 
 use crate::error::{SearchError, StopReason};
 
-/// A value that can be written as bytes, as the costs of a saved [`DistanceTable`](crate::DistanceTable)
-/// and of a distributed A* must be. Every [`Cost`](crate::Cost) that is shipped has it.
+/// A value that can be written as bytes. The costs of a saved
+/// [`DistanceTable`](crate::DistanceTable) and of a distributed A* need this. Every built-in
+/// [`Cost`](crate::Cost) implements it.
 ///
 /// ```
 /// # #[cfg(any(feature = "tables", feature = "distributed"))] {
@@ -121,7 +122,8 @@ impl Wire for String {
     }
 }
 
-/// Every kind of error, numbered by its place, with `text` where it has one.
+/// Every kind of error, with `text` as its message if it has one. An error is encoded as its index
+/// here.
 fn errors(text: &str) -> Vec<SearchError> {
     use {SearchError::*, StopReason::*};
     let stops = [Time, Expansions, Memory, Cost, Depth, Cancelled, Pruned].map(Stopped);

@@ -205,10 +205,10 @@ fn an_adjacency_list_is_searched_from_either_end() {
 fn a_node_that_is_not_in_the_list_is_an_error() {
     let lists = [vec![1], vec![5, 2], vec![]];
     let refusal = |from, to| problem::from_adjacency(&lists, from, to).unwrap_err().to_string();
-    assert_eq!(refusal(-1, 2), "the start is not a node of this graph, which has 3");
-    assert_eq!(refusal(0, 3), "the goal is not a node of this graph, which has 3");
+    assert_eq!(refusal(-1, 2), "the start is not a node of this graph, whose node count is 3");
+    assert_eq!(refusal(0, 3), "the goal is not a node of this graph, whose node count is 3");
     let result = Bfs::new().solve(&problem::from_adjacency(&lists, 0, 2).unwrap());
-    let reason = "node 1 has an edge to a node outside this graph, which has 3";
+    let reason = "node 1 has an edge to a node outside this graph, whose node count is 3";
     assert_eq!(result.unwrap_err().to_string(), reason);
 }
 

@@ -11,7 +11,7 @@ use crate::cost::Cost;
 use crate::error::StopReason;
 use crate::platform::Block;
 
-/// The most rows. A pop may have to look at each.
+/// The maximum number of rows. A pop may have to look at each.
 const MOST_ROWS: usize = 64;
 const COLUMNS: usize = u32::BITS as usize;
 /// The entries of a chunk. The first is a header, whose `node` is the rest of the stack or, if the
@@ -28,9 +28,9 @@ struct Row<K> {
 }
 
 pub(super) struct Buckets<K, C> {
-    /// By priority, modulo their number, which is a power of two.
+    /// Indexed by priority modulo the number of rows, which is a power of two.
     rows: Block<Row<K>>,
-    /// No priority is below this, or above it by as much as the number of rows.
+    /// Every priority is in `lowest..lowest + rows.len()`.
     lowest: usize,
     chunks: Block<[Queued<C>; CHUNK]>,
     used_chunks: usize,
@@ -163,7 +163,7 @@ impl<K: Cost, C: Cost> Buckets<K, C> {
         entry
     }
 
-    /// Takes the next entry if its priority is `key`, which the last one had.
+    /// Takes the next entry if its priority is `key`, which is that of the last entry taken.
     #[inline]
     pub(super) fn pop_tie(&mut self, key: usize) -> Option<Queued<C>> {
         let row = self.rows.get(key & self.rows.len().wrapping_sub(1))?;
@@ -184,7 +184,8 @@ impl<K: Cost, C: Cost> Buckets<K, C> {
     }
 }
 
-/// Each estimate up to 16 has a stack of its own. Four share one up to 76, and the rest share the last.
+/// Each estimate below 16 has a stack of its own. Those from 16 to 75 share stacks in groups of
+/// four, and all higher ones share the last.
 #[inline]
 fn column<C: Cost>(h: C) -> usize {
     let h = h.bucket().unwrap_or_else(|| h.approx_f64() as usize);

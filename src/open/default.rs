@@ -12,7 +12,8 @@ use crate::error::{SearchError, StopReason};
 /// The open list of the built-in strategies, for priorities of type `K` and estimates of type `C`.
 ///
 /// It gives the lowest priority first. Ties go to the lowest estimate and then to the newest entry,
-/// but among whole priorities, estimates from 17 to 75 tie in groups of four, and higher ones all tie.
+/// but among whole priorities, estimates from 16 to 75 tie in groups of four, and higher ones all
+/// tie.
 ///
 /// [Whole priorities](Cost::bucket) that lie within 64 of each other take constant time. Others
 /// wait in a radix heap if they have a [`sort_key`](Cost::sort_key), and otherwise in a binary heap.

@@ -7,7 +7,8 @@ use crate::error::SearchError;
 /// they are added, so it can index a strategy's own arrays.
 pub type NodeId = u32;
 
-/// A node on an open list, with its estimate, which closed nodes have no use for.
+/// A node on an open list, with its estimate. The estimate is stored here because closed nodes do
+/// not need it.
 ///
 /// ```
 /// use statewalk::open::Queued;
@@ -57,6 +58,7 @@ pub struct Queued<C> {
 /// assert_eq!(open.pop()?, Some((9, first)));
 /// # Ok::<(), SearchError>(())
 /// ```
+#[doc(alias("frontier", "PriorityQueue"))]
 pub trait OpenList<C> {
     /// What entries are ordered by.
     type Priority: Cost;
@@ -78,8 +80,8 @@ pub trait OpenList<C> {
     /// The memory held, for the memory limit.
     fn bytes(&self) -> usize;
 
-    /// Takes the next entry if it has `priority`, which the last one had. The default takes none,
-    /// which leaves every batch at one node.
+    /// Takes the next entry if it has `priority`, which is that of the last entry taken. The
+    /// default takes none, so every batch has one node.
     #[inline]
     fn pop_tie(&mut self, priority: Self::Priority) -> Option<Queued<C>> {
         let _ = priority;
@@ -87,8 +89,8 @@ pub trait OpenList<C> {
     }
 
     /// Does a bounded part of the work that the next `pop` needs, and returns whether more is left,
-    /// so that limits can be checked while millions of entries move. It may drop entries that are
-    /// not `is_live`.
+    /// so that limits can be checked while millions of entries move. It may drop the entries for
+    /// which `is_live` is false.
     ///
     /// # Errors
     ///
@@ -99,8 +101,8 @@ pub trait OpenList<C> {
         Ok(false)
     }
 
-    /// Calls `each` with every entry, in any order, and returns `true`. The default returns `false`,
-    /// and then a search that does not go by `g + h` cannot work out a lower bound.
+    /// Calls `each` with every entry, in any order, and returns `true`. The default returns
+    /// `false`, and then a search that is not ordered by `g + h` cannot compute a lower bound.
     fn for_each(&self, each: &mut dyn FnMut(Queued<C>)) -> bool {
         let _ = each;
         false

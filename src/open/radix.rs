@@ -1,9 +1,9 @@
 //! The queue for any priorities: a radix heap behind a short sorted list.
 //!
-//! Entries whose [key](Cost::sort_key) is at most the *horizon* are near, and are kept in exact
-//! order. The others wait unsorted, in the bucket of the highest digit in which their key differs
-//! from the horizon. So keys that mostly rise cost a few moves each, and all others still come out
-//! in order.
+//! Entries whose [key](Cost::sort_key) is at most the *horizon* are *near*, and are kept in exact
+//! order. The others are *far*, and wait unsorted, in the bucket of the highest digit in which
+//! their key differs from the horizon. So keys that mostly rise cost a few moves each, and all
+//! others still come out in order.
 
 use std::collections::BinaryHeap;
 use std::mem;
@@ -31,7 +31,8 @@ pub(super) struct RadixHeap<K, C> {
     /// Near entries that belong too deep in `front`.
     deep: BinaryHeap<Entry<K, C>>,
     horizon: u64,
-    /// By the place of the digit, lowest first, with a bit for each level that has entries.
+    /// One level for each digit position, lowest first. `occupied` has a bit for each level that
+    /// has entries.
     levels: Vec<Level>,
     occupied: u32,
     /// The far entries. Each bucket is a linked list of them, and so are the unused links.
@@ -43,7 +44,7 @@ pub(super) struct RadixHeap<K, C> {
 
 #[derive(Clone)]
 struct Level {
-    /// By digit, with a bit for each bucket that has entries.
+    /// One bucket for each digit value. `occupied` has a bit for each bucket that has entries.
     buckets: [Bucket; DIGITS],
     occupied: u64,
 }
@@ -168,7 +169,7 @@ impl<K: Cost, C: Cost> RadixHeap<K, C> {
         Ok(())
     }
 
-    /// The entry comes in parts, which fit registers.
+    /// The entry is passed as two arguments, so that it stays in registers.
     #[inline(never)]
     fn push_deep(&mut self, priority: K, queued: Queued<C>) -> Result<(), StopReason> {
         // Small steps of growth suit a memory limit.

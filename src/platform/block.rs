@@ -1,4 +1,4 @@
-//! The growable array behind everything large.
+//! The growable array that all large structures use.
 
 use std::alloc::Layout;
 use std::marker::PhantomData;
@@ -23,9 +23,10 @@ unsafe impl Send for Allocation {}
 unsafe impl Sync for Allocation {}
 
 impl Allocation {
-    /// Enough for a small search, yet within the sizes that allocators keep at hand.
+    /// Enough for a small search, yet within the sizes that allocators cache.
     const FIRST_BYTES: usize = 1 << 10;
-    /// Below this size, copying is the main cost of growth. Above it, unused room is.
+    /// Below this size, copying is the main cost of growth. Above it, unused capacity is the main
+    /// cost.
     const DOUBLES_UP_TO_BYTES: usize = 2 << 20;
 
     #[inline]
@@ -82,7 +83,7 @@ pub(crate) struct Block<T> {
 ///
 /// # Safety
 ///
-/// Implement it for no others.
+/// All-zero bytes must be a valid value of the type.
 pub(crate) unsafe trait Zeroable {}
 // SAFETY: integers, and arrays of them, take any bytes.
 unsafe impl Zeroable for u8 {}
@@ -107,7 +108,7 @@ impl<T> Block<T> {
             return Ok(Self::new());
         }
         let layout = Layout::array::<T>(len).map_err(|_| StopReason::Memory)?;
-        // Allocators keep small blocks at hand, but not zeroed ones.
+        // Allocators cache small blocks, but not zeroed ones.
         let is_small = layout.size() <= Allocation::FIRST_BYTES;
         let start = pages::allocate(layout, !is_small).ok_or(StopReason::Memory)?;
         if is_small {

@@ -1,12 +1,13 @@
-//! The clock. `wasm32-unknown-unknown` has none, and the standard library's traps there.
+//! The clock. `wasm32-unknown-unknown` has none, and the standard library's `Instant::now` panics
+//! there.
 
 #[cfg(not(all(target_family = "wasm", target_os = "unknown")))]
 pub(crate) use std::time::Instant;
 #[cfg(all(target_family = "wasm", target_os = "unknown"))]
 pub(crate) use stopped::Instant;
 
-/// Whether time passes. Where it does not, every deadline counts as past, so that none is waited
-/// for in vain.
+/// Whether the target has a clock. Without one, every deadline counts as past, so that no search
+/// waits for it forever.
 pub(crate) const HAS_CLOCK: bool = !cfg!(all(target_family = "wasm", target_os = "unknown"));
 
 #[cfg(all(target_family = "wasm", target_os = "unknown"))]
@@ -14,7 +15,7 @@ mod stopped {
     use std::ops::AddAssign;
     use std::time::Duration;
 
-    /// The one moment there is.
+    /// A stand-in for `Instant` that has only one value.
     #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
     pub(crate) struct Instant;
 

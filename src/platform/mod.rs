@@ -1,5 +1,5 @@
-//! Safe wrappers over what the hardware and the system offer. All of the crate's `unsafe` is
-//! here; `docs/architecture.md` says what each piece earns.
+//! Safe wrappers over what the hardware and the system offer. All of the crate's `unsafe` is here;
+//! `docs/architecture.md` gives the speed that each piece gains.
 #![allow(unsafe_code)]
 
 mod block;

@@ -14,7 +14,7 @@ pub(crate) use team::{Team, with_team};
 /// that glibc maps to carve out its arena.
 const THREAD_BYTES: usize = 144 << 20;
 
-/// The threads to use when a user asks for `threads`: zero is one for each core.
+/// The number of threads to use when a user asks for `threads`. Zero means one for each core.
 pub(crate) fn count(threads: usize) -> usize {
     match threads {
         0 => thread::available_parallelism().map_or(1, usize::from),
@@ -25,7 +25,8 @@ pub(crate) fn count(threads: usize) -> usize {
 /// How many threads a search gets when a user asks for `threads`. It is at least one.
 #[cfg(feature = "parallel")]
 pub(crate) fn usable(threads: usize) -> usize {
-    /// Every pair of partitions has a buffer, so more would spend their time on empty ones.
+    /// Every pair of partitions has a buffer, so more threads than this would spend their time on
+    /// empty ones.
     const MOST: usize = 256;
     with_room(count(threads).min(MOST), 0).max(1)
 }
@@ -34,7 +35,7 @@ pub(crate) fn usable(threads: usize) -> usize {
 /// returns their results in that order. Each will allocate about `bytes_each`.
 ///
 /// There are fewer results if the system has no room for more threads, so the work must not depend
-/// on any but the first.
+/// on any thread but this one.
 pub(crate) fn run<T: Send>(
     threads: usize,
     bytes_each: usize,
@@ -64,8 +65,9 @@ fn scoped<R, T: Send>(
     })
 }
 
-/// For how many of `threads` there is address space, found by mapping it without touching it.
-/// Starting threads until one is refused would leave none, and the next allocation would abort.
+/// How many of `threads` fit in the address space. It finds out by mapping their memory without
+/// touching it. Starting threads until one is refused would use up the address space, and the next
+/// allocation would abort.
 pub(crate) fn with_room(threads: usize, bytes_each: usize) -> usize {
     let reserve = |_| Block::<u8>::zeroed(THREAD_BYTES.saturating_add(bytes_each)).ok();
     (0..threads).map_while(reserve).collect::<Vec<_>>().len()

@@ -105,8 +105,9 @@ impl<L: AsRef<[E]>, E: Neighbor, const BACKWARD: bool> Adjacency<'_, L, E, BACKW
     #[cold]
     fn refuse_edge(&self, from: E::Node) {
         let (from, count) = (index(from), self.lists.len());
-        let reason =
-            format!("node {from} has an edge to a node outside this graph, which has {count}");
+        let reason = format!(
+            "node {from} has an edge to a node outside this graph, whose node count is {count}"
+        );
         self.failure.get_or_init(|| ProblemError::new(reason));
     }
 
@@ -133,7 +134,8 @@ impl<L: AsRef<[E]>, E: Neighbor> Adjacency<'_, L, E> {
         let count = self.lists.len();
         for (name, node) in [("start", from), ("goal", to)] {
             if index(node) >= count {
-                let reason = format!("the {name} is not a node of this graph, which has {count}");
+                let reason =
+                    format!("the {name} is not a node of this graph, whose node count is {count}");
                 return Err(SearchError::Unsupported(reason));
             }
         }

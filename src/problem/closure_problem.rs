@@ -13,8 +13,8 @@ use super::traits::{Problem, Reversible};
 use crate::cost::Cost;
 use crate::error::ProblemError;
 
-/// A problem made of closures, by [`from_fn`](super::from_fn) or [its like](crate::problem). Its
-/// methods may be called in any order.
+/// A problem made of closures, by [`from_fn`](super::from_fn) or [a similar
+/// function](crate::problem). Its methods may be called in any order.
 ///
 /// ```
 /// use statewalk::{BidirectionalBfs, SearchStrategy, problem};
@@ -69,7 +69,7 @@ impl<S, C, Successors, IsGoal> FromFn<S, C, Successors, IsGoal> {
 impl<S, C, Successors, IsGoal, Starts, Index, HeapBytes, Back, Dominance>
     FromFn<S, C, Successors, IsGoal, Starts, Index, HeapBytes, Back, Dominance>
 {
-    /// Puts `starts` in the place of the one start.
+    /// Replaces the start with `starts`.
     pub fn with_starts(
         self,
         starts: impl IntoIterator<Item = S>,
@@ -124,8 +124,8 @@ impl<S, C, Successors, IsGoal, Starts, Index, HeapBytes, Back, Dominance>
         }
     }
 
-    /// Says which of two states with the same [key](Problem::dominance_key)
-    /// [dominates](Problem::dominates) the other.
+    /// Adds dominance. `key` gives a state's [key](Problem::dominance_key), and
+    /// `dominates(state, other)` says whether `state` [dominates](Problem::dominates) `other`.
     pub fn with_dominance<K: Hash, Key: Fn(&S) -> K, F: Fn(&S, &S) -> bool>(
         self,
         key: Key,
@@ -136,8 +136,8 @@ impl<S, C, Successors, IsGoal, Starts, Index, HeapBytes, Back, Dominance>
         FromFn { starts, successors, is_goal, index, heap_bytes, back, dominance, types }
     }
 
-    /// Makes it [`Reversible`], given all its goals, and for each state the `(previous_state,
-    /// step_cost)` of the steps into it.
+    /// Makes the problem [`Reversible`]. `goals` must list all its goals, and `predecessors`
+    /// returns the steps into a state as `(previous_state, step_cost)`.
     pub fn with_reverse<Edges: IntoIterator<Item = (S, C)>, F: Fn(&S) -> Edges>(
         self,
         goals: impl IntoIterator<Item = S>,
@@ -243,7 +243,8 @@ where
     }
 }
 
-/// The reverse of a [`FromFn`]. It has no dominance, which holds only on the way to a goal.
+/// The reverse of a [`FromFn`]. It has no dominance, because that holds only in the forward
+/// direction.
 pub struct Backward<S, F, Index, HeapBytes> {
     /// The forward goals, and the function that gives predecessors.
     back: Arc<(Vec<S>, F)>,

@@ -217,7 +217,7 @@ fn without_actions<S, C, Edges: IntoIterator<Item = (S, C)>>(
     move |state| WithoutActions(edges(state).into_iter())
 }
 
-/// The borrow ends before any other closure runs, so it cannot fail.
+/// Turns an `FnMut` into an `Fn`. The borrow ends before any other closure runs, so it cannot fail.
 pub(crate) fn shared<S, T>(closure: impl FnMut(&S) -> T) -> impl Fn(&S) -> T {
     let closure = RefCell::new(closure);
     move |state| closure.borrow_mut()(state)

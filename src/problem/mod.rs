@@ -6,8 +6,8 @@
 //! | `(next_state, cost)` | [`from_edges`], [`without_goal`] | [`from_edges_mut`] | [`try_from_edges`] |
 //! | `next_state`, at a cost of 1 | [`from_successors`] | | |
 //!
-//! The methods of [`FromFn`] add several starts, a dense index, the memory that states own, and a
-//! way back from the goals.
+//! The methods of [`FromFn`] add several starts, a dense index, the memory that states own,
+//! dominance, and the reverse steps for a search from the goals.
 //!
 //! For a graph that you already have, use [`from_adjacency`], or `from_petgraph` with the feature
 //! `petgraph`.

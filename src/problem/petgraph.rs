@@ -12,11 +12,12 @@ use super::traits::{Problem, Reversible};
 use crate::cost::Cost;
 use crate::error::SearchError;
 
-/// The problem of getting from one node of a `petgraph` graph to another, where `cost` prices each
-/// edge. Its actions are the ids of the edges.
+/// The problem of getting from one node of a `petgraph` graph to another, where `cost` gives the
+/// cost of each edge. Its actions are the ids of the edges. It needs the feature `petgraph`, and
+/// that crate among your own dependencies.
 ///
-/// It is densely indexed. It is [`Reversible`] if the graph can list the edges into a node, which all
-/// but `Csr` and `adj::List` can.
+/// It is densely indexed. It is [`Reversible`] if the graph can list the edges into a node, as
+/// every graph type except `Csr` and `adj::List` can.
 ///
 /// ```
 /// use petgraph::graph::UnGraph;

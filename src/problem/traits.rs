@@ -40,7 +40,7 @@ use crate::error::ProblemError;
 pub trait Problem {
     /// A point in the space. Small states search fastest.
     type State: Clone + Eq + Hash;
-    /// The name of a step. Use `()` if the states say enough.
+    /// The name of a step. Use `()` if you need only the states of a path.
     type Action: Clone;
     /// What steps and paths cost.
     type Cost: Cost;
@@ -66,11 +66,13 @@ pub trait Problem {
     /// emits nothing and returns `false`, and the search then calls `successors`.
     ///
     /// It may leave out the step back, a second turn of the same face, or one of the two orders of
-    /// steps that commute. The rule is that for every path, another with the same ends must remain
-    /// that costs no more and has no more steps. The test kit's `well_formed` checks this.
+    /// steps that commute. For every path that it prunes, another path between the same two states
+    /// must remain that costs no more and has no more steps. The test kit's `well_formed` checks
+    /// this.
     ///
-    /// Steps that are left out do not count as generated. Unlike that of `successors`, this `emit` may
-    /// call the heuristic, so hold no lock or borrow that it needs. One expansion may make several calls.
+    /// Steps that are left out do not count as generated. Unlike in `successors`, `emit` may call
+    /// the heuristic here, so do not hold a lock or a borrow that the heuristic needs. A search may
+    /// call this method several times for one expansion.
     #[inline(always)]
     fn onward_successors(
         &self,
@@ -82,9 +84,9 @@ pub trait Problem {
         false
     }
 
-    /// As [`onward_successors`](Self::onward_successors), which it replaces, for children that are
-    /// slow to build. Call `keep(&action, step_cost)` once for each step, and build and emit the child
-    /// only if that returns `true`.
+    /// Implement this instead of [`onward_successors`](Self::onward_successors) if children are
+    /// slow to build. Call `keep(&action, step_cost)` once for each step, and build and emit the
+    /// child only if that returns `true`.
     ///
     /// [`IdaStar`](crate::IdaStar) rejects the steps that
     /// [`Heuristic::estimate_step`](crate::Heuristic::estimate_step) shows to be beyond its bound.
@@ -115,9 +117,9 @@ pub trait Problem {
     /// many paths are the same steps in another order, as on a map, override it to leave out steps
     /// that need not follow `arrival`, the action that led to `state`. With `None`, leave out none.
     ///
-    /// Every state must still be reached at its lowest cost, whichever of its cheapest arrivals each
-    /// state is given. Steps that are left out do not count as generated. A problem that defines
-    /// [dominance](Self::dominates) is always asked for all steps.
+    /// Every state must still be reached at its lowest cost, whichever cheapest path to each state
+    /// the search happens to keep. Steps that are left out do not count as generated. A problem
+    /// that defines [dominance](Self::dominates) is always asked for all steps.
     #[inline(always)]
     fn canonical_successors(
         &self,
@@ -129,11 +131,12 @@ pub trait Problem {
         self.successors(state, emit);
     }
 
-    /// What two states must share for one to [dominate](Self::dominates) the other, or `None` if
-    /// `state` is to be compared with none.
+    /// The part that two states must share for one to [dominate](Self::dominates) the other. With
+    /// `None`, `state` is not compared with any other.
     ///
-    /// Keys are equal if they write the same bytes to a hasher, so a collision of hashes is harmless.
-    /// A new state is compared with each undominated state of its key, so put all that you can in it.
+    /// Keys are equal if they write the same bytes to a hasher, so a collision of hashes is
+    /// harmless. A new state is compared with each undominated state of its key, so make the key as
+    /// specific as you can.
     #[inline(always)]
     fn dominance_key(&self, state: &Self::State) -> Option<impl Hash> {
         let _ = state;
@@ -143,8 +146,9 @@ pub trait Problem {
     /// Whether every way to finish from `other` can be matched from `state`, at no more cost and in
     /// no more steps. It is asked only about states with equal [keys](Self::dominance_key).
     ///
-    /// A search for one solution may then discard `other`, unless its path so far is the cheaper.
-    /// [The guide](crate::guide::recipes#dominance) has examples, and lists the strategies that do.
+    /// A search for one solution may then discard `other`, unless the path to `other` is cheaper
+    /// than the path to `state`. [The guide](crate::guide::recipes#dominance) has examples, and
+    /// lists the strategies that use dominance.
     #[inline]
     fn dominates(&self, state: &Self::State, other: &Self::State) -> bool {
         let _ = (state, other);
@@ -164,7 +168,7 @@ pub trait Problem {
         false
     }
 
-    /// Memory a state owns outside itself, so that memory limits hold.
+    /// The heap memory that `state` owns, in bytes. Memory limits need this to be accurate.
     fn heap_bytes(&self, state: &Self::State) -> usize {
         let _ = state;
         0
@@ -172,9 +176,9 @@ pub trait Problem {
 
     /// How many values [`state_index`](Self::state_index) can take, if states have a dense index.
     ///
-    /// A search that grows large then finds states in an array of four bytes an index instead of
-    /// hashing them. A [`Workspace`](crate::Workspace) keeps that array between queries. This is
-    /// asked often, and must give the same answer throughout a search.
+    /// A search that grows large then finds states in an array with four bytes for each index,
+    /// instead of hashing them. A [`Workspace`](crate::Workspace) keeps that array between queries.
+    /// This method is called often, and must give the same answer throughout a search.
     fn state_count(&self) -> Option<usize> {
         None
     }
@@ -214,7 +218,7 @@ pub trait Reversible: Problem {
     type Reversed: Problem<State = Self::State, Cost = Self::Cost>;
 
     /// The problem whose starts are this one's goals, whose goals are this one's starts, and whose
-    /// steps are this one's turned round, at the same costs.
+    /// steps are this one's reversed, at the same costs.
     fn reversed(&self) -> Self::Reversed;
 }
 

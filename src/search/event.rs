@@ -29,7 +29,7 @@ use crate::solution::Solution;
 #[non_exhaustive]
 #[allow(missing_docs, reason = "the variants share their field names, explained once above")]
 pub enum Event<'a, S, A, C> {
-    /// A start state was taken on.
+    /// A start state was added to the search.
     #[non_exhaustive]
     Started { state: &'a S, h: Option<C> },
     /// A state's successors are about to be generated. `backward` marks the half of a

@@ -11,7 +11,7 @@ use crate::cost::{self, Cost};
 /// One thread's share of a search. Unlike a [`Worker`](crate::Worker) it lends a whole monitor, so
 /// that a [`SearchSpace`](crate::SearchSpace) or another strategy can run on that thread.
 ///
-/// Forks have the search's time limit, cancel token and cost bound. They draw on one count of
+/// Forks have the search's time limit, cancel token and cost bound. They share one limit on
 /// expansions, and each has an equal part of the memory that was left. They have no observer, and
 /// their lower bounds, iterations and closest paths are not passed on.
 ///
@@ -48,7 +48,8 @@ impl<C: Cost> Fork<C> {
         result
     }
 
-    /// Makes all the forks meet the limit on expansions very soon, as when one has found a goal.
+    /// Stops all the forks very soon, as when one has found a goal. They stop as if they had
+    /// reached the limit on expansions.
     pub fn stop_all(&self) {
         self.stop_signal.cancel();
     }
@@ -82,7 +83,8 @@ impl<S, A, C: Cost> SearchMonitor<'_, S, A, C> {
         (0..count).map(fork).collect()
     }
 
-    /// Takes over what `forks` have counted and left out. Their peaks add up.
+    /// Adds the counts of `forks` to this monitor's, and records the paths that they dropped. Their
+    /// peaks are added together.
     pub fn join(&mut self, forks: Vec<Fork<C>>) {
         let own = &mut *self.record;
         let mut all = Stats { peak_bytes: own.meter.bytes as u64, ..Stats::default() };

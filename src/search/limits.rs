@@ -47,8 +47,8 @@ impl Limits {
     }
 
     /// Stops when the search's own structures need more than this many bytes. States that own
-    /// memory must say how much in [`Problem::heap_bytes`](crate::Problem::heap_bytes). The children
-    /// of one expansion, and the solution, come on top.
+    /// memory must say how much in [`Problem::heap_bytes`](crate::Problem::heap_bytes). The
+    /// children of one expansion, and the solution, are not counted.
     ///
     /// On Linux, blocks of 2 MiB and more are mapped directly, so a global allocator does not see
     /// them.
@@ -70,8 +70,8 @@ impl Limits {
     }
 }
 
-/// Stops searches from another thread, a signal handler or a successor function. Its clones are
-/// one token.
+/// Stops searches from another thread, a signal handler or a successor function. Cancelling a clone
+/// cancels the original too.
 ///
 /// ```
 /// use statewalk::{Bfs, CancelToken, Limits, Search, StopReason, problem};
@@ -105,8 +105,8 @@ impl CancelToken {
     }
 }
 
-/// A deadline and a cancel token, cheap enough to ask at every expansion. Asking less often would
-/// miss the moment when successor functions are slow.
+/// A deadline and a cancel token, cheap enough to check at every expansion. Checking less often
+/// would overrun the deadline when successor functions are slow.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Alarm {
     deadline: Option<Instant>,

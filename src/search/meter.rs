@@ -108,7 +108,8 @@ impl Meter {
         const AT_ONCE: u64 = 256;
         self.check()?;
         if self.stats.expanded >= self.allowed {
-            // Near the limit, none may be left over in one thread while another is refused.
+            // Near the limit, a thread takes one at a time, so that none has unused expansions
+            // while another is refused.
             let is_plentiful = self.allowance.left() >= 1 << 20 && self.shared.is_none();
             let taken = self.allowance.take(if is_plentiful { AT_ONCE } else { 1 });
             if taken == 0 {

@@ -44,8 +44,8 @@ pub(super) type Observer<'a, S, A, C> = Box<dyn FnMut(Event<'_, S, A, C>) + 'a>;
 ///
 /// A strategy needs only [`starts`](Self::starts), [`expand`](Self::expand) and
 /// [`exhausted`](Self::exhausted). The `report_` methods fill in the rest of the
-/// [`Report`](crate::Report). It names no problem type, so a strategy can hand it to another that
-/// runs on a wrapped problem. A strategy that keeps its states lets a
+/// [`Report`](crate::Report). Its type does not depend on the problem's type, so a strategy can
+/// hand it to another that runs on a wrapped problem. A strategy that keeps its states lets a
 /// [`SearchSpace`](crate::SearchSpace) make most of these calls.
 ///
 /// ```
@@ -86,7 +86,7 @@ pub struct SearchMonitor<'a, S, A, C> {
 
 /// Searching.
 impl<S, A, C: Cost> SearchMonitor<'_, S, A, C> {
-    /// The states to search from: the problem's starts or, if one of them is a goal, that alone.
+    /// The states to search from: the problem's starts or, if one of them is a goal, only that one.
     ///
     /// # Errors
     ///
@@ -104,8 +104,8 @@ impl<S, A, C: Cost> SearchMonitor<'_, S, A, C> {
     }
 
     /// Checks `heuristic`, and calls `each(monitor, start, h)` for those of `starts` that are
-    /// [admitted](Self::admit). If the cost bound drops them all, it reports the nearest as the
-    /// closest, and its estimate as the lower bound.
+    /// [admitted](Self::admit). If the cost bound drops them all, it reports the one with the
+    /// lowest estimate as the closest, and that estimate as the lower bound.
     ///
     /// # Errors
     ///
@@ -140,7 +140,7 @@ impl<S, A, C: Cost> SearchMonitor<'_, S, A, C> {
         Ok(())
     }
 
-    /// Estimates and counts `states`, in batches that `heuristic` takes.
+    /// Estimates and counts `states`, in batches no larger than `heuristic` accepts.
     pub(crate) fn estimate_batches<P: Problem<State = S, Cost = C>>(
         &mut self,
         problem: &P,
@@ -225,7 +225,7 @@ impl<S, A, C: Cost> SearchMonitor<'_, S, A, C> {
     ///
     /// # Errors
     ///
-    /// `Stopped`, if either has come.
+    /// `Stopped`, if the time is up or the token is cancelled.
     #[inline]
     pub fn check(&mut self) -> Result<(), SearchError> {
         if self.record.meter.alarm.is_set() { self.record.meter.check() } else { Ok(()) }
@@ -238,8 +238,9 @@ impl<S, A, C: Cost> SearchMonitor<'_, S, A, C> {
         self.record.meter.exhausted()
     }
 
-    /// States that the search begins anew on the whole problem, so that what earlier ones on this
-    /// monitor left out no longer keeps [`exhausted`](Self::exhausted) from giving `NoSolution`.
+    /// Forgets the paths that earlier searches on this monitor dropped, so that
+    /// [`exhausted`](Self::exhausted) can give `NoSolution` again. Call it when the search restarts
+    /// on the whole problem.
     pub fn forget_dropped(&mut self) {
         self.record.meter.forget_omissions();
         (self.record.least_cut, self.record.least_overflow) = (C::INFINITY, C::INFINITY);
@@ -281,8 +282,8 @@ impl<S, A, C: Cost> SearchMonitor<'_, S, A, C> {
     }
 
     /// The least cost, or `g + h`, that this monitor has dropped for passing the bound. Once a
-    /// search that keeps every cheaper path has nothing left, that is a lower bound. What a
-    /// [`Worker`] drops is not in it.
+    /// search that keeps every cheaper path has nothing left, that is a lower bound. It does not
+    /// include the paths that a [`Worker`] drops.
     pub fn least_dropped_cost(&self) -> Option<C> {
         Some(self.record.least_cut).filter(|&cost| cost < C::INFINITY)
     }
@@ -372,7 +373,8 @@ impl<'a, S, A, C: Cost> SearchMonitor<'a, S, A, C> {
         if has_failed { Err(meter.exhausted()) } else { Ok(()) }
     }
 
-    /// The observer may need what `successors` holds, so it is told of the children afterwards.
+    /// The observer may need a lock or a borrow that `successors` holds, so it is told of the
+    /// children afterwards.
     #[cold]
     fn generate_observed<P: Problem<State = S, Action = A, Cost = C>>(
         &mut self,
@@ -419,7 +421,8 @@ impl<'a, S, A, C: Cost> SearchMonitor<'a, S, A, C> {
         if self.record.least_overflow < cost { Err(SearchError::CostOverflow) } else { Ok(()) }
     }
 
-    /// Lowers the bound to the paths that overflowed, so that they do not invalidate a solution.
+    /// Caps the lower bound at the least cost that overflowed, so that such paths do not invalidate
+    /// a solution.
     pub(crate) fn accept_overflow(&mut self) {
         let Record { lower_bound, least_overflow, .. } = self.record;
         *lower_bound = lower_bound.map(|bound| cost::min(bound, *least_overflow));
@@ -459,7 +462,7 @@ impl<S, A, C: Cost> SearchMonitor<'_, S, A, C> {
         self.record.meter.stats.generated += steps;
     }
 
-    /// States that a path from another partition may have this many rounded sums.
+    /// Records that a path from another partition may have this many rounded sums.
     #[inline]
     pub(crate) fn raise_rounded_sums(&mut self, sums: u32) {
         self.record.meter.rounded_sums = self.record.meter.rounded_sums.max(sums);

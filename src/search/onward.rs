@@ -5,11 +5,13 @@ use std::cell::Cell;
 use crate::error::ProblemError;
 use crate::problem::Problem;
 
-/// A problem whose successors are those that may follow `arrival`. With `None`, they are all.
+/// A problem whose successors are those that may follow `arrival`. With `None`, no step is left
+/// out.
 ///
-/// Pruning is not sound beside duplicate detection: the one path that is kept to a state may forbid
-/// the step that a discarded path would have taken. A search that detects duplicates must pass `None`,
-/// unless the problem [prunes only the step back](Problem::prunes_only_step_back).
+/// Move pruning is not sound together with duplicate detection: the one path that is kept to a
+/// state may forbid the step that a discarded path would have taken. A search that detects
+/// duplicates must pass `None`, unless the problem [prunes only the step
+/// back](Problem::prunes_only_step_back).
 pub(crate) struct Onward<'a, P: Problem> {
     problem: &'a P,
     arrival: Option<&'a P::Action>,

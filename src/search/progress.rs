@@ -14,7 +14,8 @@ use crate::platform::Instant;
 use crate::solution::Solution;
 
 /// The limits and counts of a search that runs in parts, such as an iterator or a
-/// [`Resumable`](crate::Resumable). It lends each part a monitor. Its clock runs only while it does.
+/// [`Resumable`](crate::Resumable). It lends each part a monitor. Its clock runs only while a part
+/// is running.
 ///
 /// ```
 /// use statewalk::{Bfs, Cost, Limits, Progress, SearchStrategy, StopReason, problem};
@@ -43,8 +44,8 @@ impl<S, A, C: Cost> Progress<S, A, C> {
         Self { record, paused: Some(Instant::now()), ..Self::untimed() }
     }
 
-    /// A search with no limits whose time nobody asks for. It reads no clock, which would take
-    /// longer than a part of one expansion.
+    /// A search with no limits and no timing. Reading the clock would take longer than a part that
+    /// makes one expansion.
     #[inline]
     pub(crate) fn untimed() -> Self {
         let record = Record::new(Meter::unlimited(), C::INFINITY);

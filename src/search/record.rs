@@ -28,7 +28,8 @@ impl<C: Cost> Record<C> {
         Self { meter, max_cost, least_cut, least_overflow, stopped: None, lower_bound: None }
     }
 
-    /// Corrects a strategy's result by what the monitor saw, given its cost if it is a solution.
+    /// The error that should replace a strategy's result, given what the monitor saw. For a
+    /// solution, `result` is its cost.
     pub(super) fn correction(&self, result: Result<C, &SearchError>) -> Option<SearchError> {
         match result {
             _ if self.meter.all_omissions().is_invalid => Some(self.meter.exhausted()),

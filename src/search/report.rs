@@ -1,4 +1,4 @@
-//! What a search leaves behind.
+//! The report and the statistics of a search.
 
 use std::time::Duration;
 
@@ -31,9 +31,10 @@ pub struct Report<S, A, C> {
     pub stats: Stats,
     /// The path to the state with the lowest estimate, if an informed search found no goal.
     pub closest: Option<Solution<S, A, C>>,
-    /// What stopped the search. An anytime search sets this beside `Ok` of its best solution.
+    /// What stopped the search. An anytime search can set this and still return its best solution
+    /// as `Ok`.
     pub stopped: Option<StopReason>,
-    /// A cost that no solution is below, if the strategy knows one. It holds as far as the
+    /// A lower bound on the cost of every solution, if the strategy knows one. It is valid if the
     /// heuristic is admissible.
     pub lower_bound: Option<C>,
 }
@@ -72,7 +73,7 @@ pub struct Stats {
     pub peak_bytes: u64,
     /// Time spent searching.
     pub elapsed: Duration,
-    /// The part of `elapsed` that went on making, or waiting for, what later searches can reuse,
+    /// The part of `elapsed` that was spent making, or waiting for, what later searches can reuse,
     /// such as tables.
     pub setup: Duration,
 }

@@ -11,7 +11,7 @@ use crate::solution::Solution;
 
 /// Reporting.
 impl<S, A, C: Cost> SearchMonitor<'_, S, A, C> {
-    /// States all the memory the strategy holds, or is about to.
+    /// Reports all the memory that the strategy holds, or is about to allocate.
     ///
     /// # Errors
     ///
@@ -27,7 +27,7 @@ impl<S, A, C: Cost> SearchMonitor<'_, S, A, C> {
         if bytes == self.record.meter.bytes { Ok(()) } else { self.report_memory(bytes) }
     }
 
-    /// States how many states wait to be expanded, and how many nodes are held in all.
+    /// Reports how many states wait to be expanded, and how many nodes are held in all.
     #[inline]
     pub fn report_size(&mut self, open: usize, stored: usize) {
         let stats = &mut self.record.meter.stats;
@@ -80,7 +80,7 @@ impl<S, A, C: Cost> SearchMonitor<'_, S, A, C> {
         self.notify(|| Event::Iteration { number, bound });
     }
 
-    /// States that no solution costs less than `bound`. The highest bound is kept.
+    /// Reports that no solution costs less than `bound`. The highest bound is kept.
     #[inline]
     pub fn report_lower_bound(&mut self, bound: C) {
         if self.record.lower_bound.is_none_or(|known| known < bound) {
@@ -105,15 +105,17 @@ impl<S, A, C: Cost> SearchMonitor<'_, S, A, C> {
         self.closest.take()
     }
 
-    /// States that part of the space was left out, so that [`exhausted`](Self::exhausted) gives
+    /// Reports that part of the space was left out, so that [`exhausted`](Self::exhausted) gives
     /// `Stopped(reason)`.
     pub fn report_dropped(&mut self, reason: StopReason) {
-        // A strategy that goes on after memory was refused has dropped states to make do.
+        // A strategy that goes on after memory was refused drops states to save memory, so the new
+        // reason replaces that one.
         let dropped = &mut self.record.meter.omissions.dropped;
         *dropped = dropped.filter(|&first| first != StopReason::Memory).or(Some(reason));
     }
 
-    /// States that the solution about to be returned is only the best found before `reason` came.
+    /// Reports that the search was stopped for `reason`, and returns the best solution that it had
+    /// found by then.
     pub fn report_stopped(&mut self, reason: StopReason) {
         self.record.stopped = Some(reason);
     }

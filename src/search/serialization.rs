@@ -2,7 +2,7 @@
 //!
 //! Version 1 has nine fields. A format without field names may not store how many there are, so a
 //! reader must know from the first value whether more follow. Version 2 therefore begins with a
-//! marker that no search reaches as its count of expansions, and ends with `estimated`.
+//! marker that is too large to be a count of expansions, and ends with `estimated`.
 
 use std::fmt;
 

@@ -1,13 +1,14 @@
 //! The sizes at which a search changes from one way of working to another.
 
-/// Tests lower these, so that small problems take the paths of large ones.
+/// Tests lower these, so that small problems run the same code as large ones.
 #[derive(Debug)]
 pub(crate) struct Thresholds {
     /// The slots of a new hash index.
     pub(crate) first_slots: usize,
     /// A dense index is used once its array is at most this many times the size of the hash index.
     pub(crate) dense_ratio: usize,
-    /// The nodes from which lookups miss the cache, so that it pays to expand in batches.
+    /// The number of nodes at which lookups begin to miss the cache, so that it pays to expand in
+    /// batches.
     pub(crate) batch_from: usize,
     /// The size of a batch while estimates are falling.
     pub(crate) least_batch: usize,
@@ -15,11 +16,11 @@ pub(crate) struct Thresholds {
     pub(crate) most_pending: usize,
     /// Iterative deepening samples one expansion in this many.
     pub(crate) sample_interval: u32,
-    /// The samples until it no longer compares a child with its whole path.
+    /// The number of samples after which it no longer compares a child with its whole path.
     pub(crate) samples_checking_paths: usize,
     /// The depth beyond which it keeps a table of states.
     pub(crate) too_deep: usize,
-    /// The open nodes from which a graph search is shared out among threads.
+    /// The number of open nodes at which a graph search is shared out among threads.
     #[cfg_attr(not(feature = "parallel"), allow(dead_code))]
     pub(crate) share_from: usize,
     /// With less work than this for each partition, one thread runs the round for all.
@@ -34,7 +35,8 @@ pub(crate) struct Thresholds {
     /// The expected expansions of an iteration from which it pays to try a beam first.
     #[cfg_attr(not(feature = "tables"), allow(dead_code))]
     pub(crate) beam_from: u64,
-    /// And from which it pays to try out pattern databases, so many iterations lower.
+    /// The same for trying out pattern databases. A trial runs `trial_iterations_below` iterations
+    /// lower.
     #[cfg_attr(not(feature = "tables"), allow(dead_code))]
     pub(crate) trials_from: u64,
     #[cfg_attr(not(feature = "tables"), allow(dead_code))]

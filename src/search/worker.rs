@@ -15,7 +15,7 @@ use crate::error::{ProblemError, SearchError, StopReason};
 use crate::platform::Instant;
 use crate::problem::Problem;
 
-/// What all the workers of one search have counted and met.
+/// The counts, errors and dropped paths of all the workers of one search.
 #[derive(Debug, Default)]
 pub(super) struct Shared {
     expanded: AtomicU64,
@@ -24,7 +24,8 @@ pub(super) struct Shared {
     peak_bytes: AtomicUsize,
     pub(super) failure: OnceLock<ProblemError>,
     omissions: Mutex<Omissions>,
-    /// How often those were forgotten, after which each worker must tell its own again.
+    /// How often `omissions` has been cleared. After each time, every worker must report its own
+    /// again.
     epoch: AtomicUsize,
 }
 
@@ -50,8 +51,9 @@ impl Shared {
     }
 }
 
-/// A handle through which another thread obeys a search's limits and adds to its counts. Whatever
-/// it meets or leaves out, the monitor's [`exhausted`](crate::SearchMonitor::exhausted) knows.
+/// A handle through which another thread obeys a search's limits and adds to its counts. The
+/// monitor's [`exhausted`](crate::SearchMonitor::exhausted) takes account of the worker's errors
+/// and of the paths that it drops.
 ///
 /// ```
 /// use statewalk::{Cost, Monitor, Problem, Search, SearchResult, SearchStrategy, problem};
@@ -132,7 +134,8 @@ impl Worker {
     ///
     /// # Errors
     ///
-    /// `Stopped` if a limit forbids the expansion; `InvalidCost` if a step's cost is invalid.
+    /// `Stopped` if a limit forbids the expansion, `InvalidCost` if a step's cost is invalid, and
+    /// `Failed` if `successors` has failed.
     #[inline]
     pub fn expand<P: Problem>(
         &mut self,
@@ -180,9 +183,9 @@ impl Worker {
         if self.expansions_left() == 0 { Err(self.stop(StopReason::Expansions)) } else { Ok(()) }
     }
 
-    /// Counts as many of `wanted` expansions as the limit allows, before they are made without
-    /// [`expand`](Self::expand), and returns how many that is. So threads that expand in batches
-    /// never pass the limit.
+    /// Reserves and counts up to `wanted` expansions, and returns how many the limit allows. Call
+    /// it before you expand without [`expand`](Self::expand), so that threads that expand in
+    /// batches never pass the limit.
     ///
     /// # Errors
     ///
@@ -212,15 +215,16 @@ impl Worker {
     ///
     /// # Errors
     ///
-    /// The one that has come.
+    /// [`StopReason::Time`] or [`StopReason::Cancelled`]. A worker of a
+    /// [stopped](crate::Fork::stop_all) fork gives [`StopReason::Expansions`].
     #[inline]
     pub fn check(&mut self) -> Result<(), StopReason> {
         self.alarm.check().map_err(|reason| self.stop(reason))
     }
 
-    /// States all the memory this worker holds, or is about to. It counts, until the worker is
-    /// dropped, on top of the other workers' and what the monitor was last told before this one was
-    /// made.
+    /// Reports all the memory that this worker holds, or is about to allocate. Until the worker is
+    /// dropped, this is added to the memory of the other workers, and to what the monitor held when
+    /// this worker was made.
     ///
     /// # Errors
     ///

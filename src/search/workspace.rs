@@ -8,9 +8,11 @@ use crate::platform::{Allocation, Block};
 
 /// Keeps a search's memory for the next one, which saves time over many queries.
 ///
-/// Every strategy that has a [`SearchSpace`](crate::SearchSpace) uses it, which is all the built-in
-/// ones but [`IdaStar`](crate::IdaStar) and [`IterativeDeepening`](crate::IterativeDeepening). It
-/// changes no result, and the memory that it holds counts towards the memory limit.
+/// Every strategy that has a [`SearchSpace`](crate::SearchSpace) uses it.
+/// [`IdaStar`](crate::IdaStar), [`IterativeDeepening`](crate::IterativeDeepening),
+/// [`Rbfs`](crate::Rbfs), [`BranchAndBound`](crate::BranchAndBound) and
+/// [`AnytimeBeam`](crate::AnytimeBeam) do not. A workspace changes no result, and the memory that
+/// it holds counts towards the memory limit.
 ///
 /// ```
 /// use statewalk::{Search, UniformCost, Workspace, problem};
@@ -25,7 +27,7 @@ use crate::platform::{Allocation, Block};
 /// ```
 pub struct Workspace<S, A, C> {
     pub(super) spares: Spares,
-    /// The memory fits best the searches that have the same types.
+    /// The memory is best reused by searches with the same types.
     types: PhantomData<fn(S, A, C)>,
 }
 

@@ -1,8 +1,9 @@
 //! How many nodes of one priority to expand together.
 //!
-//! A batch expands nodes that the tie-break would have left for later. That is free while the search
-//! must clear the whole priority anyway, and all waste while the tie-break leads straight to a goal.
-//! So batches shrink whenever estimates fall to a new low, and grow as long as they do not.
+//! A batch expands nodes that the tie-break would have left for later. That costs nothing if the
+//! search must expand every node of this priority anyway, but it is wasted work if the tie-break
+//! leads straight to a goal. So batches shrink whenever estimates fall to a new low, and grow as
+//! long as they do not.
 
 use crate::cost::Cost;
 
@@ -11,19 +12,21 @@ pub(crate) const FULL_BATCH: usize = 32;
 
 pub(super) struct BatchSize<C> {
     priority: f64,
-    /// The lowest estimate that has led a batch of this priority, and the last to lead one.
+    /// The lowest estimate that a batch of this priority has begun with, and the estimate that the
+    /// last batch began with.
     lowest_h: C,
     last_h: C,
-    /// How many batches in a row were led by a lower estimate than the one before.
+    /// How many batches in a row began with a lower estimate than the one before.
     falls: usize,
-    /// The nodes allowed since the tie-break last led somewhere.
+    /// The total size of the batches since the estimates last made progress.
     since_progress: usize,
 }
 
 impl<C: Cost> BatchSize<C> {
-    /// So many falls are progress, even where an earlier dead end got lower.
+    /// This many falls in a row count as progress, even if an earlier dead end had a lower
+    /// estimate.
     const LONG_DIVE: usize = 64;
-    /// A batch is at most this share of the work since the last progress.
+    /// A batch is at most about `1 / SHARE` of the work since the last progress.
     const SHARE: usize = 4;
 
     #[inline]
@@ -34,7 +37,7 @@ impl<C: Cost> BatchSize<C> {
     /// The size of a batch whose first node has this priority and estimate.
     #[inline]
     pub(super) fn next(&mut self, priority: f64, h: C) -> usize {
-        // Among estimates of zero there is no tie-break to lose.
+        // If the estimates are zero, they break no ties, so a full batch wastes nothing.
         if h == C::ZERO {
             return FULL_BATCH;
         }

@@ -78,7 +78,7 @@ where
     first: Option<Popped<O::Priority, CostOf<R>>>,
     ties: Vec<Queued<CostOf<R>>>,
     popped_ties: usize,
-    /// The node that a limit kept from being expanded, if the caller has noted it.
+    /// The node that a limit kept from being expanded, if the caller has recorded it.
     pub(crate) refused: Option<NodeId>,
     /// The best lower bound that a popped priority has given. An empty open list needs none.
     proven_bound: Option<CostOf<R>>,
@@ -465,7 +465,7 @@ where
         Ok(None)
     }
 
-    /// Keeps the lower bound from passing `cost`, that of a solution whose nodes may be discarded.
+    /// Caps the lower bound at `cost`, the cost of a solution whose nodes may be discarded.
     pub(crate) fn cap_lower_bound(&mut self, cost: P::Cost) {
         self.queue.least_rejected = cost::min(self.queue.least_rejected, cost);
     }
@@ -507,8 +507,9 @@ where
         replay_states(&*self.problem, path.states())
     }
 
-    /// A cost that no solution is below, if the heuristic is admissible. A cheapest solution passes
-    /// through an open node at that node's lowest cost, unless the order rejected its path.
+    /// A lower bound on the cost of every solution, if the heuristic is admissible. A cheapest
+    /// solution passes through an open node at that node's lowest cost, unless the order rejected
+    /// its path.
     pub(crate) fn lower_bound(&self) -> Option<P::Cost> {
         let mut least = self.queue.least_rejected;
         if let Some(bound) = self.proven_bound {

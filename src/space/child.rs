@@ -91,8 +91,8 @@ impl<'a, S, A, C: Cost> Child<'a, S, A, C> {
         self.h
     }
 
-    /// `g + h`, or a cost no higher if that overflows. Where only rounding sets this apart from its
-    /// parent's value, it is the parent's, so that an open list sees the tie.
+    /// `g + h`, or a cost no higher if that overflows. If it differs from its parent's value only
+    /// by rounding, the parent's value is returned, so that an open list sees the tie.
     #[inline]
     pub fn f(&self) -> C {
         self.f
@@ -159,7 +159,7 @@ impl<'a, S, A, C: Cost> Child<'a, S, A, C> {
         self.node = self.known.map_or(self.node, |(node, _)| node);
     }
 
-    /// Discards the children that wait after this one, as at a goal.
+    /// Discards the rest of the buffered children, for example because this one is a goal.
     #[inline]
     pub(crate) fn discard_rest(&mut self) {
         self.discards_rest = true;

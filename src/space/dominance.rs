@@ -21,7 +21,7 @@ use crate::problem::Problem;
 pub(crate) enum Prune {
     /// Dominated children. An older node may have the shorter path, so it stays open.
     Children,
-    /// Those, and the open nodes that a child dominates.
+    /// Dominated children, and the open nodes that a child dominates.
     ChildrenAndOpenNodes,
 }
 
@@ -41,8 +41,8 @@ pub(super) struct Comparison {
 
 /// Names the type of a problem's key, which is `K` in `KeyType::of(P::dominance_key)`.
 ///
-/// The default key cannot be `Some`, so its `Option` has no size. A test of that is a constant, and a
-/// problem that keeps the default compiles none of the code behind it.
+/// The default key is never `Some`, so its `Option` has size zero. That is known at compile time,
+/// so no dominance code is compiled for a problem that keeps the default.
 pub(super) struct KeyType<K>(PhantomData<K>);
 
 impl<K> KeyType<K> {
@@ -109,7 +109,7 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchSpace<S, A, C> {
         {
             let label = |node| (&self.nodes.get(node).state, self.nodes.get(node).g);
             let place = fronts.find(problem, (front_hash(problem, state), state), label)?;
-            // Strategies that test a child for a goal rely on its being kept.
+            // Strategies that test a child for a goal need every goal to be kept.
             let is_dominated = fronts.dominates(problem, (place, sums), (state, g), label)
                 && !problem.is_goal(state);
             return Ok(Comparison { is_dominated, place: Some(place).filter(|_| !is_dominated) });
@@ -117,7 +117,7 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchSpace<S, A, C> {
         Ok(Comparison::default())
     }
 
-    /// Enters the node of a child that was [compared](Self::compare) and then kept.
+    /// Adds to its front the node of a child that was [compared](Self::compare) and then kept.
     #[inline(always)]
     pub(super) fn enter<K>(
         &mut self,

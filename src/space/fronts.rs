@@ -108,7 +108,8 @@ impl Fronts {
         let Some(front) = place.front else { return false };
         let nodes = nodes_of(&self.fronts[front as usize], &self.lists);
         let end = nodes.partition_point(|&node| !is_cheaper(g, label(node).1, sums));
-        // The dearer a node of a front is, the better its state, so the dearest are tried first.
+        // Within a front, a higher cost comes with a better state, so the most expensive nodes are
+        // tried first.
         nodes[..end].iter().rev().map(|&node| label(node)).any(|(other, other_g)| {
             (!place.has_key || problem.dominates(other, state) || other == state)
                 && !is_cheaper(g, other_g, sums)

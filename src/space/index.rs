@@ -24,10 +24,10 @@ pub(super) fn spread(bits: u64) -> u64 {
     (wide >> 64) as u64 ^ wide as u64
 }
 
-/// An open-addressed table of four bytes a slot: a node's id plus one in the low bits and, in the
-/// bits that a table of this size leaves over, part of the hash, so that a miss rarely reads a node.
+/// An open-addressed table with four bytes per slot. The low bits hold a node's id plus one. The
+/// remaining bits hold part of the hash, so that a miss rarely reads a node.
 ///
-/// It probes linearly, and grows by being built anew from the nodes, so the old table and the new one
+/// It probes linearly, and grows by being rebuilt from the nodes, so the old table and the new one
 /// never coexist.
 #[derive(Default)]
 pub(crate) struct HashIndex {

@@ -19,7 +19,7 @@ pub(super) struct KeptEstimates<S, C> {
     /// An expensive heuristic's estimates of states without a node: children that wait to be relaxed,
     /// and those that were dropped, such as dead ends.
     of_others: FxHashMap<S, C>,
-    /// What the states in `of_others` own.
+    /// The heap memory that the states in `of_others` own.
     owned_bytes: usize,
 }
 

@@ -1,8 +1,8 @@
-//! What graph searches are written on.
+//! The building blocks of graph searches.
 //!
 //! [`BestFirst`] is the best-first loop, and an [`Order`] tells it which node comes next. Below it,
 //! a [`SearchSpace`] keeps the states that have been seen. Use that directly for a strategy that
-//! does not go by priorities.
+//! does not order its nodes by priority.
 
 mod batch_size;
 mod best_first;

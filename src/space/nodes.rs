@@ -51,7 +51,8 @@ pub(super) struct Slot {
     hash: u64,
 }
 
-/// Asks whether the nodes may come to hold this many bytes, and whether the search may go on.
+/// A callback that checks whether the nodes may grow to this many bytes, and whether the search may
+/// go on.
 pub(super) type Allow<'a> = &'a mut dyn FnMut(usize) -> Result<(), SearchError>;
 
 /// The part of [`Nodes`] that is not generic, and so is compiled only once.
@@ -153,7 +154,8 @@ impl<S, A, C> Nodes<S, A, C> {
         }
     }
 
-    /// Makes empty nodes use the memory of `spare`, and leave theirs in `workspace` in the end.
+    /// Reuses the memory of `spare`, and arranges for it to return to `workspace` on drop. There
+    /// must be no nodes yet.
     pub(super) fn attach(&mut self, workspace: Spares, spare: Option<Spare>) {
         if let Some(mut spare) = spare {
             self.nodes.swap_memory(&mut spare.nodes);
@@ -212,7 +214,7 @@ impl<S, A, C> Nodes<S, A, C> {
         self.index.is_superseded(node as usize)
     }
 
-    /// Notes that the state of `node` has a later node.
+    /// Records that the state of `node` has a later node.
     pub(super) fn supersede(&mut self, node: NodeId) {
         let before = self.index.bytes();
         set_bit(&mut self.index.superseded, node as usize);
@@ -323,7 +325,7 @@ impl<S: Eq + Hash, A, C> Nodes<S, A, C> {
         Ok(())
     }
 
-    /// Gives a node that is no start another path, and opens it. Its state is replaced too,
+    /// Gives a node that is not a start another path, and opens it. Its state is replaced too,
     /// since equal states may differ by a symmetry that the action depends on.
     #[inline]
     pub(super) fn replace(

@@ -1,4 +1,4 @@
-//! The order of a best-first search, and the three plain ones.
+//! The order of a best-first search, and the orders by `g + h`, by `g` and by `h`.
 
 use super::child::Child;
 use super::relaxing::Successors;
@@ -84,8 +84,9 @@ pub trait Order<P: Problem> {
         Self::LOWER_BOUND.is_some()
     }
 
-    /// The priority of a cheaper path to a known state, once the search reopens so often that it does
-    /// so [in place](Child::node). With `None`, [`priority`](Self::priority) is asked as usual.
+    /// The priority of a cheaper path to a known state. It is asked only after so many reopenings
+    /// that the search has begun to reopen nodes [in place](Child::node). With `None`,
+    /// [`priority`](Self::priority) is asked as usual.
     ///
     /// An inconsistent heuristic can cause exponentially many reopenings. Ordering these children by
     /// `g` alone makes that quadratic at worst (Martelli 1977).

@@ -18,8 +18,8 @@ use crate::outcome::Outcome;
 use crate::problem::Problem;
 use crate::search::{Event, SearchMonitor};
 
-/// The nodes that a search still reads lie close together, so they miss the cache only once there are
-/// this many times more than it takes for the index to miss it.
+/// The nodes that a search still reads lie close together. So they miss the cache only once the
+/// space is this many times the size at which the index misses it.
 const NODES_OUTGROW_CACHE: usize = 16;
 
 /// A child that waits to be relaxed.
@@ -33,7 +33,8 @@ pub(crate) struct Pending<S, A, C> {
     /// Its state's [`key`].
     pub(crate) key: u64,
     pub(crate) g: C,
-    /// Its parent, with the parent's estimate. For [`Estimates::Given`] it is the child's own.
+    /// Its parent, with the parent's estimate. With [`Estimates::Given`], the estimate is the
+    /// child's own.
     pub(crate) parent: Queued<C>,
 }
 
@@ -85,7 +86,8 @@ pub enum Successors {
     /// The same, among the [canonical](Problem::canonical_successors) ones. That suits only a search
     /// that keeps every cheaper child and seeks one cheapest path.
     Canonical,
-    /// Those that are new, or no dearer than the known path. An observed search may see dearer ones too.
+    /// Those that are new, or cost no more than the known path. A search with an observer may see
+    /// more expensive ones too.
     NoDearer,
     /// All of them, duplicates included.
     All,
@@ -181,7 +183,8 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchSpace<S, A, C> {
     }
 
     /// The second half of an expansion: empties the buffer, and calls `each` for every wanted child
-    /// that is no dead end and is within the cost bound. This is the only way that children are added.
+    /// that is not a dead end and is within the cost bound. This is the only way that children are
+    /// added.
     #[inline]
     pub(crate) fn relax<P: Problem<State = S, Action = A, Cost = C>>(
         &mut self,
@@ -238,7 +241,7 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchSpace<S, A, C> {
         self.place(problem, (child, slot, monitor.is_observed()), mode, monitor, each)
     }
 
-    /// Estimates a child, shows it to the strategy, and keeps it unless that discards it.
+    /// Estimates a child, shows it to the strategy, and keeps it unless the strategy discards it.
     #[inline(always)]
     fn place<P: Problem<State = S, Action = A, Cost = C>>(
         &mut self,
@@ -356,7 +359,8 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchSpace<S, A, C> {
         self.count_open_node(problem, None, monitor)
     }
 
-    /// Counts a node that was just opened, notes whether it is the closest, and makes room for another.
+    /// Counts a node that was just opened, records whether it is the closest, and makes room for
+    /// another.
     #[inline]
     fn count_open_node(
         &mut self,

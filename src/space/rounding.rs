@@ -1,10 +1,10 @@
 //! How A* keeps its ties when sums of floats are rounded.
 //!
-//! Along a straight way to the goal, `g + h` should stay the same, but rounding moves it up and down.
-//! An exact order would then follow those errors instead of the lowest estimate. A tolerance in the
-//! open list would mend that, but would also mix up costs that really differ, and those losses add
-//! up along a path. So the order stays exact, and a child inherits its parent's value if the
-//! rounding of that one step explains the difference.
+//! Along a straight way to the goal, `g + h` should stay the same, but rounding moves it up and
+//! down. An exact order would then follow those errors instead of the lowest estimate. A tolerance
+//! in the open list would fix that, but would also mix up costs that really differ, and those
+//! errors add up along a path. So the order stays exact, and a child inherits its parent's value if
+//! the rounding of that one step explains the difference.
 
 use crate::cost::{self, Cost, is_scalar};
 
@@ -12,7 +12,7 @@ use crate::cost::{self, Cost, is_scalar};
 const SUMS_IN_A_STEP: u32 = 2;
 
 pub(super) struct Rounding<C> {
-    /// The value of `g + h` that was last handed down.
+    /// The value of `g + h` that a child last inherited.
     inherited: C,
     /// Whether `g + h` has really fallen along a step, which shows an inconsistent heuristic.
     has_fallen: bool,

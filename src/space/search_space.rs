@@ -19,7 +19,8 @@ use crate::problem::Problem;
 use crate::search::{SearchMonitor, SearchResult};
 use crate::solution::Solution;
 
-/// Fewer children than this take too little memory to count before the next node is taken.
+/// Below this number, children take so little memory that it is not counted until the next node is
+/// taken.
 const MANY_CHILDREN: usize = 1 << 14;
 
 /// The search space for a problem's state, action and cost types.
@@ -104,7 +105,7 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchSpace<S, A, C> {
     }
 
     /// Empties the space and adds the monitor's [`starts`](SearchMonitor::starts). It calls `each`
-    /// for every start that is not a dead end, beyond the cost bound or there already.
+    /// for every start that is not a dead end, beyond the cost bound or a duplicate.
     ///
     /// # Errors
     ///
@@ -293,7 +294,7 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchSpace<S, A, C> {
         self.len() >= self.batch_from
     }
 
-    /// Whether so many children wait that they should be relaxed before the batch ends.
+    /// Whether the buffer is so full that its children should be relaxed before the batch ends.
     #[inline]
     pub(crate) fn is_buffer_full(&self, monitor: &SearchMonitor<'_, S, A, C>) -> bool {
         self.pending.len() >= monitor.thresholds().most_pending
@@ -348,7 +349,7 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchSpace<S, A, C> {
     }
 
     /// The memory that a closest path may take. A search that the limit has stopped has none to
-    /// spare, so a short path may always pass the limit.
+    /// spare, so a short path is always allowed to exceed the limit.
     pub(crate) fn room_for_path(&self, limit: usize) -> usize {
         limit.saturating_sub(self.all_bytes()).max(limit / 32).max(64 << 10)
     }
@@ -437,7 +438,8 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchSpace<S, A, C> {
         Some(self.closest).filter(|closest| closest.h < C::INFINITY)
     }
 
-    /// Notes the estimate of a node that was added without one, in case it is the closest.
+    /// Makes `node` the closest if it has the lowest estimate so far. This is for nodes that were
+    /// added without an estimate.
     #[inline]
     pub(crate) fn update_closest(&mut self, node: Queued<C>) {
         if node.h < self.closest.h {
@@ -478,7 +480,7 @@ impl<S, A, C: Cost> SearchSpace<S, A, C> {
         self.nodes.bytes() + kept + if is_large { self.pending.bytes() } else { 0 }
     }
 
-    /// States what the strategy holds outside this space and the open list that it takes from.
+    /// Sets how much memory the strategy holds besides this space and its open list.
     #[inline]
     pub fn set_other_bytes(&mut self, bytes: usize) {
         self.other_bytes = bytes;

@@ -26,7 +26,7 @@ use crate::space::{BestFirst, ByF};
 #[doc(alias("A*", "a_star", "WeightedAStar"))]
 #[derive(Clone, Debug, PartialEq)]
 #[must_use]
-// The compiler quotes the next line to one who calls `solve` with a bare closure.
+// The compiler quotes the next line to a user who calls `solve` with a bare closure.
 pub struct AStar<H /* wrap a closure in heuristic::from_state_fn */, O = ByF> {
     pub(super) heuristic: H,
     pub(super) order: O,
@@ -73,8 +73,8 @@ impl<H, O: Into<Tuned>> AStar<H, O> {
         AStar { heuristic: self.heuristic, order: Tuned { weight, ..self.order.into() } }
     }
 
-    /// Looks only for solutions of at most this many steps, and finds the cheapest of those. To miss
-    /// none, it reopens a state that it reaches again by a dearer path of fewer steps.
+    /// Looks only for solutions of at most this many steps, and finds the cheapest of those. To
+    /// miss none, it reopens a state that it reaches again by a more expensive path of fewer steps.
     ///
     /// The report's lower bound holds for solutions of any length. So it is below the solution's
     /// cost if a longer one might be cheaper.

@@ -13,12 +13,12 @@ use crate::space::{BestFirst, Child, Order};
 /// A pass with a lower weight than this takes nearly as long as the optimal one.
 const LEAST_WEIGHT: f64 = 1.1;
 
-/// Weighted A* with a falling weight: a quick solution first, then better ones. Each pass goes on
-/// from the nodes of the last, and drops those that cannot beat the best solution.
+/// Weighted A* with a falling weight: a quick solution first, then better ones. Each pass continues
+/// from the nodes of the previous one, and drops those that cannot beat the best solution.
 ///
-/// Each better solution is an [`Event::Incumbent`](crate::Event::Incumbent). If a limit comes after
-/// the first, the result is `Ok` of the best, and the [`Report`](crate::Report) has `stopped` and
-/// `lower_bound` set.
+/// Each better solution is an [`Event::Incumbent`](crate::Event::Incumbent). If a limit stops the
+/// search after it has found a solution, the best solution is returned as `Ok`, and the
+/// [`Report`](crate::Report) has `stopped` and `lower_bound` set.
 ///
 /// - **Optimal** if the heuristic is admissible and nothing stops it.
 /// - **Complete**, and ends on every finite space.

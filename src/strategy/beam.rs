@@ -83,14 +83,14 @@ struct BeamSearch<'a, P: Problem, H> {
     layer: Block<Queued<P::Cost>>,
     /// Their children, each with its parent, until it is offered to the space.
     candidates: Block<Option<(NodeId, Successor<P>)>>,
-    /// What the candidates' states own.
+    /// The heap memory that the candidates' states own.
     candidate_bytes: usize,
     /// The first candidate with each hash. A collision only costs an estimate.
     first_by_hash: FxHashMap<u64, NodeId>,
     /// The estimates of the candidates, except the last ones, which wait for a batch to fill.
     estimates: Block<P::Cost>,
     waiting: Vec<Waiting<P::Cost>>,
-    /// How many of those that wait have no twin.
+    /// How many of the waiting candidates are not duplicates of earlier ones.
     new_states: usize,
     lookups: Lookups,
     /// The candidates' indices, best first.
@@ -286,7 +286,7 @@ impl<P: Problem, H: Heuristic<P>> BeamSearch<'_, P, H> {
         Ok(())
     }
 
-    /// Adds to the layer those that are new states, as long as there is room.
+    /// Adds to the layer the offered candidates whose states are new, as long as there is room.
     fn keep_offered(&mut self, monitor: &mut Monitor<'_, P>) -> Result<(), SearchError> {
         self.space.relax(
             self.problem,

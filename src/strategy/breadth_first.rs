@@ -64,7 +64,8 @@ pub(super) struct BreadthFirst<R: Deref<Target: Problem + Sized>> {
     /// The next node to expand, and its depth.
     next: usize,
     pub(super) depth: usize,
-    /// Where the nodes of that depth end, and those whose children are relaxed together.
+    /// The end of the nodes of that depth, and the end of the batch whose children are relaxed
+    /// together.
     layer_end: usize,
     batch_end: usize,
     /// The first node that the search was looking for.
@@ -159,7 +160,8 @@ impl<P: Problem, R: Deref<Target = P>> BreadthFirst<R> {
         Ok(self.found)
     }
 
-    /// Sizes are reported only then, since an observer changes when the buffer fills within a batch.
+    /// Whether the last batch has ended. Sizes are reported only between batches, since an observer
+    /// changes when the buffer fills within a batch.
     #[inline]
     pub(super) fn is_between_batches(&self) -> bool {
         self.next == self.batch_end

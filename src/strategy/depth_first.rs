@@ -40,8 +40,8 @@ impl Dfs {
         Self::default()
     }
 
-    /// Looks only for solutions of at most this many steps. To miss none, it reopens a state
-    /// that it reaches again by fewer.
+    /// Looks only for solutions of at most this many steps. To miss none, it reopens a state that
+    /// it reaches again in fewer steps.
     pub fn max_depth(mut self, steps: usize) -> Self {
         self.max_depth = Some(steps);
         self

@@ -54,7 +54,7 @@ impl<H> Focal<H> {
 
 impl<H, G> Focal<H, G> {
     /// Prefers the lowest estimate of `guide`, such as the steps left or the rules broken. Its
-    /// [`INFINITY`](Cost::INFINITY) puts a state last, and is no dead end.
+    /// [`INFINITY`](Cost::INFINITY) puts a state last, but does not mark a dead end.
     pub fn prefer<T>(self, guide: T) -> Focal<H, T> {
         Focal { heuristic: self.heuristic, factor: self.factor, guide: Some(guide) }
     }
@@ -130,7 +130,7 @@ struct FocalList<C> {
     by_f: DefaultOpenList<C>,
     /// The last entry taken from `by_f`, with its `g + h`.
     lowest: Option<(C, Queued<C>)>,
-    /// The highest that the lowest `g + h` has been.
+    /// The highest value so far of the lowest `g + h`.
     bound: Option<C>,
     /// The nodes beyond the factor, by `g + h`, and each node's preference.
     waiting: DefaultOpenList<C>,

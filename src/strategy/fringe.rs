@@ -8,8 +8,9 @@ use crate::problem::Problem;
 use crate::search::{Monitor, SearchResult, SearchStrategy};
 use crate::space::{BestFirst, ByF};
 
-/// Fringe search. Like IDA*, it makes depth-first iterations under a rising bound on `g + h`. Like A*,
-/// it keeps its states, so each iteration goes on from the unsorted list of nodes that the last cut off.
+/// Fringe search. Like IDA*, it makes depth-first iterations under a rising bound on `g + h`. Like
+/// A*, it keeps its states, so each iteration continues from the unsorted list of nodes that the
+/// previous one cut off.
 ///
 /// - **Optimal** if the heuristic is admissible, consistent or not.
 /// - **Complete**, and ends on every finite space.
@@ -25,6 +26,7 @@ use crate::space::{BestFirst, ByF};
 /// assert_eq!(Fringe::new(Manhattan).solve(&puzzle)?.cost(), 31);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
+#[doc(alias = "FringeSearch")]
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[must_use]
 pub struct Fringe<H> {

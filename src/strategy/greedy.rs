@@ -23,7 +23,7 @@ use crate::space::{BestFirst, ByH};
 #[doc(alias("GBFS", "GreedyBestFirst"))]
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[must_use]
-// The compiler quotes the next line to one who calls `solve` with a bare closure.
+// The compiler quotes the next line to a user who calls `solve` with a bare closure.
 pub struct Greedy<H /* wrap a closure in heuristic::from_state_fn */> {
     pub(super) heuristic: H,
 }

@@ -20,10 +20,10 @@ const BOOST: i64 = 1000;
 /// Greedy search that estimates a state only when it is about to expand it, made by
 /// [`Greedy::lazy`](crate::Greedy::lazy).
 ///
-/// A child waits under its parent's estimate, and ties go to the oldest. The children of
-/// [preferred actions](Heuristic::estimate_and_prefer) also wait on a second open list. The two lists
-/// take turns, and each new lowest estimate gives the second 1,000 extra turns. Actions must be
-/// `PartialEq`.
+/// A child is queued with its parent's estimate, and ties go to the oldest. The children of
+/// [preferred actions](Heuristic::estimate_and_prefer) also wait on a second open list. The two
+/// lists take turns, and each new lowest estimate gives the second 1,000 extra turns. Actions must
+/// be `PartialEq`.
 ///
 /// - **Not optimal**. It estimates each state at most once, and never reopens one.
 /// - **Complete** on finite spaces, whichever actions are preferred.
@@ -117,7 +117,8 @@ fn search<P: Problem<Action: PartialEq>>(
     Err(monitor.exhausted())
 }
 
-/// The list of all open nodes, and that of the preferred ones. Both go by estimate and then by age.
+/// The list of all open nodes, and that of the preferred ones. Both are ordered by estimate and
+/// then by age.
 struct OpenLists<C> {
     lists: [DefaultOpenList<(C, u64), C>; 2],
     /// Each node's lowest priority on each list, so that it is queued again only to move up.

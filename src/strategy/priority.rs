@@ -1,12 +1,12 @@
-//! The priorities of weighted A* and BAE*, which multiply and subtract costs as costs cannot.
+//! The priorities of weighted A* and BAE*, which need arithmetic that [`Cost`] does not offer.
 
 use crate::cost::Cost;
 
-/// An `f64` to sort by, and an exact cost to settle its ties.
+/// An `f64` to sort by, and an exact cost to break its ties.
 ///
-/// The exact part keeps in order the costs that an `f64` cannot tell apart, such as pairs with one
-/// first part. Where the `f64` tells all it is zero, which leaves ties to the estimate and lets
-/// whole numbers into the bucket queue.
+/// The exact part keeps in order the costs that an `f64` cannot tell apart, such as pairs with the
+/// same first part. It is zero if the `f64` is enough. Ties then go to the estimate, and whole
+/// numbers can use the bucket queue.
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
 pub(super) struct Priority<C>(f64, C);
 

@@ -38,8 +38,8 @@ use crate::space::{BestFirst, ByF, ByG, ByH, NodeId, Space};
 pub enum Budget {
     /// At most this many expansions.
     Expansions(u64),
-    /// Expansions until this much time has passed, and one at least. The step that doubles the
-    /// state table takes a few milliseconds for each million states, and is not divided. On
+    /// Expansions until this much time has passed, but at least one. The step that doubles the
+    /// state table takes a few milliseconds for each million states, and cannot be interrupted. On
     /// `wasm32-unknown-unknown`, which has no clock, this is one expansion.
     Time(Duration),
 }
@@ -94,7 +94,8 @@ impl<S, A, C: Copy> Clone for NodeView<'_, S, A, C> {
 
 impl<S, A, C: Copy> Copy for NodeView<'_, S, A, C> {}
 
-/// A search that runs only while it is advanced, and gives the result and counts of one whole run.
+/// A search that runs only while it is advanced, and gives the same result and counts as a search
+/// that never pauses.
 ///
 /// The `start` method of [`Bfs`](crate::Bfs), [`Dfs`](crate::Dfs),
 /// [`UniformCost`](crate::UniformCost), [`Greedy`](crate::Greedy) and [`AStar`](crate::AStar) makes
@@ -249,8 +250,8 @@ impl<P: Problem, H: Heuristic<P>> Resumable<P, H> {
         self.begin();
     }
 
-    /// Searches on within `budget`. Returns the report once the search has ended, and ever after.
-    /// A panic in the problem or the heuristic ends it, with `Unsupported`.
+    /// Continues the search within `budget`. Once the search has ended, every call returns the
+    /// report. A panic in the problem or the heuristic ends it, with `Unsupported`.
     pub fn advance(&mut self, budget: Budget) -> Option<&Report<P::State, P::Action, P::Cost>> {
         let should_pause = budget.timer();
         if self.report.is_none() {
@@ -277,20 +278,21 @@ impl<P: Problem, H: Heuristic<P>> Resumable<P, H> {
         (0..self.space().len() as NodeId).filter(is_closed).map(|node| self.view(node))
     }
 
-    /// The path to the state with the lowest estimate so far, if the strategy has a heuristic: where
-    /// a unit can set off for before the search ends.
+    /// The path to the state with the lowest estimate so far, if the strategy has a heuristic. A
+    /// unit in a game can start along it before the search ends.
     pub fn closest(&self) -> Option<Solution<P::State, P::Action, P::Cost>> {
         self.path_to_node(self.space().closest()?.node)
     }
 
-    /// The best known path to `state`, if the search has met it. Under a depth bound, where a dearer
-    /// path with fewer steps is kept too, it is the one found last.
+    /// The best known path to `state`, if the search has met it. Under a depth bound, where a more
+    /// expensive path with fewer steps is kept too, it is the one found last.
     pub fn path_to(&self, state: &P::State) -> Option<Solution<P::State, P::Action, P::Cost>> {
         self.path_to_node(self.space().find(self.problem(), state)?)
     }
 
-    /// A cost that no solution is below, as in a [`Report`]. The best-first strategies know one.
-    /// For [`Greedy`], and under a weight or a depth bound, this reads the whole open list.
+    /// A lower bound on the cost of every solution, as in a [`Report`]. The best-first strategies
+    /// know one. For [`Greedy`], and under a weight or a depth bound, this reads the whole open
+    /// list.
     pub fn lower_bound(&self) -> Option<P::Cost> {
         let running = || with_engine!(&self.engine, engine => Pausable::lower_bound(engine));
         let running = || running().filter(|&bound| bound < P::Cost::INFINITY);

@@ -10,9 +10,10 @@ use crate::space::{Child, Order};
 
 /// The lowest `g + weight * h` first.
 ///
-/// Expanding reopened states at once would repeat much of the search. They wait at
-/// `weight * (g + h)` instead, the latest time that still keeps the promise of a weight. With a
-/// consistent heuristic, each is then expanded at most once more, and only if A* would expand it.
+/// Expanding reopened states at once would repeat much of the search. They get the priority
+/// `weight * (g + h)` instead, which is the highest that still keeps a solution within `weight`
+/// times the optimum. With a consistent heuristic, each is then expanded at most once more, and
+/// only if A* would expand it.
 pub(super) struct Weighted {
     pub(super) weight: f64,
     repeats: Repeats,
@@ -29,7 +30,7 @@ impl Weighted {
         self.repeats.0.fill(None);
     }
 
-    /// Refuses a weight that gives no order.
+    /// Refuses a weight that is negative or not finite.
     pub(super) fn check(weight: f64) -> Result<(), SearchError> {
         if weight.is_finite() && weight >= 0.0 {
             return Ok(());

@@ -18,17 +18,18 @@ const END: u64 = u64::MAX;
 
 /// Time saved longer ago than this says nothing about how busy the machine is now.
 const MOST_SAVED: Duration = Duration::from_millis(200);
-/// After a loss, the calling thread works alone for this many times as long.
+/// If waiting for threads has lost time overall, the calling thread works alone for this many times
+/// the lost time.
 const BACKOFF: u32 = 8;
 
 struct Task<'i, T> {
     item: &'i mut T,
-    /// What came of this round's work, once it is done.
+    /// The result of this round's work, once it is done.
     outcome: Option<thread::Result<()>>,
 }
 
 impl<T> Task<'_, T> {
-    /// Does this round's work if it is still to do, and returns whether it was.
+    /// Does this round's work if it is still to do, and returns whether it did any.
     fn run(&mut self, work: &dyn Fn(&mut T)) -> bool {
         let is_due = self.outcome.is_none();
         if is_due {
@@ -38,14 +39,14 @@ impl<T> Task<'_, T> {
     }
 }
 
-/// The calling thread's hold on the items, which it has to itself between rounds.
+/// The calling thread's handle to the items. Between rounds, it has exclusive access to them.
 pub(crate) struct Team<'a, 'i, T> {
     tasks: &'a [Mutex<Task<'i, T>>],
     guards: Vec<MutexGuard<'a, Task<'i, T>>>,
     work: &'a dyn Fn(&mut T),
     round: &'a AtomicU64,
     threads: Vec<Thread>,
-    /// The time that the other threads have saved, less the time spent waiting for them.
+    /// The time that the other threads have saved, minus the time spent waiting for them.
     saved: Duration,
     alone_until: Instant,
 }
@@ -131,8 +132,8 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     spin(|| mutex.try_lock().ok()).unwrap_or_else(|| mutex.lock().expect("panics are caught"))
 }
 
-/// Asks for up to a millisecond, since waking a thread can take as long as a round. Yielding instead
-/// would give away a whole time slice on a busy machine.
+/// Polls `ask` for up to a millisecond, since waking a thread can take as long as a round. Yielding
+/// instead would give away a whole time slice on a busy machine.
 fn spin<T>(mut ask: impl FnMut() -> Option<T>) -> Option<T> {
     let end = Instant::now() + Duration::from_millis(1);
     loop {

@@ -18,7 +18,7 @@ pub(super) struct Candidate<P: Problem> {
 }
 
 impl<P: Problem> Candidate<P> {
-    /// The lowest is the best.
+    /// Its `g + h` and its estimate. A lower rank is better.
     #[inline]
     pub(super) fn rank(&self) -> (P::Cost, P::Cost) {
         (self.node.g.add_or_bound(self.node.h), self.node.h)

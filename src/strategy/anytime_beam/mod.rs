@@ -18,9 +18,9 @@ use crate::search::{Monitor, SearchResult, SearchStrategy};
 /// or cannot beat the best solution. It suits tours, schedules and packing, where each step makes
 /// one decision.
 ///
-/// Each better solution is an [`Event::Incumbent`](crate::Event::Incumbent). If a limit comes after
-/// the first, the result is `Ok` of the best, and the [`Report`](crate::Report) has `stopped` and
-/// `lower_bound` set.
+/// Each better solution is an [`Event::Incumbent`](crate::Event::Incumbent). If a limit stops the
+/// search after it has found a solution, the best solution is returned as `Ok`, and the
+/// [`Report`](crate::Report) has `stopped` and `lower_bound` set.
 ///
 /// - **Optimal** if the heuristic is admissible and nothing stops it.
 /// - **Complete**, and ends on every finite space. In an infinite space a narrow beam may never end,

@@ -128,7 +128,8 @@ impl<'a, P: Problem, H: Heuristic<P>> Partition<'a, P, H> {
                 let Self { problem, trail, expanded, .. } = self;
                 let label = |node| (&trail.get(node).state, trail.get(node).g);
                 let place = expanded.find(*problem, (hash, label(node).0), label)?;
-                // Nodes of equal cost stay, or states that dominate each other in turn would recur.
+                // Nodes of equal cost stay in the front. Otherwise two states that dominate each
+                // other could be expanded in turn forever.
                 let is_dearer = |other| label(other).1 > label(node).1;
                 expanded.insert(
                     *problem,

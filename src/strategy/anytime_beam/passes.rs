@@ -58,7 +58,7 @@ impl<'a, P: Problem, H: Heuristic<P>> Passes<'a, P, H> {
         })
     }
 
-    /// Calls `pass` with growing widths, until it has a proof or meets a limit.
+    /// Calls `pass` with growing widths, until no better solution can exist or a limit is reached.
     pub(super) fn run(
         mut self,
         monitor: &mut Monitor<'_, P>,

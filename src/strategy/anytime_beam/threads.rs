@@ -18,9 +18,9 @@ impl<H, T> AnytimeBeam<H, T> {
     /// Uses this many threads, or one for each core if it is zero. It uses at most 256, and fewer
     /// if the system has no room for them.
     ///
-    /// A pass has one thread for each 128 states of its width at most, and only one if the search has
-    /// an observer. Each thread keeps the best of its own states, so the solutions before the last
-    /// depend on the number of threads.
+    /// A pass uses at most one thread for each 128 states of its width, and only one if the search
+    /// has an observer. Each thread keeps the best of its own states, so the solutions before the
+    /// last depend on the number of threads.
     ///
     /// ```
     /// use statewalk::npuzzle::{Goal, Manhattan, NPuzzle};

@@ -29,14 +29,15 @@ impl<P: Problem> Node<P> {
     }
 }
 
-/// Paths soon merge on their way back, so few nodes stay in use. From time to time the search marks
-/// those, and new nodes then overwrite the others.
+/// Traced backwards, the paths to a layer soon merge, so few nodes stay in use. From time to time
+/// the search marks those, and new nodes then overwrite the others.
 pub(super) struct Trail<P: Problem> {
     pub(super) nodes: Block<Node<P>>,
     is_marked: Vec<bool>,
     /// The nodes before this one are in use, marked or not.
     next: usize,
-    /// How many nodes were marked, less those added since. Marking again pays once this is zero.
+    /// How many nodes were marked, minus those added since. Marking again is worthwhile once this
+    /// is zero.
     pub(super) until_marking: usize,
     owned_bytes: usize,
 }
@@ -65,14 +66,15 @@ impl<P: Problem> Trail<P> {
         Ok(id)
     }
 
-    /// Gives up every node that is not [marked](Self::mark) before the next is added.
+    /// Clears all marks. Any node that is not [marked](Self::mark) before the next `add` may be
+    /// overwritten.
     pub(super) fn unmark_all(&mut self) {
         self.is_marked.clear();
         self.is_marked.resize(self.nodes.len(), false);
         (self.next, self.until_marking) = (0, 0);
     }
 
-    /// Keeps `node`, and returns its parent unless that has been returned before.
+    /// Marks `node` as in use. Returns its parent, unless the node was marked already.
     #[inline]
     pub(super) fn mark(&mut self, node: NodeId) -> Option<Link> {
         if mem::replace(&mut self.is_marked[node as usize], true) {

@@ -23,11 +23,10 @@ use crate::strategy::priority::Priority;
 /// back. Otherwise it is MM, whose priority is the higher of `g + h` and `2 * g`, and which usually
 /// expands more.
 ///
-/// Costs cannot be subtracted, so priorities are worked out from [`Cost::approx_f64`], which must
-/// keep the order and the sums of costs up to rounding. Its ties, and solutions, are compared
-/// exactly.
-/// Unless the costs are whole numbers below 2³⁰, the priorities must pass the best cost by a
-/// margin, so tuples and huge integers stay optimal at the price of some more expansions.
+/// Priorities are computed from [`Cost::approx_f64`], which must preserve the order and the sums of
+/// costs, apart from rounding. Ties and solutions are compared exactly. Unless the costs are whole
+/// numbers below 2³⁰, the search continues until the priorities exceed the best cost by a margin.
+/// So it stays optimal for tuples and huge integers, at the price of some more expansions.
 ///
 /// ```
 /// use statewalk::npuzzle::{Goal, Manhattan, NPuzzle};
@@ -108,8 +107,9 @@ fn meet<
             true => f64::midpoint(out_priority, back_priority),
             false => out_priority.min(back_priority),
         };
-        // Only a priority that is finished raises the bound, so a half keeps its turn until then.
-        // That also means that the other half has no children waiting in its buffer.
+        // The bound rises only when all nodes of a priority have been expanded, so a half keeps its
+        // turn until then. That also means that the other half has no children waiting in its
+        // buffer.
         if last_priorities != Some((out_priority, back_priority)) {
             last_priorities = Some((out_priority, back_priority));
             is_forward = match is_consistent || out_priority == back_priority {

@@ -90,7 +90,7 @@ impl BidirectionalBfs {
         Err(monitor.exhausted())
     }
 
-    /// Expands one layer of `half`, or as much of it as it takes to meet `other`.
+    /// Expands one layer of `half`, or as much of it as is needed to meet `other`.
     fn expand_layer<P: Problem, Q: Problem<State = P::State, Cost = P::Cost>>(
         &self,
         half: &mut BreadthFirst<&P>,

@@ -9,7 +9,7 @@ use crate::search::{Monitor, SearchResult, replay};
 use crate::solution::SolutionOf;
 use crate::space::Space;
 
-/// The reversed problem, with what the forward one knows about their states.
+/// The reversed problem, with the dense index and the `heap_bytes` of the forward problem.
 pub(super) struct Backward<'a, P: Reversible> {
     forward: &'a P,
     reversed: P::Reversed,
@@ -46,7 +46,8 @@ impl<'a, P: Reversible> Backward<'a, P> {
     }
 }
 
-/// It has no dominance, because the other half may reach any state, however badly placed.
+/// It has no dominance, because the other half may meet this one in any state, even a dominated
+/// one.
 impl<P: Reversible> Problem for Backward<'_, P> {
     type State = P::State;
     type Action = BackwardAction<P>;

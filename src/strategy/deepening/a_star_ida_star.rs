@@ -21,8 +21,9 @@ const OUT_OF_MEMORY: SearchError = SearchError::Stopped(StopReason::Memory);
 ///
 /// - **Optimal** if the heuristic is admissible, consistent or not.
 /// - **Complete**, and ends on every finite space.
-/// - **Memory** up to the limit; with none, it is plain A*. Where the limit leaves no room below the
-///   frontier, it begins again as plain IDA*, so it runs out of memory only where that would.
+/// - **Memory** up to the limit; without a limit, it is plain A*. If the limit leaves no room to
+///   search below the frontier, it restarts as plain IDA*, so it runs out of memory only if IDA*
+///   would.
 ///
 /// Its second part suits what `IdaStar` suits: few distinct costs, and few paths to each state.
 ///
@@ -36,6 +37,7 @@ const OUT_OF_MEMORY: SearchError = SearchError::Stopped(StopReason::Memory);
 /// assert_eq!(search().run(AStarIdaStar::new(Manhattan)).result?.cost(), 31);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
+#[doc(alias = "A*+IDA*")]
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[must_use]
 pub struct AStarIdaStar<H> {
@@ -49,8 +51,8 @@ impl<H> AStarIdaStar<H> {
         Self { heuristic, max_stored: usize::MAX }
     }
 
-    /// Turns to IDA* once A* holds this many nodes, even if there is memory left. A node costs A*
-    /// many times what it costs IDA*, so a smaller frontier can be the quicker.
+    /// Turns to IDA* once A* holds this many nodes, even if there is memory left. A* takes many
+    /// times longer for each node than IDA* does, so a smaller frontier can be faster.
     pub fn max_stored(mut self, nodes: usize) -> Self {
         self.max_stored = nodes;
         self
@@ -123,12 +125,12 @@ fn frontier<P: Problem>(
         }
         monitor.check()
     })?;
-    // A list that the system refused memory may have lost entries.
+    // If the system refused memory to the open list, that list may have lost entries.
     if space.open_len() == 0 { Ok(frontier) } else { Err(OUT_OF_MEMORY) }
 }
 
-/// Searches below the first node of `frontier` within its priority, and queues it again by the
-/// least `g + h` that was cut off there.
+/// Repeatedly takes the first node of `frontier`, and searches below it with its priority as the
+/// bound. The node is then queued again with the least `g + h` that was cut off.
 fn deepen_below<P: Problem>(
     mut frontier: DefaultOpenList<P::Cost>,
     above: &BestFirst<&P, impl Heuristic<P>, ByF>,

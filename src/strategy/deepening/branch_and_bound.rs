@@ -11,16 +11,17 @@ use crate::solution::SolutionOf;
 /// Depth-first branch and bound. It tries children in the order of `g + h`, goes on after each
 /// solution, and drops the nodes that cannot beat the best one.
 ///
-/// Each better solution is an [`Event::Incumbent`](crate::Event::Incumbent). If a limit comes after
-/// the first, the result is `Ok` of the best, and the [`Report`](crate::Report) has `stopped` and
-/// `lower_bound` set.
+/// Each better solution is an [`Event::Incumbent`](crate::Event::Incumbent). If a limit stops the
+/// search after it has found a solution, the best solution is returned as `Ok`, and the
+/// [`Report`](crate::Report) has `stopped` and `lower_bound` set.
 ///
 /// - **Optimal** if the heuristic is admissible and nothing stops it.
-/// - **Complete**, and ends on every finite space.
+/// - **Complete** on finite spaces. In an infinite space, it may follow one path forever unless it
+///   has a cost bound.
 /// - **Memory** as for [`IdaStar`](crate::IdaStar), but its path can be far longer than a solution.
 ///
-/// It suits problems in which every path soon ends, such as tours and schedules. Where paths can go
-/// on and on, as in puzzles, give it a [`first_bound`](Self::first_bound).
+/// It suits problems in which every path soon ends, such as tours and schedules. Where paths can be
+/// very long, as in puzzles, give it a [`first_bound`](Self::first_bound).
 ///
 /// ```
 /// use statewalk::npuzzle::{Goal, Manhattan, NPuzzle};

@@ -1,4 +1,4 @@
-//! The hot loop of iterative deepening: telling, as a child is generated, whether to visit it.
+//! The hot loop of iterative deepening: deciding, as a child is generated, whether to visit it.
 
 use std::hint::select_unpredictable;
 use std::mem;
@@ -21,7 +21,7 @@ pub(super) struct Cutoff<'a, P: Problem, H, M: Metric<P>> {
     pub(super) next_bound: M::Bound,
     /// The monitor's count of rounded sums, when it last expanded a node.
     pub(super) rounded_sums: u32,
-    /// Children with a lower estimate are kept for a closer look.
+    /// Children with a lower estimate are not plain, because they may be the closest so far.
     pub(super) least_plain_h: P::Cost,
     /// Cleared once the problem has declined to give onward successors.
     pub(super) has_onward: bool,
@@ -29,9 +29,10 @@ pub(super) struct Cutoff<'a, P: Problem, H, M: Metric<P>> {
     pub(super) may_prune: bool,
     /// Whether the problem has pruned more than the step back.
     pub(super) has_pruned: bool,
-    /// What `successors` emitted. The heuristic may need what that holds, so it runs afterwards.
+    /// What `successors` emitted. The heuristic runs afterwards, because it may need a lock or a
+    /// borrow that `successors` holds.
     pub(super) children: Vec<(P::Action, P::State, P::Cost)>,
-    /// Children for which there was no place, since the stack cannot grow while a parent is on loan.
+    /// Children that did not fit on the stack, which cannot grow while their parent is borrowed.
     pub(super) overflow: Vec<Visit<P>>,
     /// Children that were not kept, if there is an observer to tell.
     pub(super) dropped: Vec<(Visit<P>, Outcome)>,
@@ -43,13 +44,13 @@ struct Siblings<'a, P: Problem> {
     depth: usize,
     places: &'a mut [Visit<P>],
     len: usize,
-    /// Whether none needs a closer look.
+    /// Whether all of them are [plain](super::stack::Frame::is_plain).
     is_plain: bool,
 }
 
 impl<P: Problem, H: Heuristic<P>, M: Metric<P>> Cutoff<'_, P, H, M> {
     /// Expands `parent` into `places`, dropping pruned moves or the step back and, usually, what is
-    /// beyond the bound. Returns how many children it kept, and whether none needs a closer look.
+    /// beyond the bound. Returns how many children it kept, and whether all of them are plain.
     // Not `inline(always)`: that loses the knowledge that the arguments do not overlap.
     #[inline]
     pub(super) fn fill<const OBSERVED: bool>(
@@ -122,7 +123,7 @@ impl<P: Problem, H: Heuristic<P>, M: Metric<P>> Cutoff<'_, P, H, M> {
         self.next_bound = cheaper(self.next_bound, total, self.rounded_sums);
     }
 
-    /// What `child` has against the bound, unless it needs a closer look.
+    /// The total of `child`, to compare with the bound, or `None` if it needs further checks.
     #[inline(always)]
     pub(super) fn plain_total(
         &self,
@@ -135,7 +136,8 @@ impl<P: Problem, H: Heuristic<P>, M: Metric<P>> Cutoff<'_, P, H, M> {
         total.filter(|_| self.is_plain(parent, child.g, child.h, depth))
     }
 
-    /// Whether a child with this `g` and `h` can neither close a free cycle nor be the closest so far.
+    /// Whether a child with this `g` and `h` can neither close a cycle of zero cost nor be the
+    /// closest so far.
     #[inline(always)]
     pub(super) fn is_plain(&self, parent: &Visit<P>, g: P::Cost, h: P::Cost, depth: usize) -> bool {
         let spent = self.metric.spent(depth + 1, g);
@@ -157,7 +159,7 @@ impl<P: Problem, H: Heuristic<P>, M: Metric<P>> Cutoff<'_, P, H, M> {
             (*len, *is_plain) = (*len + 1, false);
             return;
         };
-        // Half the children are cut, at random, so this is arithmetic and not a branch.
+        // About half the children are cut off, unpredictably, so this avoids a branch.
         let is_cut = self.is_beyond_bound(total, *depth + 1);
         self.lower_next_bound(select_unpredictable(is_cut, total, self.next_bound));
         if OBSERVED && is_cut {
@@ -171,8 +173,8 @@ impl<P: Problem, H: Heuristic<P>, M: Metric<P>> Cutoff<'_, P, H, M> {
     }
 }
 
-/// Puts `item` at `index` of `places` as continued by `overflow`, away from the hot loop. The index
-/// is at most one past the last that was written.
+/// Writes `item` at `index`, where `overflow` continues `places`. It is kept out of the hot loop.
+/// The index is at most one past the last that was written.
 #[cold]
 #[inline(never)]
 fn write_aside<T>(places: &mut [T], overflow: &mut Vec<T>, index: usize, item: T) {

@@ -1,4 +1,4 @@
-//! How iterative deepening avoids going round in circles without paying for it where it need not.
+//! Cycle detection for iterative deepening, which is only as thorough as the problem needs.
 //!
 //! In a space like the 15-puzzle's, refusing to step straight back removes nearly every repeat,
 //! and anything more halves the speed. In a maze, or a small graph with no goal, that alone would
@@ -16,7 +16,8 @@ use crate::space::hash;
 /// What a child is compared with.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Scope {
-    /// Every state on its path. A search begins so, which ends tiny ones as soon as possible.
+    /// Every state on its path. Every search begins with this scope, so that tiny searches end as
+    /// soon as possible.
     Path,
     /// Its grandparent, and after steps that cost nothing, the states they came from.
     Grandparent,
@@ -41,7 +42,7 @@ pub(super) struct CycleCheck<S, B> {
 
 impl<S: Clone + Eq + Hash, B: Cost> CycleCheck<S, B> {
     const SAMPLE_BITS: usize = 1 << 20;
-    /// Samples for each distinct one at which the table is worth its price.
+    /// The search switches to the table once it has this many samples for each distinct state.
     const TOO_OFTEN: usize = 4;
     const MAX_TABLE_BYTES: usize = 64 << 20;
 
@@ -105,8 +106,8 @@ impl<S: Clone + Eq + Hash, B: Cost> CycleCheck<S, B> {
         })
     }
 
-    /// Enters a state that is about to be expanded. Returns whether the table was full, so that the
-    /// state may stay only while it is on the path.
+    /// Adds a state that is about to be expanded to the table. Returns whether the table was full,
+    /// so that the state may stay only while it is on the path.
     pub(super) fn remember(
         &mut self,
         state: &S,

@@ -14,7 +14,7 @@ use crate::solution::SolutionOf;
 const MAX_DEPTH: usize = 64;
 
 pub(super) struct Frontier<P: Problem> {
-    /// Each with the index of its parent, or a start's own.
+    /// Each node with the index of its parent. A start has its own index.
     nodes: Vec<(Visit<P>, usize)>,
     /// The nodes within the bound that are not expanded, in the order that IDA* would come to them.
     pub(super) leaves: Vec<usize>,

@@ -29,7 +29,7 @@ use crate::search::{Monitor, SearchResult, SearchStrategy};
 #[doc(alias = "IDA*")]
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[must_use]
-// The compiler quotes the next line to one who calls `solve` with a bare closure.
+// The compiler quotes the next line to a user who calls `solve` with a bare closure.
 pub struct IdaStar<H /* wrap a closure in heuristic::from_state_fn */> {
     heuristic: H,
 }

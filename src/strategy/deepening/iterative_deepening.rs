@@ -60,7 +60,8 @@ impl<P: Problem> Metric<P> for ByDepth {
         depth
     }
 
-    /// A state that is no goal needs one more step, so an iteration does not expand its deepest states.
+    /// A state that is not a goal needs one more step, so an iteration does not expand its deepest
+    /// states.
     #[inline(always)]
     fn total(&self, problem: &P, state: &P::State, depth: usize, _: P::Cost) -> Option<usize> {
         (depth <= self.most).then(|| depth + usize::from(!problem.is_goal(state)))

@@ -13,8 +13,8 @@ pub(super) trait Metric<P: Problem> {
     /// What a path of `depth` steps that costs `g` has used up.
     fn spent(&self, depth: usize, g: P::Cost) -> Self::Bound;
 
-    /// The least that a solution through `state` can use up. `None` if that is out of the ordinary:
-    /// invalid, infinite or too deep.
+    /// A lower bound on what a solution through `state` uses up, or `None` if that is invalid,
+    /// infinite or too deep.
     fn total(
         &self,
         problem: &P,
@@ -29,7 +29,7 @@ pub(super) trait Metric<P: Problem> {
         None
     }
 
-    /// What is known of a total that overflows, if it is still below infinity.
+    /// A lower bound on a total that overflows, if that bound is still below infinity.
     fn overflowed(&self, _g: P::Cost, _h: P::Cost) -> Option<Self::Bound> {
         None
     }

@@ -1,8 +1,9 @@
 //! The fast path of iterative deepening, for problems that have
 //! [`onward_successors`](Problem::onward_successors).
 //!
-//! It takes only expansions in which nothing special happens, and leaves the first other one, as if
-//! untouched, to the general path. So its loop calls nothing, and its values stay in registers.
+//! It handles only expansions in which every child is [plain](Frame::is_plain). At the first other
+//! expansion it returns, and the general path redoes that expansion. So its loop makes no calls,
+//! and its values stay in registers.
 
 use std::cell::Cell;
 use std::hint::select_unpredictable;
@@ -17,8 +18,9 @@ use crate::problem::Problem;
 use crate::search::Monitor;
 
 impl<P: Problem, H: Heuristic<P>, M: Metric<P>> Cutoff<'_, P, H, M> {
-    /// Expands nodes from `place` on until `countdown` is zero, or one needs more than the `nodes` and
-    /// `frames` there are. Returns the node to sample, if that is due, and the first node that it leaves.
+    /// Expands nodes from `place` on until `countdown` is zero, or an expansion does not fit in
+    /// `nodes` and `frames`. Returns the node to sample, if a sample is due, and the first node
+    /// that it did not expand.
     #[inline(never)]
     pub(super) fn expand_onward(
         &mut self,
@@ -93,7 +95,7 @@ impl<P: Problem, H: Heuristic<P>, M: Metric<P>> Cutoff<'_, P, H, M> {
             let child = self.estimated(parent, action, state, child_g(step)?);
             let total = self.plain_total(parent, &child, depth)?;
             let is_cut = self.is_beyond_bound(total, depth + 1);
-            // Half the children are cut, at random, so this is arithmetic and not a branch.
+            // About half the children are cut off, unpredictably, so this avoids a branch.
             let cut = select_unpredictable(is_cut, total, lowest_cut.get());
             lowest_cut.set(cheaper(lowest_cut.get(), cut, self.rounded_sums));
             *places.get_mut(len)? = child;

@@ -22,8 +22,8 @@ use crate::solution::SolutionOf;
 /// - **Complete**, and ends on every finite space.
 /// - **Memory** as `IdaStar` for each thread, and about a thousand nodes more.
 ///
-/// It is `IdaStar` until an iteration has made 16,384 expansions, where it meets the same states
-/// over and over, and throughout if it has an observer.
+/// It runs on one thread until an iteration has made 16,384 expansions. It also runs on one thread
+/// if it has an observer, or once it meets the same states over and over.
 ///
 /// ```
 /// use statewalk::npuzzle::{Goal, Manhattan, NPuzzle};
@@ -33,6 +33,7 @@ use crate::solution::SolutionOf;
 /// assert_eq!(ParallelIdaStar::new(Manhattan).threads(2).solve(&puzzle)?.cost(), 31);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
+#[doc(alias = "AIDA*")]
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[must_use]
 pub struct ParallelIdaStar<H> {
@@ -104,7 +105,7 @@ where
         let fork = unused.lock().ok().and_then(|mut it| it.next()).expect("each has a fork");
         let (found, share) = fork.run(|monitor| tasks.work(problem, heuristic, monitor));
         if !matches!(found, Ok(None)) {
-            // The errors that follow are only those of being stopped.
+            // Any later error only says that its thread was stopped.
             first_error.get_or_init(|| found.as_ref().err().cloned());
             fork.stop_all();
         }

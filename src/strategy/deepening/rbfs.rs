@@ -13,8 +13,8 @@ use crate::search::{Monitor, SearchResult, SearchStrategy};
 /// - **Complete**, and ends on every finite space.
 /// - **Memory** as for [`IdaStar`](crate::IdaStar).
 ///
-/// It suits what `IdaStar` suits, and takes longer for each node. Each rise of the lowest `g + h`
-/// counts as an iteration.
+/// It suits the same problems as `IdaStar`, but takes longer for each node. Each rise of the lowest
+/// `g + h` counts as an iteration.
 ///
 /// ```
 /// use statewalk::npuzzle::{Goal, Manhattan, NPuzzle};

@@ -32,7 +32,7 @@ pub(super) struct Deepening<'a, 'm, P: Problem, H, M: Metric<P>> {
     until_sample: u32,
     /// The most nodes that the frames on a path have held.
     most_held: usize,
-    /// What the strategy holds besides.
+    /// The other memory that the strategy holds.
     pub(super) other_bytes: usize,
 }
 
@@ -182,7 +182,8 @@ impl<'a, 'm, P: Problem, H: Heuristic<P>, M: Metric<P>> Deepening<'a, 'm, P, H, 
         (self.cutoff.bound, self.iteration) = (bound, self.iteration + 1);
     }
 
-    /// The path to the first goal within the bound. A node that `is_examined` is taken as it is.
+    /// The path to the first goal within the bound. With `is_examined`, the first node is not
+    /// checked for cycles or against the bound.
     fn search_from(&mut self, place: Place, is_examined: bool) -> Found<P> {
         (self.cutoff.next_bound, self.met_infinite) = (M::Bound::INFINITY, false);
         let goal = match self.monitor.is_observed() {
@@ -274,7 +275,8 @@ impl<'a, 'm, P: Problem, H: Heuristic<P>, M: Metric<P>> Deepening<'a, 'm, P, H, 
     }
 
     fn set_least_plain_h(&mut self) {
-        // Under a closer check, a repeat must be known for one before it may raise the bound.
+        // With the stricter cycle checks, every child is examined, because a duplicate must not set
+        // the next bound.
         self.cutoff.least_plain_h = match self.cycles.scope {
             Scope::Grandparent => self.closest.h,
             Scope::Path | Scope::Table => P::Cost::INFINITY,
@@ -349,7 +351,8 @@ impl<'a, 'm, P: Problem, H: Heuristic<P>, M: Metric<P>> Deepening<'a, 'm, P, H, 
         let state = &self.stack.nodes[place.index].state;
         if self.until_sample == 0 {
             self.until_sample = self.monitor.thresholds().sample_interval;
-            // The fast path checks the time only between expansions, so a slow heuristic must not take it.
+            // The fast path checks the time only between expansions, so it is not used with a slow
+            // heuristic.
             if self.cycles.scope == Scope::Path && self.monitor.time_left().is_some() {
                 let stats = self.monitor.stats();
                 self.cutoff.has_onward =
@@ -365,7 +368,8 @@ impl<'a, 'm, P: Problem, H: Heuristic<P>, M: Metric<P>> Deepening<'a, 'm, P, H, 
                 self.stack.frames.iter_mut().for_each(|frame| frame.is_plain = false);
             }
         }
-        // Asking every state would take time in proportion to the depth, so this one stands for all.
+        // Measuring every state would take time in proportion to the depth, so all are assumed to
+        // be as large as this one.
         let owned = (self.most_held + self.closest.len()) * self.cutoff.problem.heap_bytes(state);
         let spare = (self.closest.len() + self.cutoff.overflow.capacity()) * size_of::<Visit<P>>();
         self.set_least_plain_h();

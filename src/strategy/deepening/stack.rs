@@ -28,7 +28,7 @@ pub(super) struct Place {
 }
 
 impl Place {
-    /// Which way an iteration turns is as good as random, so it is chosen without a branch.
+    /// Chooses without a branch, because the processor cannot predict which node comes next.
     #[inline(always)]
     fn choose(is_first: bool, first: Self, second: Self) -> Self {
         Self {
@@ -46,9 +46,11 @@ pub(super) struct Frame {
     pub(super) end: usize,
     /// Where the iteration goes on after the last child, however many levels up that is.
     pub(super) resume: Place,
-    /// Whether all are known to be within the bound, no repeats and no closer to a goal than before.
+    /// Whether every child is *plain*: known to be within the bound, not a duplicate, and no closer
+    /// to a goal than the closest node so far. Plain children need no further checks.
     pub(super) is_plain: bool,
-    /// Whether the one on the path is in the table of repeats only for as long as it stays there.
+    /// Whether the child on the path must be removed from the table of states when it leaves the
+    /// path.
     pub(super) is_temporary: bool,
 }
 
@@ -127,8 +129,8 @@ impl<P: Problem> Closest<P> {
         self.nodes.len()
     }
 
-    /// Keeps a path of so many `steps` if it ends closer. Only the part that differs is copied, or a long
-    /// descent would take quadratic time.
+    /// Keeps a path of `steps` steps if it ends at a lower estimate. Only the part that differs is
+    /// copied, or a long descent would take quadratic time.
     pub(super) fn offer<'a>(&mut self, steps: usize, on_path: impl Fn(usize) -> &'a Visit<P>)
     where
         P: 'a,
@@ -146,7 +148,7 @@ impl<P: Problem> Closest<P> {
         self.h = h;
     }
 
-    /// Keeps a `path` that was found elsewhere, if the estimate `h` of its end is closer.
+    /// Keeps a `path` that was found elsewhere, if the estimate `h` at its end is lower.
     #[cfg(feature = "parallel")]
     pub(super) fn offer_path(&mut self, path: &SolutionOf<P>, h: P::Cost) {
         if h < self.h {

@@ -32,7 +32,7 @@ struct Way<C> {
     g: C,
     /// The hash of the parent, which lets RBFS generate the same way again.
     parent: u64,
-    /// The expansion that last generated it, which tells it from a parallel edge.
+    /// The expansion that last generated it, which distinguishes it from a parallel edge.
     expansion: u64,
 }
 
@@ -111,9 +111,10 @@ impl<'a, P: Problem, H: Heuristic<P>> Tree<'a, P, H> {
         &self.waiting[self.first_child()..]
     }
 
-    /// Extends the path by the best of the [`children`](Self::children). Returns the solution if that
-    /// is a goal, and otherwise expands it. A child that `is_wanted` rejects by its `f` is dropped.
-    /// If it is time to turn to the table, it empties the path instead.
+    /// Extends the path by the best of the [`children`](Self::children). Returns the solution if
+    /// that is a goal, and otherwise expands it. A child that `is_wanted` rejects by its `f` is
+    /// dropped. If it is time to switch to the table of states, it restarts from the starts
+    /// instead.
     pub(super) fn descend(
         &mut self,
         is_wanted: impl Fn(P::Cost) -> bool,
@@ -157,7 +158,8 @@ impl<'a, P: Problem, H: Heuristic<P>> Tree<'a, P, H> {
         let each = |action, state, g| children.push((action, state, g));
         monitor.expand(&onward, &parent.state, parent.g, Some(parent.h), each)?;
 
-        // Asking every state would take time in proportion to the depth, so this one stands for all.
+        // Measuring every state would take time in proportion to the depth, so all are assumed to
+        // be as large as this one.
         let owned = problem.heap_bytes(&parent.state);
         let entry_bytes = 2 * size_of::<(P::State, Way<P::Cost>)>() + owned;
         let (parent_hash, sums) = (hash(&parent.state), monitor.rounded_sums().min(1));

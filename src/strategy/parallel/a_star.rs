@@ -9,12 +9,13 @@ use crate::space::{BestFirst, ByF};
 
 /// [`AStar`](crate::AStar) on several threads, each of which owns the states that hash to it.
 ///
-/// - **Optimal** if the heuristic is admissible, consistent or not. Even a consistent one may see a
-///   few states reopened, since each thread takes its own best nodes.
+/// - **Optimal** if the heuristic is admissible, consistent or not. A few states may be reopened
+///   even with a consistent heuristic, since each thread takes its own best nodes.
 /// - **Complete**, and ends on every finite space.
 /// - **Memory** for every state it has seen, with a few bytes more for each than on one thread.
 ///
-/// It is `AStar` until 16,384 nodes are open, and throughout if it has an observer.
+/// It runs on one thread until 16,384 nodes are open. With an observer, it always runs on one
+/// thread.
 ///
 /// ```
 /// use statewalk::npuzzle::{Goal, Manhattan, NPuzzle};

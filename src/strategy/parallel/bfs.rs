@@ -12,7 +12,8 @@ use crate::strategy::breadth_first::BreadthFirst;
 /// - **Complete**, and ends on every finite space.
 /// - **Memory** for every state it has seen, with a few bytes more for each than on one thread.
 ///
-/// It is `Bfs` until a layer has 16,384 states, and throughout if it has an observer.
+/// It runs on one thread until a layer has 16,384 states. With an observer, it always runs on one
+/// thread.
 ///
 /// ```
 /// use statewalk::npuzzle::{Goal, NPuzzle};

@@ -21,7 +21,8 @@ pub(super) enum Handover<P: Problem> {
     Wide(usize),
 }
 
-/// Runs `search` on this thread until it ends or is wide. A layer is as many nodes as were open.
+/// Runs `search` on this thread until it ends or is wide. It checks the width after each layer,
+/// which here means as many expansions as there were open nodes.
 pub(super) fn run_alone<P: Problem>(
     search: &mut impl Pausable<P>,
     threads: usize,

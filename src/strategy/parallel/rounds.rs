@@ -97,9 +97,9 @@ fn run_wide_round<P: Problem, T: Partition<P>>(
     Ok(all.advance(merged?))
 }
 
-/// Runs rounds on this thread until they have `wide` work, and returns whether the search goes on.
-/// All partitions share one buffer for each owner, and those with no messages and no node that could
-/// be the next are left out.
+/// Runs rounds on this thread until a round's work reaches `wide`, and returns whether the search
+/// goes on. All partitions share one buffer for each owner, and those with no messages and no node
+/// that could be the next are left out.
 fn run_narrow_rounds<P: Problem, T: Partition<P>>(
     slots: &mut [&mut Slot<P, T>],
     all: &mut Overview<P::Cost>,
