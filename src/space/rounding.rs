@@ -1,18 +1,18 @@
 //! How A* keeps its ties when sums of floats are rounded.
 //!
-//! Along a straight way to the goal, `g + h` should stay the same, but rounding moves it up and down.
-//! An exact order would then follow those errors instead of the lowest estimate. A tolerance in the
-//! open list would mend that, but would also mix up costs that really differ, and those losses add
-//! up along a path. So the order stays exact, and a child inherits its parent's value if the
-//! rounding of that one step explains the difference.
+//! Along a straight way to the goal, `g + h` should stay the same, but rounding moves it up and
+//! down. An exact order would then follow those errors instead of the lowest estimate. A tolerance
+//! in the open list would fix that, but would also mix up costs that really differ, and those
+//! errors add up along a path. So the order stays exact, and a child inherits its parent's value if
+//! the rounding of that one step explains the difference.
 
-use crate::cost::{Cost, is_scalar, lower};
+use crate::cost::{self, Cost, is_scalar};
 
 /// One step rounds `g`, the estimate, and `g + h` on either side.
 const SUMS_IN_A_STEP: u32 = 2;
 
 pub(super) struct Rounding<C> {
-    /// The value of `g + h` that was last handed down.
+    /// The value of `g + h` that a child last inherited.
     inherited: C,
     /// Whether `g + h` has really fallen along a step, which shows an inconsistent heuristic.
     has_fallen: bool,
@@ -33,7 +33,7 @@ impl<C: Cost> Rounding<C> {
         };
         // The errors of many steps may have moved the parent's own value away from the inherited one.
         let is_same_level = !self.inherited.is_below(parent_f, rounded_sums);
-        self.inherited = if is_same_level { lower(self.inherited, parent_f) } else { parent_f };
+        self.inherited = if is_same_level { cost::min(self.inherited, parent_f) } else { parent_f };
         // Ties come at random, so `&` saves a branch that could not be predicted.
         let is_tie = !parent_f.is_below(f, SUMS_IN_A_STEP) & !f.is_below(parent_f, SUMS_IN_A_STEP);
         if is_tie { self.inherited } else { f }

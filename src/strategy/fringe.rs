@@ -1,6 +1,6 @@
 //! Fringe search (Björnsson, Enzenberger, Holte and Schaeffer, 2005).
 
-use crate::cost::{Cost, lower};
+use crate::cost::{self, Cost};
 use crate::error::{SearchError, StopReason};
 use crate::heuristic::Heuristic;
 use crate::open::{DefaultOpenList, OpenList, Queued};
@@ -8,8 +8,9 @@ use crate::problem::Problem;
 use crate::search::{Monitor, SearchResult, SearchStrategy};
 use crate::space::{BestFirst, ByF};
 
-/// Fringe search. Like IDA*, it makes depth-first iterations under a rising bound on `g + h`. Like A*,
-/// it keeps its states, so each iteration goes on from the unsorted list of nodes that the last cut off.
+/// Fringe search. Like IDA*, it makes depth-first iterations under a rising bound on `g + h`. Like
+/// A*, it keeps its states, so each iteration continues from the unsorted list of nodes that the
+/// previous one cut off.
 ///
 /// - **Optimal** if the heuristic is admissible, consistent or not.
 /// - **Complete**, and ends on every finite space.
@@ -25,6 +26,7 @@ use crate::space::{BestFirst, ByF};
 /// assert_eq!(Fringe::new(Manhattan).solve(&puzzle)?.cost(), 31);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
+#[doc(alias = "FringeSearch")]
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[must_use]
 pub struct Fringe<H> {
@@ -89,7 +91,7 @@ impl<C: Cost> OpenList<C> for Lists<C> {
             return Ok(Some(entry));
         }
         if self.now.is_empty()
-            && let Some(bound) = self.later.iter().map(|&(f, _)| f).reduce(lower)
+            && let Some(bound) = self.later.iter().map(|&(f, _)| f).reduce(cost::min)
         {
             self.bound = bound;
             for (_, queued) in self.later.extract_if(.., |(f, _)| *f == bound) {

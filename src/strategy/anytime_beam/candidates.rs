@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use super::trail::Node;
-use crate::cost::{Cost, lower};
+use crate::cost::{self, Cost};
 use crate::error::StopReason;
 use crate::open::NodeId;
 use crate::platform::Block;
@@ -18,7 +18,7 @@ pub(super) struct Candidate<P: Problem> {
 }
 
 impl<P: Problem> Candidate<P> {
-    /// The lowest is the best.
+    /// Its `g + h` and its estimate. A lower rank is better.
     #[inline]
     pub(super) fn rank(&self) -> (P::Cost, P::Cost) {
         (self.node.g.add_or_bound(self.node.h), self.node.h)
@@ -116,7 +116,7 @@ impl<P: Problem> Candidates<P> {
             };
             let (f, h) = self.list.select_nth_unstable_by(self.width, by_rank).1.rank();
             self.cutoff = Some((f, h));
-            self.least_dropped = Some(self.least_dropped.map_or(f, |least| lower(least, f)));
+            self.least_dropped = Some(self.least_dropped.map_or(f, |least| cost::min(least, f)));
             (self.width..self.list.len()).for_each(|_| drop(self.pop(problem)));
         }
         self.fronts.clear()

@@ -7,7 +7,7 @@ use super::cutoff::Cutoff;
 use super::cycles::{CycleCheck, Scope};
 use super::metric::Metric;
 use super::stack::{Closest, Frame, Place, Stack, Visit, solution};
-use crate::cost::{Cost, lower};
+use crate::cost::{self, Cost};
 use crate::error::SearchError;
 use crate::heuristic::Heuristic;
 use crate::outcome::Outcome;
@@ -32,7 +32,7 @@ pub(super) struct Deepening<'a, 'm, P: Problem, H, M: Metric<P>> {
     until_sample: u32,
     /// The most nodes that the frames on a path have held.
     most_held: usize,
-    /// What the strategy holds besides.
+    /// The other memory that the strategy holds.
     pub(super) other_bytes: usize,
 }
 
@@ -62,7 +62,8 @@ pub(super) fn deepen_with<P: Problem, H: Heuristic<P>, M: Metric<P>>(
         |monitor, state, h| {
             monitor.report_start(&state, M::IS_INFORMED.then_some(h));
             let total = metric.total(problem, &state, M::Bound::ZERO, h);
-            bound = lower(bound, total.or(metric.overflowed(P::Cost::ZERO, h)).unwrap_or(bound));
+            bound =
+                cost::min(bound, total.or(metric.overflowed(P::Cost::ZERO, h)).unwrap_or(bound));
             roots.push(Visit { state, action: None, g: P::Cost::ZERO, h });
             Ok(())
         },
@@ -175,13 +176,14 @@ impl<'a, 'm, P: Problem, H: Heuristic<P>, M: Metric<P>> Deepening<'a, 'm, P, H, 
         let cost = self.cutoff.metric.as_cost(bound);
         if let Some(cost) = cost {
             let cut = self.monitor.least_dropped_cost();
-            self.monitor.report_lower_bound(cut.map_or(cost, |cut| lower(cost, cut)));
+            self.monitor.report_lower_bound(cut.map_or(cost, |cut| cost::min(cost, cut)));
         }
         self.monitor.report_iteration(cost);
         (self.cutoff.bound, self.iteration) = (bound, self.iteration + 1);
     }
 
-    /// The path to the first goal within the bound. A node that `is_examined` is taken as it is.
+    /// The path to the first goal within the bound. With `is_examined`, the first node is not
+    /// checked for cycles or against the bound.
     fn search_from(&mut self, place: Place, is_examined: bool) -> Found<P> {
         (self.cutoff.next_bound, self.met_infinite) = (M::Bound::INFINITY, false);
         let goal = match self.monitor.is_observed() {
@@ -273,7 +275,8 @@ impl<'a, 'm, P: Problem, H: Heuristic<P>, M: Metric<P>> Deepening<'a, 'm, P, H, 
     }
 
     fn set_least_plain_h(&mut self) {
-        // Under a closer check, a repeat must be known for one before it may raise the bound.
+        // With the stricter cycle checks, every child is examined, because a duplicate must not set
+        // the next bound.
         self.cutoff.least_plain_h = match self.cycles.scope {
             Scope::Grandparent => self.closest.h,
             Scope::Path | Scope::Table => P::Cost::INFINITY,
@@ -306,7 +309,7 @@ impl<'a, 'm, P: Problem, H: Heuristic<P>, M: Metric<P>> Deepening<'a, 'm, P, H, 
         let total = total.or_else(|| self.cutoff.metric.overflowed(node.g, node.h));
         if self.cutoff.is_beyond_bound(total.unwrap_or(M::Bound::INFINITY), depth) {
             match total {
-                Some(total) => self.cutoff.note_cut(total),
+                Some(total) => self.cutoff.lower_next_bound(total),
                 None => self.met_infinite = true,
             }
             return Ok(Outcome::Dropped);
@@ -348,7 +351,8 @@ impl<'a, 'm, P: Problem, H: Heuristic<P>, M: Metric<P>> Deepening<'a, 'm, P, H, 
         let state = &self.stack.nodes[place.index].state;
         if self.until_sample == 0 {
             self.until_sample = self.monitor.thresholds().sample_interval;
-            // The fast path checks the time only between expansions, so a slow heuristic must not take it.
+            // The fast path checks the time only between expansions, so it is not used with a slow
+            // heuristic.
             if self.cycles.scope == Scope::Path && self.monitor.time_left().is_some() {
                 let stats = self.monitor.stats();
                 self.cutoff.has_onward =
@@ -364,7 +368,8 @@ impl<'a, 'm, P: Problem, H: Heuristic<P>, M: Metric<P>> Deepening<'a, 'm, P, H, 
                 self.stack.frames.iter_mut().for_each(|frame| frame.is_plain = false);
             }
         }
-        // Asking every state would take time in proportion to the depth, so this one stands for all.
+        // Measuring every state would take time in proportion to the depth, so all are assumed to
+        // be as large as this one.
         let owned = (self.most_held + self.closest.len()) * self.cutoff.problem.heap_bytes(state);
         let spare = (self.closest.len() + self.cutoff.overflow.capacity()) * size_of::<Visit<P>>();
         self.set_least_plain_h();

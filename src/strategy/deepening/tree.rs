@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::cycles::{CycleCheck, Scope};
 use super::stack::{Closest, Visit, solution};
-use crate::cost::{Cost, higher, is_scalar, lower};
+use crate::cost::{self, Cost, is_scalar};
 use crate::error::SearchError;
 use crate::heuristic::Heuristic;
 use crate::outcome::Outcome;
@@ -32,7 +32,7 @@ struct Way<C> {
     g: C,
     /// The hash of the parent, which lets RBFS generate the same way again.
     parent: u64,
-    /// The expansion that last generated it, which tells it from a parallel edge.
+    /// The expansion that last generated it, which distinguishes it from a parallel edge.
     expansion: u64,
 }
 
@@ -111,9 +111,10 @@ impl<'a, P: Problem, H: Heuristic<P>> Tree<'a, P, H> {
         &self.waiting[self.first_child()..]
     }
 
-    /// Extends the path by the best of the [`children`](Self::children). Returns the solution if that
-    /// is a goal, and otherwise expands it. A child that `is_wanted` rejects by its `f` is dropped.
-    /// If it is time to turn to the table, it empties the path instead.
+    /// Extends the path by the best of the [`children`](Self::children). Returns the solution if
+    /// that is a goal, and otherwise expands it. A child that `is_wanted` rejects by its `f` is
+    /// dropped. If it is time to switch to the table of states, it restarts from the starts
+    /// instead.
     pub(super) fn descend(
         &mut self,
         is_wanted: impl Fn(P::Cost) -> bool,
@@ -157,7 +158,8 @@ impl<'a, P: Problem, H: Heuristic<P>> Tree<'a, P, H> {
         let each = |action, state, g| children.push((action, state, g));
         monitor.expand(&onward, &parent.state, parent.g, Some(parent.h), each)?;
 
-        // Asking every state would take time in proportion to the depth, so this one stands for all.
+        // Measuring every state would take time in proportion to the depth, so all are assumed to
+        // be as large as this one.
         let owned = problem.heap_bytes(&parent.state);
         let entry_bytes = 2 * size_of::<(P::State, Way<P::Cost>)>() + owned;
         let (parent_hash, sums) = (hash(&parent.state), monitor.rounded_sums().min(1));
@@ -165,7 +167,7 @@ impl<'a, P: Problem, H: Heuristic<P>> Tree<'a, P, H> {
             monitor.check()?;
             let h = heuristic.estimate_child(problem, &parent.state, parent.h, &action, &state);
             monitor.report_estimates(1);
-            let (f, known) = (higher(g.add_or_bound(h), *parent_f), table.get(&state));
+            let (f, known) = (cost::max(g.add_or_bound(h), *parent_f), table.get(&state));
             let is_duplicate = known.is_some_and(|way| {
                 let is_other = way.parent != parent_hash || way.expansion == self.expansions;
                 way.g.is_below(g, sums) || (is_other && !g.is_below(way.g, sums))
@@ -212,13 +214,13 @@ impl<'a, P: Problem, H: Heuristic<P>> Tree<'a, P, H> {
     /// The least `f` of the waiting nodes and of the last on the path.
     pub(super) fn least_f(&self) -> P::Cost {
         let nodes = self.waiting.iter().chain(self.path.last().map(|(node, _)| node));
-        nodes.fold(P::Cost::INFINITY, |least, node| lower(least, node.f))
+        nodes.fold(P::Cost::INFINITY, |least, node| cost::min(least, node.f))
     }
 }
 
 /// Reports `bound` as a lower bound, or what the cost bound has dropped if that is lower.
 pub(super) fn report_lower_bound<P: Problem>(bound: P::Cost, monitor: &mut Monitor<'_, P>) {
-    let bound = monitor.least_dropped_cost().map_or(bound, |cut| lower(bound, cut));
+    let bound = monitor.least_dropped_cost().map_or(bound, |cut| cost::min(bound, cut));
     if bound < P::Cost::INFINITY {
         monitor.report_lower_bound(bound);
     }

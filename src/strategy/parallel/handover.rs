@@ -21,7 +21,8 @@ pub(super) enum Handover<P: Problem> {
     Wide(usize),
 }
 
-/// Runs `search` on this thread until it ends or is wide. A layer is as many nodes as were open.
+/// Runs `search` on this thread until it ends or is wide. It checks the width after each layer,
+/// which here means as many expansions as there were open nodes.
 pub(super) fn run_alone<P: Problem>(
     search: &mut impl Pausable<P>,
     threads: usize,
@@ -126,7 +127,7 @@ fn conclude<P: Problem>(
         Err(error) => error,
     };
 
-    let earlier = paused.space().note_failure(problem, &error, monitor);
+    let earlier = paused.space().closest_after_failure(problem, &error, monitor);
     let closest = partitions.iter().enumerate().map(|(index, partition)| partition.closest(index));
     let closest = closest.fold(None, Address::cheaper);
     let path = match closest.filter(|it| paused.space().closest().is_none_or(|old| it.0 < old.h)) {
