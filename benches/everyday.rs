@@ -47,9 +47,11 @@ const TINY: [Row; 3] = [
     ("A*, a 9-step trip on a 1024x1024 `Grid`, no workspace", short_trip),
 ];
 
-const ROADS: [Row; 2] = [
-    ("Dijkstra, `bremen_time.gr`", || roads(false)),
-    ("The same from both ends, beside `petgraph`", || roads(true)),
+const ROADS: [Row; 4] = [
+    ("Dijkstra, `bremen_time.gr`", || one_way_on_roads(false)),
+    ("The same, through `from_adjacency`", || one_way_on_roads(true)),
+    ("Dijkstra from both ends, beside `petgraph`", || both_ways_on_roads(false)),
+    ("The same, with a dense index", || both_ways_on_roads(true)),
 ];
 
 fn main() {
@@ -282,7 +284,8 @@ fn short_trip() -> Times {
     race(&trips, ours, |&(start, goal)| (map_peer::a_star(&grid, start, goal) * 1e3).round() as u64)
 }
 
-fn roads(from_both_ends: bool) -> Times {
+/// The road network, and trips between its junctions.
+fn roads() -> (DiGraph<(), u32>, Vec<(u32, u32)>) {
     let text = data::text("roads/bremen_time.gr");
     let edges = Vec::from_iter(text.lines().filter_map(|line| {
         let numbers = line.strip_prefix("a ")?.split(' ').map(|it| it.parse::<u32>().unwrap());
@@ -290,25 +293,50 @@ fn roads(from_both_ends: bool) -> Times {
     }));
     let graph = DiGraph::<(), u32>::from_edges::<&Vec<(u32, u32, u32)>>(&edges);
     let (mut numbers, places) = (Numbers(5), graph.node_count() as u32);
-    let trips = Vec::from_iter((0..20).map(|_| (numbers.below(places), numbers.below(places))));
-    if !from_both_ends {
-        let mut out = vec![Vec::new(); graph.node_count()];
-        edges.iter().for_each(|&(from, to, time)| out[from as usize].push((to, time)));
-        let ahead = |&node: &u32| out[node as usize].iter().copied();
+    (graph, Vec::from_iter((0..20).map(|_| (numbers.below(places), numbers.below(places)))))
+}
+
+fn one_way_on_roads(is_indexed: bool) -> Times {
+    let (graph, trips) = roads();
+    let mut out = vec![Vec::new(); graph.node_count()];
+    for edge in graph.edge_references() {
+        out[edge.source().index()].push((edge.target().index() as u32, *edge.weight()));
+    }
+    let ahead = |&node: &u32| out[node as usize].iter().copied();
+    if !is_indexed {
         return race_dijkstra(&trips, ahead, |node, goal| node == goal);
     }
     let ours = |&(from, to): &(u32, u32)| {
-        // Both sides read the peer's graph.
-        let ahead = |&node: &u32| {
-            graph.edges(node.into()).map(|edge| (edge.target().index() as u32, *edge.weight()))
-        };
-        let behind = |&node: &u32| {
-            let edges = graph.edges_directed(node.into(), Direction::Incoming);
-            edges.map(|edge| (edge.source().index() as u32, *edge.weight()))
-        };
+        let problem = problem::from_adjacency(&out, from, to).unwrap();
+        UniformCost::new().solve(&problem).map_or(0, |path| path.cost().into())
+    };
+    let theirs = |(from, to): &(u32, u32)| {
+        peer::dijkstra(from, ahead, |node| node == to).map_or(0, |path| path.1.into())
+    };
+    race(&trips, ours, theirs)
+}
+
+/// Both sides read the peer's graph.
+fn both_ways_on_roads(is_indexed: bool) -> Times {
+    let (graph, trips) = roads();
+    let ahead = |&node: &u32| {
+        graph.edges(node.into()).map(|edge| (edge.target().index() as u32, *edge.weight()))
+    };
+    let behind = |&node: &u32| {
+        let edges = graph.edges_directed(node.into(), Direction::Incoming);
+        edges.map(|edge| (edge.source().index() as u32, *edge.weight()))
+    };
+    let ours = |&(from, to): &(u32, u32)| {
         let problem =
             problem::from_edges(from, ahead, |&node| node == to).with_reverse([to], behind);
-        BidirectionalAStar::new(Zero, Zero).solve(&problem).map_or(0, |path| path.cost().into())
+        let search = BidirectionalAStar::new(Zero, Zero);
+        let cost = match is_indexed {
+            true => search
+                .solve(&problem.with_index(graph.node_count(), |&node| node as usize))
+                .map(|path| path.cost()),
+            false => search.solve(&problem).map(|path| path.cost()),
+        };
+        cost.map_or(0, u64::from)
     };
     let theirs = |&(from, to): &(u32, u32)| {
         let [from, to] = [from, to].map(NodeIndex::from);

@@ -88,15 +88,24 @@ pub fn astar<S: Clone + Eq + Hash, C: Cost, Edges: IntoIterator<Item = (S, C)>>(
 ///
 /// # Errors
 ///
-/// `InvalidCost` if a cost is negative or NaN, or `CostOverflow` if the cost of any path that it
-/// tries is too large for its type.
+/// `InvalidCost` if a cost is negative or NaN, or `CostOverflow` if the distance of a state is
+/// too large for its type.
 #[doc(alias = "dijkstra_all")]
 pub fn distances<S: Clone + Eq + Hash, C: Cost, Edges: IntoIterator<Item = (S, C)>>(
     start: S,
     successors: impl FnMut(&S) -> Edges,
 ) -> Result<HashMap<S, C>, SearchError> {
-    let problem = problem::without_goal(start, shared(successors));
-    reachable(&problem).map(|reached| reached.map(|it| (it.state, it.cost))).collect()
+    let successors = shared(successors);
+    let (problem, mut found) = (problem::without_goal(start, &successors), HashMap::new());
+    for reached in reachable(&problem) {
+        // A path that overflowed does not matter if it led to a state that is known.
+        let is_known = |(next, cost): (S, C)| cost.is_impassable() || found.contains_key(&next);
+        match reached {
+            Err(SearchError::CostOverflow) if found.keys().flat_map(&successors).all(is_known) => {}
+            reached => _ = reached.map(|it| found.insert(it.state, it.cost))?,
+        }
+    }
+    Ok(found)
 }
 
 /// Finds every state that `start` leads to, with the fewest steps to it. `successors` is as for

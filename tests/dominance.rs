@@ -118,6 +118,8 @@ fn pruning() -> Vec<(&'static str, Promise, Box<dyn SearchStrategy<Trip>>)> {
         ("Bfs", FewestSteps, Box::new(Bfs::new())),
         ("Beam", FewestSteps, Box::new(Beam::new(Patchy, usize::MAX))),
         ("Greedy", AnyPath, Box::new(Greedy::new(Patchy))),
+        ("lazy Greedy", AnyPath, Box::new(Greedy::new(Patchy).lazy())),
+        ("Fringe", Cost(1), Box::new(statewalk::Fringe::new(Patchy))),
         ("Dfs", AnyPath, Box::new(Dfs::new())),
         #[cfg(feature = "parallel")]
         ("ParallelAStar", Cost(1), Box::new(statewalk::ParallelAStar::new(Patchy).threads(2))),
@@ -163,7 +165,7 @@ fn an_observer_changes_nothing() {
         for (name, _, strategy) in pruning() {
             let [plain, observed] = [Search::new(&trip), Search::new(&trip).observer(|_| {})]
                 .map(|search| search.run(&strategy))
-                .map(|report| (report.result, report.stats.expanded, report.stats.peak_bytes));
+                .map(|it| (it.result, it.stats.expanded, it.stats.estimated, it.stats.peak_bytes));
             prop_assert_eq!(plain, observed, "{}", name);
         }
         Ok(())

@@ -142,7 +142,10 @@ fn run(make: Make, heuristic: &Logged) -> Report<(u32, u32), (i32, i32), u32> {
 
 #[test]
 fn every_estimate_is_counted_with_or_without_an_observer() {
-    let others: [Make; 7] = [
+    let others: [Make; _] = [
+        |h| Box::new(statewalk::AnytimeBeam::new(h)),
+        |h| Box::new(statewalk::Rbfs::new(h)),
+        |h| Box::new(statewalk::Fringe::new(h)),
         |h| Box::new(Beam::new(h, 3)),
         |h| Box::new(Focal::new(h, 1.5).prefer(h)),
         |h| Box::new(IdaStar::new(h)),

@@ -161,6 +161,20 @@ fn the_error_of_a_successor_function_comes_back_from_every_query() {
     assert_on_fire(optimal_solutions(&broken_road(), Zero, Limits::new()));
     assert_on_fire(cheapest_solutions(&broken_road(), Zero, Limits::new()).next().unwrap());
     assert_on_fire(DistanceTable::from_starts(broken_road(), Limits::new()));
+    assert_on_fire(statewalk::Replanner::new().path(&broken_road(), Zero));
+
+    // Nothing leads to node 2, so only a query from there meets its faulty edge.
+    let lists = [vec![1_usize], vec![0], vec![9]];
+    let graph = problem::from_adjacency(&lists, 0, 1).unwrap();
+    let mut landmarks = statewalk::Landmarks::new(&graph, 1, Limits::new()).unwrap();
+    assert!(matches!(landmarks.path(&2, &0), Err(SearchError::Failed(_))));
+}
+
+#[test]
+fn distances_overflow_only_if_a_distance_does() {
+    let ring = |size: u8| statewalk::distances(0, |&at: &u8| [((at + 1) % size, 200_u8)]);
+    assert_eq!(ring(2), Ok([(0, 0), (1, 200)].into()));
+    assert_eq!(ring(3), Err(SearchError::CostOverflow));
 }
 
 #[test]

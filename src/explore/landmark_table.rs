@@ -68,8 +68,7 @@ impl LandmarkTable {
                     table.fill(landmark * directions, &sweep.distances);
                 }
                 if let Some(reversed) = reversed {
-                    let reversed = Indexed { steps: reversed, index: problem };
-                    monitor.backward(|monitor| sweep.run(&reversed, sources, monitor, visit))?;
+                    monitor.backward(|monitor| sweep.run(reversed, sources, monitor, visit))?;
                     if let Some(landmark) = landmark {
                         table.fill(landmark * directions + 1, &sweep.distances);
                     }
@@ -152,33 +151,5 @@ impl LandmarkTable {
             self.is_rounded = true;
         }
         self.unit = unit;
-    }
-}
-
-/// The steps of one problem with the dense index of another, which a reversed problem may lack.
-struct Indexed<'a, R, P> {
-    steps: &'a R,
-    index: &'a P,
-}
-
-impl<R: Problem, P: Problem<State = R::State>> Problem for Indexed<'_, R, P> {
-    type State = R::State;
-    type Action = R::Action;
-    type Cost = R::Cost;
-
-    fn starts(&self) -> Vec<R::State> {
-        Vec::new()
-    }
-    fn is_goal(&self, _: &R::State) -> bool {
-        false
-    }
-    fn successors(&self, state: &R::State, emit: impl FnMut(R::Action, R::State, R::Cost)) {
-        self.steps.successors(state, emit);
-    }
-    fn state_count(&self) -> Option<usize> {
-        self.index.state_count()
-    }
-    fn state_index(&self, state: &R::State) -> usize {
-        self.index.state_index(state)
     }
 }

@@ -5,9 +5,9 @@ use std::fmt;
 use super::landmark_table::LandmarkTable;
 use super::sweep::Sweep;
 use crate::cost::Cost;
-use crate::error::SearchError;
+use crate::error::{ProblemError, SearchError};
 use crate::heuristic::Heuristic;
-use crate::problem::{Problem, Reversible};
+use crate::problem::{Backward, Problem, Reversible};
 use crate::search::{Limits, Search, SearchResult, Workspace};
 use crate::strategy::AStar;
 
@@ -56,7 +56,7 @@ impl<'a, P: Problem> Landmarks<'a, P> {
         let lacks = |what| SearchError::Unsupported(format!("landmarks need {what}"));
         problem.state_count().ok_or_else(|| lacks("a dense index: see `Problem::state_count`"))?;
         P::Cost::at_most(0.0).ok_or_else(|| lacks("a cost type that has `Cost::at_most`"))?;
-        let reversed = problem.reversed();
+        let reversed = Backward::new(problem);
         let table = LandmarkTable::new(problem, Some(&reversed), count, Sweep::new(0.0), &limits)?;
         Ok(Self { problem, table, workspace: Workspace::new() })
     }
@@ -157,6 +157,9 @@ impl<P: Problem> Problem for Query<'_, P> {
         emit: impl FnMut(P::Action, P::State, P::Cost),
     ) {
         self.problem.canonical_successors(state, arrival, emit);
+    }
+    fn failure(&self) -> Option<ProblemError> {
+        self.problem.failure()
     }
     fn heap_bytes(&self, state: &P::State) -> usize {
         self.problem.heap_bytes(state)

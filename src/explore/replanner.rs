@@ -151,10 +151,20 @@ impl<S: Clone + Eq + Hash, C: Cost> Replanner<S, C> {
         }
         // After an error or a panic, the half-updated graph is not put back.
         let mut taken = mem::replace(self, Self { expanded: self.expanded, ..Self::new() });
-        let start = taken.repair(problem, heuristic, start, budget)?;
+        let start = taken.repair(problem, &heuristic, start, budget)?;
         *self = taken;
         match start {
-            Some(node) if self.graph.nodes[node].g == Distance::NONE => Err(self.graph.exhausted()),
+            Some(node) if self.graph.is_undercut(node) => {
+                // The first round only added the goals. A later one may have removed that path.
+                if self.round <= 2 {
+                    return Err(SearchError::CostOverflow);
+                }
+                self.clear();
+                self.search(problem, heuristic, budget)
+            }
+            Some(node) if self.graph.nodes[node].g == Distance::NONE => {
+                Err(SearchError::NoSolution)
+            }
             _ => Ok(start),
         }
     }
@@ -162,7 +172,7 @@ impl<S: Clone + Eq + Hash, C: Cost> Replanner<S, C> {
     fn repair<P: Reversible<State = S, Cost = C>>(
         &mut self,
         problem: &P,
-        heuristic: impl Heuristic<P::Reversed>,
+        heuristic: &impl Heuristic<P::Reversed>,
         start: S,
         budget: Budget,
     ) -> Result<Option<usize>, SearchError> {

@@ -7,7 +7,7 @@ use std::mem;
 
 use rustc_hash::FxHashMap;
 
-use crate::cost::{Cost, agree};
+use crate::cost::{self, Cost, agree};
 use crate::error::{SearchError, StopReason};
 use crate::problem::Problem;
 use crate::space::bad_index;
@@ -34,21 +34,33 @@ impl<C: Cost> Distance<C> {
 
     /// The distance of a predecessor whose step to here costs `step`.
     #[inline]
-    fn after(self, step: C, faults: &mut Faults) -> Self {
+    fn after(self, step: C, faults: &mut Faults<C>) -> Self {
         faults.is_invalid |= !step.is_valid();
         if self.1 == u32::MAX || step.is_impassable() {
             return Self::NONE;
         }
         let sum = self.0.try_add(step);
-        faults.has_overflowed |= sum.is_none();
+        if sum.is_none() {
+            faults.least_overflow = cost::min(faults.least_overflow, self.0.add_or_bound(step));
+        }
         sum.map_or(Self::NONE, |sum| Self(sum, self.1 + 1))
     }
 }
 
-#[derive(Clone, Copy, Default)]
-struct Faults {
+#[derive(Clone, Copy)]
+struct Faults<C> {
     is_invalid: bool,
-    has_overflowed: bool,
+    /// No path that overflowed costs less than this.
+    least_overflow: C,
+}
+
+impl<C> Faults<C> {
+    /// Fails if the last steps that `problem` gave were faulty.
+    #[inline]
+    fn check(&self, problem: &impl Problem) -> Result<(), SearchError> {
+        problem.failure().map_or(Ok(()), |error| Err(SearchError::Failed(error)))?;
+        if self.is_invalid { Err(SearchError::InvalidCost) } else { Ok(()) }
+    }
 }
 
 /// A node is open while `g` and `rhs` differ.
@@ -71,14 +83,15 @@ pub(super) struct Graph<S, C> {
     dense: Vec<u32>,
     hashed: FxHashMap<S, u32>,
     open: BinaryHeap<Entry<C>>,
-    faults: Faults,
+    faults: Faults<C>,
     /// The predecessors of the node being expanded.
     buffer: Vec<(S, C)>,
 }
 
 impl<S: Clone + Eq + Hash, C: Cost> Graph<S, C> {
     pub(super) fn new() -> Self {
-        let (nodes, dense, hashed, open, faults, buffer) = Default::default();
+        let (nodes, dense, hashed, open, buffer) = Default::default();
+        let faults = Faults { is_invalid: false, least_overflow: C::INFINITY };
         Self { nodes, dense, hashed, open, faults, buffer }
     }
 
@@ -87,8 +100,9 @@ impl<S: Clone + Eq + Hash, C: Cost> Graph<S, C> {
         self.nodes.is_empty() || self.dense.len() == dense_len(problem)
     }
 
-    pub(super) fn exhausted(&self) -> SearchError {
-        if self.faults.has_overflowed { SearchError::CostOverflow } else { SearchError::NoSolution }
+    /// Whether a path that overflowed could be cheaper than the one that `node` has.
+    pub(super) fn is_undercut(&self, node: usize) -> bool {
+        self.faults.least_overflow < self.nodes[node].g.0
     }
 
     /// The node of `state`, which is added if it is new.
@@ -138,7 +152,7 @@ impl<S: Clone + Eq + Hash, C: Cost> Graph<S, C> {
                 (least, best) = (distance, Some((distance, next, (action, state, cost))));
             }
         });
-        if faults.is_invalid { Err(SearchError::InvalidCost) } else { Ok(best) }
+        faults.check(problem).map(|()| best)
     }
 
     /// Recomputes the `rhs` of `node`.
@@ -208,7 +222,7 @@ impl<S: Clone + Eq + Hash, C: Cost> Graph<S, C> {
             }
         }
         self.buffer = buffer;
-        if self.faults.is_invalid { Err(SearchError::InvalidCost) } else { Ok(()) }
+        self.faults.check(reversed)
     }
 
     /// Opens or closes `node` after its `g` or its `rhs` has changed.

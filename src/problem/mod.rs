@@ -13,6 +13,7 @@
 //! `petgraph`.
 
 mod adjacency;
+mod backward;
 mod closure_problem;
 mod closures;
 mod parts;
@@ -21,6 +22,7 @@ mod petgraph;
 mod traits;
 
 pub use adjacency::{Adjacency, Neighbor, from_adjacency};
+pub(crate) use backward::Backward;
 pub use closure_problem::FromFn;
 pub(crate) use closures::shared;
 pub use closures::{

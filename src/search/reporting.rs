@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::event::Event;
 use super::monitor::SearchMonitor;
-use crate::cost::Cost;
+use crate::cost::{Cost, Incumbent};
 use crate::error::{SearchError, StopReason};
 use crate::outcome::Outcome;
 use crate::solution::Solution;
@@ -95,6 +95,13 @@ impl<S, A, C: Cost> SearchMonitor<'_, S, A, C> {
         self.notify(|| Event::Incumbent { solution, lower_bound });
     }
 
+    /// Reports `solution` as better than the last, and returns the cost that the next must beat.
+    pub(crate) fn accept_incumbent(&mut self, solution: &Solution<S, A, C>) -> Incumbent<C> {
+        self.report_incumbent(solution);
+        let rounded_sums = self.rounded_sums().min(solution.actions().len() as u32);
+        Incumbent { cost: Some(solution.cost()), rounded_sums }
+    }
+
     /// Gives the path to the state with the lowest estimate, for a search that found no goal.
     pub fn report_closest(&mut self, path: Solution<S, A, C>) {
         self.closest = Some(path);
@@ -114,8 +121,8 @@ impl<S, A, C: Cost> SearchMonitor<'_, S, A, C> {
         *dropped = dropped.filter(|&first| first != StopReason::Memory).or(Some(reason));
     }
 
-    /// Reports that the search was stopped for `reason`, and returns the best solution that it had
-    /// found by then.
+    /// Reports that the search was stopped for `reason`, although the strategy gives the best solution
+    /// that it had found by then.
     pub fn report_stopped(&mut self, reason: StopReason) {
         self.record.stopped = Some(reason);
     }

@@ -268,7 +268,8 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchSpace<S, A, C> {
                     monitor.check()?;
                     // A child that is of no use is estimated only for the observer.
                     let is_useless = |known| wanted.excludes(g, self.g(known), sums);
-                    monitor.report_estimates((!slot.node.is_some_and(is_useless)).into());
+                    let is_useless = comparison.is_dominated || slot.node.is_some_and(is_useless);
+                    monitor.report_estimates((!is_useless).into());
                     let from = self.state(parent.node);
                     heuristic.estimate_child(problem, from, parent.h, &action, &state)
                 }

@@ -87,10 +87,8 @@ fn improve<P: Problem>(
         let Improving { weighted: Weighted { weight, .. }, incumbent } = *search.order_mut();
         if search.problem.is_goal(search.state(node)) {
             let solution = best.insert(search.solution(node, monitor)?);
-            let rounded_sums = monitor.rounded_sums().min(solution.actions().len() as u32);
-            search.order_mut().incumbent = Incumbent { cost: Some(solution.cost()), rounded_sums };
             search.cap_lower_bound(solution.cost());
-            monitor.report_incumbent(solution);
+            search.order_mut().incumbent = monitor.accept_incumbent(solution);
             if weight == 1.0 {
                 return Ok(());
             }

@@ -12,7 +12,7 @@ use crate::outcome::Outcome;
 use crate::platform::Block;
 use crate::problem::Problem;
 use crate::search::{Monitor, SearchMonitor, SearchResult, SearchStrategy};
-use crate::space::{Estimates, SearchSpace, Space, Successors};
+use crate::space::{Estimates, Prune, SearchSpace, Space, Successors};
 
 /// The extra turns that the preferred list gets at each new lowest estimate, as in Fast Downward.
 const BOOST: i64 = 1000;
@@ -76,6 +76,7 @@ fn search<P: Problem<Action: PartialEq>>(
         return Err(monitor.exhausted());
     };
     monitor.report_lower_bound(lowest_h);
+    space.use_dominance(problem, Prune::Children)?;
 
     while let Some(node) = open.pop(space, monitor)? {
         let mut preferred = Vec::new();

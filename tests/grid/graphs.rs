@@ -157,6 +157,21 @@ fn the_replanner_names_faults_and_recovers_from_them() {
     graph.edges[1].2 = 6;
     assert!(replanner.path(&graph, Zero).unwrap_err().to_string().contains("`changed`"));
     assert_eq!(replanner.path(&graph, Zero).unwrap().cost(), 106);
+
+    // A path that overflowed is forgotten once it is gone.
+    graph.edges[1].2 = 100;
+    replanner.changed(1);
+    assert_eq!(replanner.path(&graph, Zero), Err(SearchError::CostOverflow));
+    graph.edges.remove(0);
+    replanner.changed(0);
+    assert_eq!(replanner.path(&graph, Zero), Err(SearchError::NoSolution));
+}
+
+#[test]
+fn the_replanner_gives_no_dearer_path_when_the_cheapest_overflows() {
+    let edges = vec![(0, 1, (1_u8, 200_u8)), (1, 2, (1, 200)), (0, 2, (9, 0))];
+    let graph = Graph { edges, count: None, start: 0, goal: 2 };
+    assert_eq!(Replanner::new().path(&graph, Zero), Err(SearchError::CostOverflow));
 }
 
 #[test]

@@ -117,6 +117,12 @@ fn a_table_serves_any_costs_that_can_hold_its_distances() {
     );
     let narrow = AStar::new(&h).solve(&line(3, 1_i8, (0, 1))).err();
     assert!(matches!(narrow, Some(Unsupported(why)) if why.contains("distance 200")));
+
+    // The first path to node 2 costs 300, but its distance is 2.
+    let lists = [vec![(2_usize, 300_u32), (1, 1)], vec![(2, 1)], vec![]];
+    let graph = problem::from_adjacency(&lists, 0, 2).unwrap();
+    let table = DistanceTable::from_starts(graph, Limits::new()).unwrap();
+    assert!(AStar::new(table.heuristic(|_| 0)).solve(&line(3, 1_i8, (0, 1))).is_ok());
 }
 
 #[cfg(feature = "tables")]

@@ -54,7 +54,12 @@ impl<C: Cost> ByteTable<C> {
             bytes,
         };
         match filler.run(opposite, monitor) {
-            Ok(()) => Ok(Some((filler.table, filler.owners.finish(true)))),
+            Ok(()) => {
+                // Every state of an empty layer has found a cheaper path.
+                let layers = filler.layers.iter().zip(&mut filler.table.distances);
+                layers.filter(|it| it.0.size == 0).for_each(|it| *it.1 = C::INFINITY);
+                Ok(Some((filler.table, filler.owners.finish(true))))
+            }
             Err(Halt::TooManyDistances) => Ok(None),
             Err(Halt::Failed(error)) => Err(error),
         }

@@ -153,16 +153,14 @@ impl<'a, P: Problem, H: Heuristic<P>> Passes<'a, P, H> {
                 mem::swap(&mut other.buffers[index], buffer);
             }
         }
-        if !self.keeps_all && partitions.iter().all(|it| it.trail.until_marking == 0) {
+        if !self.keeps_all && partitions.iter().map(|it| it.trail.until_marking).sum::<i64>() <= 0 {
             mark_paths(partitions);
         }
         Ok(is_over || self.is_proven)
     }
 
     fn improve(&mut self, solution: SolutionOf<P>, monitor: &mut Monitor<'_, P>) {
-        let rounded_sums = monitor.rounded_sums().min(solution.actions().len() as u32);
-        self.incumbent = Incumbent { cost: Some(solution.cost()), rounded_sums };
-        monitor.report_incumbent(self.best.insert(solution));
+        self.incumbent = monitor.accept_incumbent(self.best.insert(solution));
     }
 
     fn report_closest(

@@ -37,8 +37,8 @@ pub(super) struct Trail<P: Problem> {
     /// The nodes before this one are in use, marked or not.
     next: usize,
     /// How many nodes were marked, minus those added since. Marking again is worthwhile once this
-    /// is zero.
-    pub(super) until_marking: usize,
+    /// falls to zero, summed over the partitions.
+    pub(super) until_marking: i64,
     owned_bytes: usize,
 }
 
@@ -62,7 +62,7 @@ impl<P: Problem> Trail<P> {
         let freed = self.nodes.get(self.next).map_or(0, |old| problem.heap_bytes(&old.state));
         self.owned_bytes = self.owned_bytes.saturating_sub(freed) + problem.heap_bytes(&node.state);
         self.nodes.set(self.next, node)?;
-        (self.next, self.until_marking) = (self.next + 1, self.until_marking.saturating_sub(1));
+        (self.next, self.until_marking) = (self.next + 1, self.until_marking - 1);
         Ok(id)
     }
 

@@ -1,11 +1,11 @@
 //! Bidirectional A*: BAE* (Sadhukhan, 2013), or MM (Holte et al., 2016) where BAE* could miss the optimum.
 
-use super::halves::{Backward, BackwardHeuristic};
+use super::halves::BackwardHeuristic;
 use crate::cost::{Cost, Incumbent};
 use crate::error::{SearchError, StopReason};
 use crate::heuristic::Heuristic;
 use crate::open::Queued;
-use crate::problem::{Problem, Reversible};
+use crate::problem::{Backward, Problem, Reversible};
 use crate::search::{Monitor, SearchResult, SearchStrategy};
 use crate::space::{BestFirst, Child, Order, Popped, SecondEstimates};
 use crate::strategy::priority::Priority;

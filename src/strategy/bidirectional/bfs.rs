@@ -1,9 +1,8 @@
 //! Breadth-first search from both ends.
 
-use super::halves::Backward;
 use crate::cost::Cost;
 use crate::error::{SearchError, StopReason};
-use crate::problem::{Problem, Reversible};
+use crate::problem::{Backward, Problem, Reversible};
 use crate::search::{Monitor, SearchResult, SearchStrategy};
 use crate::strategy::breadth_first::BreadthFirst;
 

@@ -93,9 +93,7 @@ fn improve<P: Problem>(
                 return Ok(());
             }
         } else if let Some(solution) = tree.descend(|f| incumbent.is_beaten_by(f), monitor)? {
-            let rounded_sums = monitor.rounded_sums().min(solution.actions().len() as u32);
-            incumbent = Incumbent { cost: Some(solution.cost()), rounded_sums };
-            monitor.report_incumbent(best.insert(solution));
+            incumbent = monitor.accept_incumbent(best.insert(solution));
         }
     }
 }

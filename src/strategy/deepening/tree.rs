@@ -165,14 +165,18 @@ impl<'a, P: Problem, H: Heuristic<P>> Tree<'a, P, H> {
         let (parent_hash, sums) = (hash(&parent.state), monitor.rounded_sums().min(1));
         for (action, state, g) in children.drain(..) {
             monitor.check()?;
-            let h = heuristic.estimate_child(problem, &parent.state, parent.h, &action, &state);
-            monitor.report_estimates(1);
-            let (f, known) = (cost::max(g.add_or_bound(h), *parent_f), table.get(&state));
+            let known = table.get(&state);
             let is_duplicate = known.is_some_and(|way| {
                 let is_other = way.parent != parent_hash || way.expansion == self.expansions;
                 way.g.is_below(g, sums) || (is_other && !g.is_below(way.g, sums))
-            });
-            let outcome = if is_duplicate || on_path.contains(&state) {
+            }) || on_path.contains(&state);
+            if is_duplicate && !monitor.is_observed() {
+                continue;
+            }
+            let h = heuristic.estimate_child(problem, &parent.state, parent.h, &action, &state);
+            monitor.report_estimates((!is_duplicate).into());
+            let f = cost::max(g.add_or_bound(h), *parent_f);
+            let outcome = if is_duplicate {
                 Outcome::Duplicate
             } else if monitor.admit(g, h)? && is_wanted(f) {
                 Outcome::New
