@@ -131,8 +131,9 @@ impl fmt::Display for SearchError {
         match self {
             Self::NoSolution => formatter.write_str("the problem has no solution"),
             Self::Stopped(reason) => write!(formatter, "the search stopped: {reason}"),
-            Self::CostOverflow => formatter
-                .write_str("no solution was found, and a path's cost overflowed; use a wider type"),
+            Self::CostOverflow => formatter.write_str(
+                "a path's cost overflowed, so the result is not known; use a wider type",
+            ),
             Self::InvalidCost => formatter.write_str("a cost or an estimate was negative or NaN"),
             Self::Unsupported(reason) | Self::Storage(reason) => formatter.write_str(reason),
             Self::Failed(error) => error.fmt(formatter),

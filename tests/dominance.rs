@@ -323,6 +323,30 @@ fn anytime_beam_reports_better_solutions_and_keeps_few_layers() {
 }
 
 #[test]
+fn anytime_beam_stores_few_nodes_for_a_state_that_it_meets_at_many_depths() {
+    let noise = |at: u32, hop: u32| (at * 5 + hop).wrapping_mul(0x9e37_79b9) >> 29;
+    let hops = |&at: &u32| (1..=5).map(move |hop| (at + hop, 10 * hop + noise(at, hop)));
+    let line = statewalk::problem::from_edges(0, hops, |&at| at >= 1000);
+    let report = Search::new(&line).run(AnytimeBeam::new(Zero));
+    assert_eq!(report.result.unwrap().cost(), UniformCost::new().solve(&line).unwrap().cost());
+    assert!(report.stats.peak_stored < 10_000, "{:?}", report.stats);
+}
+
+#[test]
+fn a_large_front_takes_few_comparisons_for_each_child() {
+    // More room always costs more, so no state dominates another.
+    let (calls, sizes) = (std::cell::Cell::new(0), || (0..2000).map(|it| it * 7 % 2000));
+    let steps =
+        |&(depth, _): &(u8, u32)| sizes().filter(move |_| depth == 0).map(|it| ((1, it), it));
+    let fan = statewalk::problem::from_edges((0, 0), steps, |_| false).with_dominance(
+        |state| state.0,
+        |state, other| (calls.set(calls.get() + 1), state.1 >= other.1).1,
+    );
+    assert_eq!(Search::new(&fan).run(UniformCost::new()).stats.expanded, 2001);
+    assert!(calls.get() < 30 * 2000, "{calls:?}");
+}
+
+#[test]
 fn anytime_beam_gives_its_best_solution_at_a_memory_limit() {
     let (knapsack, bytes) = (hard_knapsack(60), 50_000);
     let search = Search::new(&knapsack).limits(Limits::new().memory(bytes));

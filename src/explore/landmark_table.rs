@@ -3,10 +3,9 @@
 use std::array;
 
 use super::sweep::{Sweep, refill};
-use crate::cost::Cost;
 use crate::error::SearchError;
 use crate::problem::Problem;
-use crate::search::{Limits, Progress};
+use crate::search::Monitor;
 
 /// The number of entries that one vector instruction compares.
 const LANES: usize = 8;
@@ -34,7 +33,7 @@ impl LandmarkTable {
         reversed: Option<&impl Problem<State = P::State, Cost = P::Cost>>,
         count: usize,
         mut sweep: Sweep,
-        limits: &Limits,
+        monitor: &mut Monitor<'_, P>,
     ) -> Result<Self, SearchError> {
         let (states, is_symmetric) = (problem.state_count().unwrap_or(0), reversed.is_none());
         let (count, directions) = (count.min(states), if is_symmetric { 1 } else { 2 });
@@ -42,42 +41,40 @@ impl LandmarkTable {
         let mut table =
             Self { entries: Vec::new(), row_len, unit: 0.0, is_rounded: false, is_symmetric };
         sweep.other_bytes = states.saturating_mul(row_len.saturating_mul(2 * LANES) + 8);
-        Progress::new(limits, P::Cost::INFINITY).run(|monitor| {
-            monitor.report_memory(sweep.other_bytes)?;
-            refill(&mut table.entries, states.saturating_mul(row_len), [0; LANES])?;
-            // For each state, its distance to the nearest landmark and the sum of those to all.
-            let mut spread = Vec::new();
-            refill(&mut spread, states, (f32::INFINITY, 0.0))?;
-            let mut sources = problem.starts();
-            // The sweep from the starts only finds the first landmark.
-            for landmark in [None].into_iter().chain((0..count).map(Some)) {
-                let mut best = (0.0, None);
-                let mut visit = |state: &P::State, index: usize, distance: f64| {
-                    let mut score = distance as f32;
-                    if let (Some(_), Some((nearest, sum))) = (landmark, spread.get_mut(index)) {
-                        (*nearest, *sum) = (nearest.min(score), *sum + score);
-                        // A good landmark is far from the others, and at the edge of the space.
-                        score = *nearest * *sum * *sum;
-                    }
-                    if score > best.0 {
-                        best = (score, Some(state.clone()));
-                    }
-                };
-                sweep.run(problem, sources.clone(), monitor, &mut visit)?;
-                if let Some(landmark) = landmark {
-                    table.fill(landmark * directions, &sweep.distances);
+        monitor.report_memory(sweep.other_bytes)?;
+        refill(&mut table.entries, states.saturating_mul(row_len), [0; LANES])?;
+        // For each state, its distance to the nearest landmark and the sum of those to all.
+        let mut spread = Vec::new();
+        refill(&mut spread, states, (f32::INFINITY, 0.0))?;
+        let mut sources = problem.starts();
+        // The sweep from the starts only finds the first landmark.
+        for landmark in [None].into_iter().chain((0..count).map(Some)) {
+            let mut best = (0.0, None);
+            let mut visit = |state: &P::State, index: usize, distance: f64| {
+                let mut score = distance as f32;
+                if let (Some(_), Some((nearest, sum))) = (landmark, spread.get_mut(index)) {
+                    (*nearest, *sum) = (nearest.min(score), *sum + score);
+                    // A good landmark is far from the others, and at the edge of the space.
+                    score = *nearest * *sum * *sum;
                 }
-                if let Some(reversed) = reversed {
-                    monitor.backward(|monitor| sweep.run(reversed, sources, monitor, visit))?;
-                    if let Some(landmark) = landmark {
-                        table.fill(landmark * directions + 1, &sweep.distances);
-                    }
+                if score > best.0 {
+                    best = (score, Some(state.clone()));
                 }
-                let Some(next) = best.1 else { break };
-                sources = vec![next];
+            };
+            sweep.run(problem, sources.clone(), monitor, &mut visit)?;
+            if let Some(landmark) = landmark {
+                table.fill(landmark * directions, &sweep.distances);
             }
-            Ok(table)
-        })
+            if let Some(reversed) = reversed {
+                monitor.backward(|monitor| sweep.run(reversed, sources, monitor, visit))?;
+                if let Some(landmark) = landmark {
+                    table.fill(landmark * directions + 1, &sweep.distances);
+                }
+            }
+            let Some(next) = best.1 else { break };
+            sources = vec![next];
+        }
+        Ok(table)
     }
 
     /// A lower bound on the distance between the states with these indices. It is infinite if a

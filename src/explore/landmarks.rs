@@ -8,7 +8,8 @@ use crate::cost::Cost;
 use crate::error::{ProblemError, SearchError};
 use crate::heuristic::Heuristic;
 use crate::problem::{Backward, Problem, Reversible};
-use crate::search::{Limits, Search, SearchResult, Workspace};
+use crate::search::{Limits, Progress, Search, SearchResult, Workspace};
+use crate::space::bad_index;
 use crate::strategy::AStar;
 
 /// Prepares a problem once, and then finds cheapest paths between any two of its states quickly.
@@ -57,7 +58,9 @@ impl<'a, P: Problem> Landmarks<'a, P> {
         problem.state_count().ok_or_else(|| lacks("a dense index: see `Problem::state_count`"))?;
         P::Cost::at_most(0.0).ok_or_else(|| lacks("a cost type that has `Cost::at_most`"))?;
         let reversed = Backward::new(problem);
-        let table = LandmarkTable::new(problem, Some(&reversed), count, Sweep::new(0.0), &limits)?;
+        let table = Progress::new(&limits, P::Cost::INFINITY).run(|monitor| {
+            LandmarkTable::new(problem, Some(&reversed), count, Sweep::new(0.0), monitor)
+        })?;
         Ok(Self { problem, table, workspace: Workspace::new() })
     }
 
@@ -69,8 +72,11 @@ impl<'a, P: Problem> Landmarks<'a, P> {
     /// `NoSolution` if there is none, and otherwise as for a search.
     pub fn path(&mut self, from: &P::State, to: &P::State) -> SearchResult<P> {
         let Self { problem, table, workspace } = self;
-        let heuristic =
-            LandmarkHeuristic { problem: *problem, table, goal: problem.state_index(to) };
+        let (goal, count) = (problem.state_index(to), problem.state_count().unwrap_or(0));
+        if goal >= count {
+            return Err(bad_index(goal, count));
+        }
+        let heuristic = LandmarkHeuristic { problem: *problem, table, goal };
         let query = Query { problem: *problem, from, to };
         Search::new(&query).workspace(workspace).run(AStar::new(heuristic)).result
     }

@@ -36,6 +36,9 @@ pub enum GridError {
     /// A wall stands between two cells that follow each other on a path.
     #[non_exhaustive]
     Obstructed { from: Cell, to: Cell },
+    /// The path between these cells comes nearer to a wall or an edge of the map than `clearance`.
+    #[non_exhaustive]
+    Clearance { from: Cell, to: Cell, clearance: f64 },
     /// A trip was given no goal.
     NoGoal,
     /// A terrain cost is not a number from 0 to [`Grid::MAX_COST`](super::Grid::MAX_COST).
@@ -77,6 +80,10 @@ impl fmt::Display for GridError {
             Self::Obstructed { from, to } => {
                 write!(formatter, "a wall blocks the path from {from:?} to {to:?}")
             }
+            Self::Clearance { from, to, clearance } => write!(
+                formatter,
+                "the path from {from:?} to {to:?} comes nearer than {clearance} to a wall or an edge"
+            ),
             Self::NoGoal => formatter.write_str("a trip needs at least one goal"),
             Self::Cost { cell, cost } => write!(
                 formatter,

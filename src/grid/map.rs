@@ -12,7 +12,9 @@ use super::movement::Movement;
 use super::prepared::Prepared;
 use super::regions::{Regions, Survey};
 use super::terrain::Terrain;
+use crate::error::SearchError;
 use crate::search::Workspace;
+use crate::strategy::Budget;
 
 /// A rectangle of cells, each free or a wall, in two bits a cell.
 ///
@@ -279,7 +281,42 @@ impl Grid {
     /// Whether both cells are free and a path joins them.
     #[inline]
     pub fn is_reachable(&self, from: Cell, to: Cell) -> bool {
-        self.is_free(from) && self.is_free(to) && self.survey(|it| it.are_connected(from, to))
+        self.is_free(from)
+            && self.is_free(to)
+            && self.are_connected(from, to, || false) == Some(true)
+    }
+
+    /// Fails if no path joins two free cells. Returns `false` if `budget` ran out before that was
+    /// known. Each chunk of the map counts as an expansion, and the next call goes on from there.
+    #[inline]
+    pub(super) fn check_reachable(
+        &self,
+        from: Cell,
+        to: Cell,
+        budget: Budget,
+    ) -> Result<bool, SearchError> {
+        match self.are_connected(from, to, budget.timer()) {
+            Some(false) => Err(SearchError::NoSolution),
+            answer => Ok(answer.is_some()),
+        }
+    }
+
+    /// Whether a path joins two free cells, or `None` if `should_pause` said so before that was known.
+    #[inline]
+    pub(super) fn are_connected(
+        &self,
+        from: Cell,
+        to: Cell,
+        mut should_pause: impl FnMut() -> bool,
+    ) -> Option<bool> {
+        self.survey(|it| it.are_connected(from, to, &mut should_pause))
+    }
+
+    /// Refuses the ends of a path, if one is outside the map or on a wall.
+    #[inline]
+    pub(super) fn check_ends(&self, start: Cell, goal: Cell) -> Result<(), SearchError> {
+        let ends = self.check_free("start", start).and(self.check_free("goal", goal));
+        ends.map_err(GridError::unsupported)
     }
 
     pub(super) fn survey<T>(&self, ask: impl FnOnce(&mut Survey<'_>) -> T) -> T {

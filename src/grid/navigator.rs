@@ -2,7 +2,6 @@
 
 use super::cell::Cell;
 use super::edits::Version;
-use super::error::GridError;
 use super::heuristics::Geometric;
 use super::map::Grid;
 use super::path::Path;
@@ -86,10 +85,11 @@ impl Navigator {
         budget: Budget,
     ) -> Result<bool, SearchError> {
         let trip = self.trip(grid, start)?;
-        match self.replanner.advance(&trip, Geometric, budget)? {
-            false if !grid.is_reachable(start, self.goal) => Err(SearchError::NoSolution),
-            is_known => Ok(is_known),
+        let is_known = self.replanner.advance(&trip, Geometric, budget.quarters(3))?;
+        if !is_known {
+            grid.check_reachable(start, self.goal, budget.quarters(1))?;
         }
+        Ok(is_known)
     }
 
     /// How many expansions all calls together have made.
@@ -101,15 +101,17 @@ impl Navigator {
     /// is reachable, so that the search need not visit a whole region to fail.
     #[inline]
     fn possible_trip<'a>(&mut self, grid: &'a Grid, start: Cell) -> Result<Trip<'a>, SearchError> {
-        self.advance(grid, start, Budget::Expansions(SHORT_REPAIR))?;
-        Ok(grid.trip_between(start, self.goal))
+        let trip = self.trip(grid, start)?;
+        let is_known =
+            self.replanner.advance(&trip, Geometric, Budget::Expansions(SHORT_REPAIR))?;
+        let is_possible = is_known || grid.is_reachable(start, self.goal);
+        is_possible.then_some(trip).ok_or(SearchError::NoSolution)
     }
 
     /// Tells the replanner about the edits since the last call, and returns the trip from `start`.
     #[inline]
     fn trip<'a>(&mut self, grid: &'a Grid, start: Cell) -> Result<Trip<'a>, SearchError> {
-        let ends = grid.check_free("start", start).and(grid.check_free("goal", self.goal));
-        ends.map_err(GridError::unsupported)?;
+        grid.check_ends(start, self.goal)?;
         match grid.edits.since(&self.seen) {
             // A cell affects the steps into it, out of it and past its corners.
             Some(cells) => cells

@@ -9,7 +9,7 @@ use super::map::Grid;
 use super::trip::Trip;
 use crate::error::{SearchError, StopReason};
 use crate::explore::{LandmarkTable, Sweep};
-use crate::search::Limits;
+use crate::search::{Limits, Monitor, Progress};
 
 /// Lower bounds stay valid while no cell is cheaper than it was when they were measured.
 #[derive(Clone)]
@@ -66,9 +66,13 @@ impl Grid {
             |bytes: usize| limits.memory.is_none_or(|most| most / bytes > self.cell_count());
         let count = [16, 8].into_iter().find(|count| holds(2 * count + 17));
         let count = count.ok_or(StopReason::Memory)?;
-        let Some(seed) = self.cell_of_main_region() else { return Ok(()) };
-        let (trip, sweep) = (self.trip_between(seed, seed), Sweep::new(self.cheapest().floor));
-        let table = LandmarkTable::new(&trip, None::<&Trip<'_>>, count, sweep, &limits)?.into();
+        let table = Progress::new(&limits, f64::INFINITY).run(|monitor| {
+            let Some(seed) = self.cell_of_main_region(monitor) else { return Ok(None) };
+            monitor.check()?;
+            let (trip, sweep) = (self.trip_between(seed, seed), Sweep::new(self.cheapest().floor));
+            LandmarkTable::new(&trip, None::<&Trip<'_>>, count, sweep, monitor).map(Some)
+        });
+        let Some(table) = table?.map(Arc::new) else { return Ok(()) };
         self.prepared = Some(Prepared { table, originals: FxHashMap::default(), cheaper_cells: 0 });
         Ok(())
     }
@@ -84,11 +88,18 @@ impl Grid {
     }
 
     /// Of a sample of the free cells, the one that can reach most of the others.
-    fn cell_of_main_region(&self) -> Option<Cell> {
-        let free = || self.cells().filter(|&cell| self.is_free(cell));
-        let sample = Vec::from_iter(free().step_by((free().count() / 32) | 1));
-        let reached =
-            |&from: &Cell| sample.iter().filter(|&&to| self.is_reachable(from, to)).count();
-        sample.iter().copied().max_by_key(reached)
+    fn cell_of_main_region(&self, monitor: &mut Monitor<'_, Trip<'_>>) -> Option<Cell> {
+        let (count, width) = (self.cell_count(), self.width() as usize);
+        let spread = (0..count).step_by((count / 4096) | 1);
+        let spread = spread.map(|index| ((index % width) as u32, (index / width) as u32));
+        let free = Vec::from_iter(spread.filter(|&cell| self.is_free(cell)));
+        let sample = || free.iter().copied().step_by((free.len() / 32) | 1);
+        let reached = |&from: &Cell| {
+            let mut should_stop = || monitor.check().is_err();
+            sample()
+                .filter(|&to| self.are_connected(from, to, &mut should_stop) == Some(true))
+                .count()
+        };
+        sample().max_by_key(reached).or_else(|| self.cells().find(|&cell| self.is_free(cell)))
     }
 }

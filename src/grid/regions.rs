@@ -59,9 +59,14 @@ pub(super) struct Survey<'a> {
 
 impl Survey<'_> {
     #[inline]
-    pub(super) fn are_connected(&mut self, from: Cell, to: Cell) -> bool {
+    pub(super) fn are_connected(
+        &mut self,
+        from: Cell,
+        to: Cell,
+        should_pause: &mut dyn FnMut() -> bool,
+    ) -> Option<bool> {
         let (from, to) = (self.part(from), self.part(to));
-        self.are_joined(from, to)
+        self.are_joined(from, to, should_pause)
     }
 
     /// The cells of the region of `from` that are nearest to `target`.
@@ -73,7 +78,7 @@ impl Survey<'_> {
             && distance <= squared_distance(best[0], target)
         {
             for part in 0..self.chunk(corner).part_count {
-                if self.are_joined(home, (corner, part)) {
+                if self.are_joined(home, (corner, part), &mut || false) == Some(true) {
                     let runs = self.chunk(corner).runs().filter(|run| run.0 == part);
                     let cells = runs.map(|(_, (first, y), last)| (target.0.clamp(first, last), y));
                     for cell in cells.filter(|&cell| cell != from) {
@@ -102,19 +107,27 @@ impl Survey<'_> {
     }
 
     #[inline]
-    fn are_joined(&mut self, one: Part, other: Part) -> bool {
+    fn are_joined(
+        &mut self,
+        one: Part,
+        other: Part,
+        should_pause: &mut dyn FnMut() -> bool,
+    ) -> Option<bool> {
         if one == other {
-            return true;
+            return Some(true);
         }
         let (mut one, mut other) = (self.region(one), self.region(other));
         while one != other {
             if self.known.frontiers[other as usize].is_empty() || !self.grow(one) {
-                return false;
+                return Some(false);
             }
             // Taking turns bounds the work by the smaller region.
             (one, other) = (self.known.sets.root(other), one);
+            if one != other && should_pause() {
+                return None;
+            }
         }
-        true
+        Some(true)
     }
 
     /// Follows the exits of one part of `region`, or returns `false` if the region is complete.

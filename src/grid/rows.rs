@@ -50,19 +50,29 @@ impl<'a> Rows<'a> {
         if first.starts_with('0') {
             return whole;
         }
+        // A line that has a separator is no row of a map that has none.
+        let separators = |text: &str| text.contains([' ', '\t', ',', ';']);
+        let is_size = separators(first) && filled.clone().skip(1).all(|it| !separators(it.1));
+        let has_digits = |rows: &Self, first_row| {
+            rows.symbols().any(|(_, (_, y), symbol)| y >= first_row && symbol.is_ascii_digit())
+        };
         let reason = match (below, &whole) {
-            (Ok(below), Ok(_)) if fits(&below) && below.symbols().any(|it| it.2.is_ascii_digit()) => {
-                "could be the size or the first row; begin the text with a line that gives the size \
-                 of all the rows"
+            (Ok(below), Ok(_)) if !is_size && fits(&below) && has_digits(&below, 0) => {
+                "could be the size or the first row; put the size of all the rows above it"
                     .to_owned()
             }
             (Ok(below), _) if fits(&below) => return Ok(below),
-            (_, Ok(all)) if all.height == 1 || all.symbols().any(|it| it.1.1 > 0 && it.2.is_ascii_digit()) => return whole,
+            (_, Ok(all)) if all.height == 1 || !is_size && has_digits(all, 1) => return whole,
             (Ok(Self { width, height, .. }), _) => {
-                format!("is not the size of the map below it, which has {height} rows of {width} cells")
+                format!(
+                    "is not the size of the map below it, which has {height} rows of {width} cells"
+                )
             }
             // In a map of digits, the first line is a row too.
-            (Err(_), _) if filled.nth(1).is_some_and(|it| it.1.starts_with(char::is_numeric)) => {
+            (Err(_), _)
+                if !is_size
+                    && filled.nth(1).is_some_and(|it| it.1.starts_with(char::is_numeric)) =>
+            {
                 return whole;
             }
             (Err(error), _) => return Err(error),
@@ -157,6 +167,14 @@ fn split(mut lines: Vec<Line<'_>>) -> Result<Vec<Row<'_>>, GridError> {
     let len = |text: &str| text.chars().count();
     let width = lines.iter().find(|it| !it.1.trim().is_empty()).map_or(0, |it| len(it.1));
     lines.retain(|it| !it.1.trim().is_empty() || len(it.1) == width);
+    // Where spaces are cells, a gap between only some rows may be a row that an editor has trimmed.
+    let gaps = || lines.windows(2).map(|pair| (pair[1].0 - pair[0].0, pair[0].0 + 1));
+    if filled.iter().any(|it| it.1.contains(' '))
+        && let Some((widest, line)) = gaps().max()
+        && gaps().any(|(gap, _)| gap < widest) | (lines.len() == 2 && widest > 1)
+    {
+        return Err(fault(line, "this line is blank; remove it, or give it a space for each cell"));
+    }
     // If the map has no other blank cells, white space at the ends of only some rows is ignored.
     let is_rectangle = lines.iter().all(|it| len(it.1) == width && !it.1.contains('\t'));
     if !is_rectangle
@@ -178,9 +196,21 @@ fn bare(field: &str) -> &str {
     field.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(field)
 }
 
-/// An empty field is a blank cell, unless every row ends with a separator.
-fn fields<'a>(lines: &[Line<'_>], separator: char) -> Result<Vec<Row<'a>>, GridError> {
-    let is_terminated = lines.iter().all(|it| it.1.trim_end_matches(' ').ends_with(separator));
+/// An empty field is a blank cell. But if the map has no others, a spreadsheet's empty rows at the
+/// end are ignored, and so is a separator at the end of every row.
+fn fields<'a>(mut lines: &[Line<'_>], separator: char) -> Result<Vec<Row<'a>>, GridError> {
+    let is_blank = |field: &str| bare(field).is_empty();
+    let used = lines.iter().rposition(|it| !it.1.split(separator).all(is_blank));
+    let used = &lines[..used.map_or(lines.len(), |last| last + 1)];
+    let ends_empty = |it: &Line<'_>| it.1.trim_end_matches(' ').ends_with(separator);
+    let all_end_empty = used.iter().all(ends_empty);
+    let has_blanks =
+        |it: &Line<'_>| it.1.rsplit(separator).skip(all_end_empty.into()).any(is_blank);
+    let is_full = !used.iter().any(has_blanks);
+    if is_full {
+        lines = used;
+    }
+    let is_terminated = is_full && all_end_empty;
     let row = |&(line, text): &Line<'_>| {
         let text = text.trim_end_matches(' ');
         let cell = |field: &str| match bare(field) {

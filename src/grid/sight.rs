@@ -108,7 +108,11 @@ impl Grid {
         for &to in turns {
             let mut g = 0.0;
             if let Some(&(from, so_far)) = kept.last() {
-                g = so_far + line_cost(from, to).ok_or(GridError::Obstructed { from, to })?;
+                let fault = || match self.line_cost(from, to) {
+                    Some(_) => GridError::Clearance { from, to, clearance },
+                    None => GridError::Obstructed { from, to },
+                };
+                g = so_far + line_cost(from, to).ok_or_else(fault)?;
             }
             while let [.., (earlier, so_far), _] = kept[..]
                 && let Some(direct) = line_cost(earlier, to).map(|cost| so_far + cost)

@@ -135,7 +135,7 @@ pub trait Problem {
     /// `None`, `state` is not compared with any other.
     ///
     /// Keys are equal if they write the same bytes to a hasher, so a collision of hashes is
-    /// harmless. A new state is compared with each undominated state of its key, so make the key as
+    /// harmless. A new state may be compared with many states of its key, so make the key as
     /// specific as you can.
     #[inline(always)]
     fn dominance_key(&self, state: &Self::State) -> Option<impl Hash> {

@@ -31,6 +31,38 @@ pub(crate) struct Fronts {
     /// The memory of the lists that are too long to be stored inline.
     spilled_bytes: usize,
     keys: [KeyBytes; 2],
+    window: Window,
+}
+
+/// How many nodes of a front a child is compared with, beginning with the nearest in cost.
+///
+/// With one resource, the nearest node decides, and comparing with the whole front would take
+/// quadratic time for nothing. So the window is twice the farthest place at which a comparison has
+/// succeeded. To learn of farther ones, it opens wide whenever it has saved up the time for that.
+#[derive(Default)]
+struct Window {
+    farthest: usize,
+    savings: usize,
+}
+
+impl Window {
+    const LEAST: usize = 8;
+    /// The comparisons that each child adds to the savings.
+    const SAVED: usize = 2;
+
+    /// How many of `count` nodes to compare with.
+    #[inline]
+    fn size(&mut self, count: usize) -> usize {
+        let usual = self.farthest.saturating_mul(2).max(Self::LEAST);
+        if count <= usual {
+            return count;
+        }
+        self.savings += Self::SAVED;
+        self.savings
+            .checked_sub(count)
+            .inspect(|&rest| self.savings = rest)
+            .map_or(usual, |_| count)
+    }
 }
 
 /// Where a node belongs. It is valid until the fronts change.
@@ -73,6 +105,16 @@ pub(crate) fn front_hash<P: Problem>(problem: &P, state: &P::State) -> u64 {
 }
 
 impl Fronts {
+    /// Fronts that compare a child with all of their nodes, and so never miss one that dominates it.
+    pub(crate) fn exhaustive() -> Self {
+        Self { window: Window { farthest: usize::MAX, savings: 0 }, ..Self::default() }
+    }
+
+    /// All the nodes.
+    pub(crate) fn nodes(&self) -> impl Iterator<Item = NodeId> {
+        self.fronts.iter().flat_map(|front| nodes_of(front, &self.lists)).copied()
+    }
+
     /// Finds the front of `state`, whose [`front_hash`] is given.
     #[inline]
     pub(crate) fn find<'a, P: Problem<State: 'a>>(
@@ -99,7 +141,7 @@ impl Fronts {
     /// Whether a node at `place` costs no more than `g`, and has `state` or one that dominates it.
     #[inline]
     pub(crate) fn dominates<'a, P: Problem<State: 'a>>(
-        &self,
+        &mut self,
         problem: &P,
         (place, sums): (Place, u32),
         (state, g): Label<'_, P>,
@@ -110,10 +152,13 @@ impl Fronts {
         let end = nodes.partition_point(|&node| !is_cheaper(g, label(node).1, sums));
         // Within a front, a higher cost comes with a better state, so the most expensive nodes are
         // tried first.
-        nodes[..end].iter().rev().map(|&node| label(node)).any(|(other, other_g)| {
+        let near = nodes[end - self.window.size(end)..end].iter().rev();
+        let found = near.map(|&node| label(node)).position(|(other, other_g)| {
             (!place.has_key || problem.dominates(other, state) || other == state)
                 && !is_cheaper(g, other_g, sums)
-        })
+        });
+        self.window.farthest = self.window.farthest.max(found.unwrap_or(0));
+        found.is_some()
     }
 
     /// Puts `node` at `place`. It passes each other node that `node` dominates to `remove`, and
@@ -155,16 +200,20 @@ impl Fronts {
         }
         let nodes = &mut self.lists[(*front & !LIST) as usize];
         let position = nodes.partition_point(|&other| is_cheaper(label(other).1, g, sums));
-        let (mut len, list) = (position, &mut nodes[..]);
-        for index in position..list.len() {
-            if !is_removed(list[index]) {
+        let (mut len, mut index, list) = (position, position, &mut nodes[..]);
+        let size = self.window.size(list.len() - position);
+        while index < list.len() && len < position + size {
+            if is_removed(list[index]) {
+                self.window.farthest = self.window.farthest.max(len - position);
+            } else {
                 list[len] = list[index];
                 len += 1;
             }
+            index += 1;
         }
         let spilled = |nodes: &SmallVec<_>| if nodes.spilled() { nodes.capacity() } else { 0 };
         let before = spilled(nodes);
-        nodes.truncate(len);
+        nodes.drain(len..index);
         nodes.insert(position, node);
         self.spilled_bytes += (spilled(nodes) - before) * size_of::<NodeId>();
         Ok(())

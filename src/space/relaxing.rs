@@ -7,7 +7,7 @@
 use std::hash::Hash;
 
 use super::child::Child;
-use super::dominance::KeyType;
+use super::dominance::{Comparison, KeyType};
 use super::nodes::{Node, Slot, key};
 use super::search_space::SearchSpace;
 use crate::cost::{Cost, is_cheaper};
@@ -253,7 +253,11 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchSpace<S, A, C> {
     ) -> Result<(), SearchError> {
         let (Pending { state, action, g, parent, .. }, sums) = (child, monitor.rounded_sums());
         let key_type = KeyType::of(P::dominance_key);
-        let comparison = self.compare(problem, &key_type, (&state, g), sums)?;
+        // A duplicate is not compared, so that an observer does not change what the fronts learn.
+        let comparison = match slot.node {
+            Some(known) if !is_cheaper(g, self.g(known), sums) => Comparison::default(),
+            _ => self.compare(problem, &key_type, (&state, g), sums)?,
+        };
         if comparison.is_dominated && !is_observed {
             return Ok(());
         }

@@ -45,6 +45,11 @@ pub enum Budget {
 }
 
 impl Budget {
+    /// So many quarters of a budget of time. A budget of expansions stays as it is.
+    pub(crate) fn quarters(self, count: u32) -> Self {
+        if let Self::Time(time) = self { Self::Time(time / 4 * count) } else { self }
+    }
+
     /// Starts the clock. Call the result before each expansion: it says whether to pause instead.
     pub(crate) fn timer(self) -> impl FnMut() -> bool {
         let (began, mut steps) = (matches!(self, Self::Time(_)).then(Instant::now), 0);

@@ -65,8 +65,8 @@ impl<P: Problem<State: Debug>> Checker<'_, P> {
                 && let Some((steps, cost)) = finishes[worse].iter().find(|it| !is_matched(it))
             {
                 let reason = format!(
-                    "it is said to dominate {other:?}, but only that state reaches a goal within \
-                     {steps} steps and a cost of {cost:?}"
+                    "it is said to dominate {other:?}, but cannot match that state's path to a goal \
+                     (steps: {steps}, cost: {cost:?})"
                 );
                 return Err(Failure::at(state, reason));
             }

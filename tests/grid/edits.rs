@@ -163,6 +163,32 @@ fn a_paused_search_gives_a_path_that_is_valid_after_the_edits() {
 }
 
 #[test]
+fn a_paused_search_is_served_in_a_crowd_and_avoids_new_fire() {
+    let mut random = Random(26);
+    let mut grid = Grid::new(200, 200, |(x, y)| x == y || random.below(9) > 0).unwrap();
+    let (mut search, mut crowd) = (PathSearch::new((0, 0), (199, 150)), Vec::new());
+    grid.unblock((199, 150)).unwrap();
+    let cheapest = grid.path((0, 0), (199, 150)).unwrap().cost();
+    // In every frame, 3% of the cells are blocked anew, which breaks any path that takes two frames.
+    let path = (0..200).find_map(|_| {
+        crowd.drain(..).for_each(|cell| grid.unblock(cell).unwrap());
+        crowd.extend([(); 1200].map(|()| (3 + random.below(194), random.below(200))));
+        crowd.retain(|&cell| grid.is_free(cell));
+        crowd.iter().for_each(|&cell| grid.block(cell).unwrap());
+        search.advance(&grid, Budget::Expansions(100)).unwrap()
+    });
+    let path = path.expect("a path");
+    assert_eq!(path.verify(&grid.trip((0, 0), (199, 150)).unwrap()), Ok(()));
+    assert!(path.cost() < 1.2 * cheapest);
+
+    let (mut grid, mut search) =
+        (Grid::new(5, 3, |_| true).unwrap(), PathSearch::new((0, 1), (4, 1)));
+    assert_eq!(search.advance(&grid, Budget::Expansions(1)), Ok(None));
+    grid.set_cost((2, 1), 1e9).unwrap();
+    assert!(search.advance(&grid, Budget::Expansions(99)).unwrap().unwrap().cost() < 5.0);
+}
+
+#[test]
 fn estimates_stay_consistent_around_cheap_cells() {
     let mut random = Random(25);
     for movement in MOVEMENTS {

@@ -60,6 +60,8 @@ fn a_faulty_map_names_its_line_and_cause() {
         ("1,10\n1,1\n1,1,1\n".into(), "line 3: this row has 3 cells"),
         ("1,1,10\n1,1,1\n".into(), "line 1: a cell must be one symbol, but this is \"10\""),
         ("10 1 1\n1 10 1\n".into(), "line 1: a cell must be one symbol, but this is \"10\""),
+        ("3 3\n010\n000\n".into(), "line 1: \"3 3\" is not the size of the map below it"),
+        ("#  #\n  \n#  #\n".into(), "line 2: this line is blank"),
         ("111\n11\n111\n".into(), "line 2: this row has 2 cells, but the first row has 3"),
         ("##  \n##  \n##   \n".into(), "line 3: this row has 5 cells, but the first row has 4"),
         (".".repeat(32_769), "a map of 32769x1 is past the limit"),
@@ -114,6 +116,10 @@ fn a_faulty_scenario_names_its_line_and_cause() {
 
 #[test]
 fn separators_and_size_lines_are_no_cells() {
+    assert_eq!("#,,\n,#,\n".parse(), Grid::from_rows(["#..", ".#."]));
+    let digits = Grid::from_text("2 3\n010\n000\n", |digit| (digit == '0').then_some(1.0));
+    assert_eq!(digits, Grid::from_rows([".#.", "..."]));
+
     let grid = Grid::from_rows(["..#", "#.."]).unwrap();
     let layouts = [
         "..#\n#..\n",
@@ -123,6 +129,7 @@ fn separators_and_size_lines_are_no_cells() {
         ".,.,#\n#,.,.\n",
         "., ., #,\n#, ., .,\n",
         ",,#\n#,,\n",
+        ".,.,#\n#,.,.\n,,\n,,\n",
         "\".\",\".\",\"#\"\n\"#\",\".\",\".\"\n",
         ".;.;#\n#;.;.\n",
         ".\t.\t#\n#\t.\t.\n",

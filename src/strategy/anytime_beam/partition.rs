@@ -30,7 +30,7 @@ pub(super) struct Partition<'a, P: Problem, H> {
     samples: FxHashSet<u64>,
     /// Whether that has happened, so that children are compared with the `expanded` nodes too.
     pub(super) keeps_all: bool,
-    expanded: Fronts,
+    pub(super) expanded: Fronts,
     pub(super) incumbent: Incumbent<P::Cost>,
     /// A goal that is cheaper than any before this layer, and the first node with the lowest estimate.
     pub(super) goal: Option<NodeId>,
@@ -56,7 +56,7 @@ impl<'a, P: Problem, H: Heuristic<P>> Partition<'a, P, H> {
             buffer_bytes: 0,
             samples: FxHashSet::default(),
             keeps_all: false,
-            expanded: Fronts::default(),
+            expanded: Fronts::exhaustive(),
             incumbent: Incumbent::NONE,
             goal: None,
             closest: None,

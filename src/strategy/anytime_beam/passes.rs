@@ -153,7 +153,7 @@ impl<'a, P: Problem, H: Heuristic<P>> Passes<'a, P, H> {
                 mem::swap(&mut other.buffers[index], buffer);
             }
         }
-        if !self.keeps_all && partitions.iter().map(|it| it.trail.until_marking).sum::<i64>() <= 0 {
+        if partitions.iter().map(|it| it.trail.until_marking).sum::<i64>() <= 0 {
             mark_paths(partitions);
         }
         Ok(is_over || self.is_proven)
@@ -191,14 +191,15 @@ fn path<P: Problem, H>(partitions: &[&mut Partition<P, H>], end: Link) -> Soluti
     Solution::from_reversed(states, actions, costs)
 }
 
-/// Frees the nodes that lie on no path to the present layer or to a closest node.
+/// Frees the nodes that lie on no path to the present layer, to a closest node, or to an expanded
+/// node that children are still compared with.
 fn mark_paths<P: Problem, H>(partitions: &mut [&mut Partition<P, H>]) {
     partitions.iter_mut().for_each(|it| it.trail.unmark_all());
     for index in 0..partitions.len() {
-        let closest = partitions[index].closest.map(|closest| closest.node);
-        for position in 0..=partitions[index].layer.len() {
-            let end = partitions[index].layer.get(position).copied().or(closest);
-            let mut next = end.map(|node| Link { partition: index as u16, node });
+        let Partition { layer, expanded, closest, .. } = &*partitions[index];
+        let closest = closest.map(|closest| closest.node);
+        for node in Vec::from_iter(layer.iter().copied().chain(expanded.nodes()).chain(closest)) {
+            let mut next = Some(Link { partition: index as u16, node });
             while let Some(Link { partition, node }) = next {
                 next = partitions[usize::from(partition)].trail.mark(node);
             }
