@@ -170,6 +170,16 @@ fn no_face_is_turned_twice_running() {
     assert_eq!(stats.generated, 6 * stats.expanded + 3 * stats.iterations);
 }
 
+#[cfg(feature = "parallel")]
+#[test]
+fn threads_prune_the_top_of_the_tree_too() {
+    let tables = CubeTables::new();
+    let cube = PocketCube::scrambled(&tables, 30, 1);
+    let search = || Search::new(&cube).max_cost(5).limits(as_if_large(Limits::new()));
+    let stats = search().run(statewalk::ParallelIdaStar::new(Zero).threads(8)).stats;
+    assert_eq!(stats.generated, 6 * stats.expanded + 3 * stats.iterations);
+}
+
 #[test]
 fn most_children_that_are_cut_off_are_never_built() {
     /// `estimate_child` is called once for each child that was built.
@@ -274,7 +284,7 @@ fn the_kit_finds_pruning_that_loses_paths() {
 }
 
 #[test]
-fn the_kit_finds_a_filter_that_stops_at_its_first_refusal() {
+fn the_kit_finds_a_filter_that_stops_at_its_first_refusal_or_asks_about_another_step() {
     struct Hasty;
     impl Problem for Hasty {
         type State = u8;
@@ -297,13 +307,24 @@ fn the_kit_finds_a_filter_that_stops_at_its_first_refusal() {
             keep: impl Fn(&u8, u32) -> bool,
             mut emit: impl FnMut(u8, u8, u32),
         ) -> bool {
-            let steps = (1..3).take_while(|step| keep(step, 1));
+            let steps = (1..3).take_while(|step| keep(&(step - 1), 1));
             steps.for_each(|step| emit(step, (state + step) % 5, 1));
             true
         }
     }
     let failure = Checker::new(&Hasty).well_formed().unwrap_err().to_string();
     assert!(failure.contains("that `keep` refuses"), "{failure}");
+
+    impl Heuristic<Hasty> for Hasty {
+        fn estimate(&self, _: &Hasty, &state: &u8) -> u32 {
+            state.into()
+        }
+        fn estimate_step(&self, _: &Hasty, state: &u8, _: u32, step: &u8) -> Option<u32> {
+            Some(((state + step) % 5).into())
+        }
+    }
+    let failure = Checker::new(&Hasty).incremental(Hasty).unwrap_err().to_string();
+    assert!(failure.contains("a wrong action"), "{failure}");
 }
 
 #[test]

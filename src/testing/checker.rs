@@ -65,7 +65,7 @@ impl<'a, P: Problem> Checker<'a, P> {
     /// and of three steps from other states. For the last it tries four ways of choosing among
     /// equally cheap arrivals. The check of `canonical_successors` visits up to
     /// [`max_states`](Self::max_states) states, and each other part stops after about
-    /// [`max_expansions`](Self::max_expansions) expansions.
+    /// [`max_expansions`](Self::max_expansions) steps.
     ///
     /// # Errors
     ///

@@ -33,13 +33,16 @@ impl<P: Problem> Checker<'_, P> {
                 let reason = "with no arrival, `canonical_successors` leaves out a step";
                 return Err(Failure::at(state, reason));
             }
-            for (arrival, child, _) in all.iter().take(left.try_into().unwrap_or(usize::MAX)) {
+            for (arrival, child, _) in &all {
+                if left == 0 {
+                    break;
+                }
                 let (all, some) =
                     (steps(self.problem, child), canonical(self.problem, child, Some(arrival)));
                 check_among::<P>(child, &some, &all, "canonical_successors")?;
                 has_canonical |= !are_among::<P>(&all, &some);
+                left = left.saturating_sub(1 + all.len() as u64);
                 has_onward |= self.check_onward_steps(state, arrival, child, all)?;
-                left -= 1;
             }
         }
         if has_canonical {
@@ -50,8 +53,8 @@ impl<P: Problem> Checker<'_, P> {
             // The rule holds for paths from any state, since threads begin their searches anywhere.
             let mut left = self.max_expansions;
             for state in states {
-                let expanded = self.check_onward_paths(vec![state.clone()], SHORT_PATH)?;
-                let Some(rest) = left.checked_sub(expanded) else { break };
+                let work = self.check_onward_paths(vec![state.clone()], SHORT_PATH)?;
+                let Some(rest) = left.checked_sub(work) else { break };
                 left = rest;
             }
         }
@@ -102,20 +105,26 @@ impl<P: Problem> Checker<'_, P> {
     }
 
     /// Checks that for each number of steps up to `depth`, pruning raises no state's cost from `sources`.
-    /// Returns how many expansions that took.
+    /// Returns how many steps that took.
     fn check_onward_paths(&self, sources: Vec<P::State>, depth: usize) -> Checked<P, u64> {
         let mut costs = FxHashMap::from_iter(sources.iter().map(|it| (it.clone(), P::Cost::ZERO)));
         let mut layer = Vec::from_iter(sources.into_iter().map(|it| (None, it, P::Cost::ZERO)));
         let (mut pruned_costs, mut pruned_layer) = (costs.clone(), layer.clone());
-        let (mut by_arrival, mut expanded) = (FxHashMap::default(), 0);
+        let (mut by_arrival, mut work, mut widest) = (FxHashMap::default(), 0, 1);
         for _ in 0..depth {
-            let size = (layer.len() + pruned_layer.len()) as u64;
-            if layer.is_empty() || costs.len() > self.max_states || expanded > self.max_expansions {
+            // The key of each pruned child takes the steps out of that child too.
+            let next = (layer.len() + pruned_layer.len() * widest).saturating_mul(widest) as u64;
+            if layer.is_empty()
+                || costs.len() > self.max_states
+                || work + next > self.max_expansions
+            {
                 break;
             }
-            expanded += size;
+            work += next;
             for (_, state, g) in mem::take(&mut layer) {
-                for (_, child, g) in with_totals::<P>(steps(self.problem, &state), g) {
+                let all = steps(self.problem, &state);
+                widest = widest.max(all.len());
+                for (_, child, g) in with_totals::<P>(all, g) {
                     if lower_entry(&mut costs, child.clone(), g) {
                         layer.push((None, child, g));
                     }
@@ -140,7 +149,7 @@ impl<P: Problem> Checker<'_, P> {
                 }
             }
         }
-        Ok(expanded)
+        Ok(work.max((widest * widest) as u64))
     }
 
     /// Identifies an arrival by its two states and the steps that it allows next, since actions

@@ -1,5 +1,6 @@
 //! The checks that visit states: of heuristics, and of a reversed problem.
 
+use std::cell::RefCell;
 use std::fmt::Debug;
 
 use rustc_hash::FxHashSet;
@@ -169,6 +170,7 @@ impl<P: Problem<State: Debug>> Checker<'_, P> {
                 }
             }
         }
+        let mut left = self.max_expansions;
         // No search expands a dead end.
         for (state, h) in states.into_iter().zip(estimates).filter(|&(_, h)| h < P::Cost::INFINITY)
         {
@@ -181,9 +183,40 @@ impl<P: Problem<State: Debug>> Checker<'_, P> {
                     let values = format!("`{method}` gives {h:?} and `estimate` {whole:?}");
                     return Err(Failure::at(state, format!("for the child {child:?}, {values}")));
                 }
+                if early.is_some() && whole < P::Cost::INFINITY && left > 0 {
+                    left =
+                        left.saturating_sub(self.check_kept_actions(&heuristic, &child, &action)?);
+                }
             }
         }
         Ok(())
+    }
+
+    /// Checks that `filtered_successors` asks about the very steps that it emits, and counts them.
+    fn check_kept_actions(
+        &self,
+        heuristic: &impl Heuristic<P>,
+        state: &P::State,
+        arrival: &P::Action,
+    ) -> Result<u64, Failure<P::State>> {
+        let (asked, mut children) = (RefCell::new(Vec::new()), Vec::new());
+        let keep = |action: &P::Action, _| {
+            asked.borrow_mut().push(action.clone());
+            true
+        };
+        self.problem.filtered_successors(state, arrival, keep, |_, child, _| children.push(child));
+        let h = heuristic.estimate(self.problem, state);
+        for (action, child) in asked.into_inner().iter().zip(&children) {
+            let early = heuristic.estimate_step(self.problem, state, h, action);
+            if early.is_some_and(|it| !agree(it, heuristic.estimate(self.problem, child), ANY_PATH))
+            {
+                let reason = format!(
+                    "`estimate_step` is wrong for {child:?}, or `filtered_successors` gives `keep` a wrong action"
+                );
+                return Err(Failure::at(state, reason));
+            }
+        }
+        Ok(1 + children.len() as u64)
     }
 
     /// Checks that the [reversed](Reversible::reversed) problem has the goals as its starts, the

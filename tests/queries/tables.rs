@@ -125,6 +125,19 @@ fn a_table_serves_any_costs_that_can_hold_its_distances() {
     assert!(AStar::new(table.heuristic(|_| 0)).solve(&line(3, 1_i8, (0, 1))).is_ok());
 }
 
+#[test]
+fn a_table_overflows_only_if_a_distance_does() {
+    let ring =
+        |size: usize| problem::from_edges(0, move |&at| [((at + 1) % size, 130_u8)], |_| false);
+    let indexed = |size| ring(size).with_index(size, |&at| at);
+    let limits = Limits::new;
+    assert_eq!(DistanceTable::from_starts(ring(2), limits()).unwrap().distance(&1), 130);
+    assert_eq!(DistanceTable::from_starts(indexed(2), limits()).unwrap().distance(&1), 130);
+    let overflow = Some(statewalk::SearchError::CostOverflow);
+    assert_eq!(DistanceTable::from_starts(ring(3), limits()).err(), overflow);
+    assert_eq!(DistanceTable::from_starts(indexed(3), limits()).err(), overflow);
+}
+
 #[cfg(feature = "tables")]
 mod files {
     use std::cell::Cell;
@@ -231,13 +244,13 @@ mod files {
 
     #[test]
     fn a_large_table_is_checked_by_a_sample_in_which_the_order_of_steps_plays_no_part() {
-        const BITS: usize = 16;
+        const BITS: usize = 21;
         let calls = &Cell::new(0);
         let hypercube = |first: usize, deep_cost: u8| {
             let steps = move |&at: &usize| {
                 calls.set(calls.get() + 1);
                 let cost = if at.count_ones() == 10 { deep_cost } else { 1 };
-                (first..first + BITS).map(move |bit| (at ^ 1 << (bit % BITS), cost))
+                (first..first + 16).map(move |bit| (at ^ 1 << (bit % 16), cost))
             };
             problem::from_edges(0, steps, |_| false).with_index(1 << BITS, |&at| at)
         };
@@ -246,8 +259,53 @@ mod files {
         save(path, hypercube(0, 1));
         calls.set(0);
         let table = DistanceTable::load(path, hypercube(5, 1)).unwrap();
-        assert_eq!((table.distance(&0xf0ff), table.bytes(), calls.get()), (12, 1 << BITS, 4096));
+        assert_eq!((table.distance(&0xf0ff), table.bytes(), calls.get()), (12, 1 << BITS, 8192));
         assert_refused(path, hypercube(0, 2), "other starts, steps or costs");
+    }
+
+    #[test]
+    fn one_changed_step_is_noticed_in_a_small_table_and_a_changed_region_in_a_large_one() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = &folder.path().join("star");
+        // Every start has a step to the state after the last start.
+        let star = |toll: u8| {
+            let steps = move |&at: &usize| [(70_000, if at == 31_234 { toll } else { 9 })];
+            let star = problem::from_edges(0, steps, |_| false).with_starts(0..70_000);
+            star.with_index(70_001, |&at| at)
+        };
+        save(path, star(9));
+        assert_refused(path, star(1), "other starts, steps or costs");
+
+        /// A binary tree whose steps cost 1, except that those out of a thousand of its leaves cost this.
+        struct Tree(u8);
+        impl Problem for Tree {
+            type State = usize;
+            type Action = ();
+            type Cost = u8;
+
+            fn starts(&self) -> Vec<usize> {
+                vec![1]
+            }
+            fn is_goal(&self, _: &usize) -> bool {
+                false
+            }
+            fn successors(&self, &at: &usize, mut emit: impl FnMut((), usize, u8)) {
+                let cost = if (1_090_000..1_091_000).contains(&at) { self.0 } else { 1 };
+                [2 * at, 2 * at + 1].into_iter().for_each(|to| emit((), to.min(1_099_999), cost));
+            }
+            fn state_count(&self) -> Option<usize> {
+                Some(1_100_000)
+            }
+            fn state_index(&self, &at: &usize) -> usize {
+                at
+            }
+            fn state_at(&self, index: usize) -> Option<usize> {
+                Some(index)
+            }
+        }
+        save(path, Tree(1));
+        assert!(DistanceTable::load(path, Tree(1)).is_ok());
+        assert_refused(path, Tree(2), "other starts, steps or costs");
     }
 
     #[test]

@@ -14,7 +14,6 @@ use crate::error::SearchError;
 use crate::platform::Block;
 use crate::problem::Problem;
 use crate::search::Monitor;
-use crate::space::bad_index;
 
 /// How many children wait to be looked up together.
 const BATCH: usize = 256;
@@ -245,7 +244,7 @@ impl<P: Problem> Filler<'_, P> {
         };
         monitor.backward(|monitor| monitor.expand(opposite, &state, P::Cost::ZERO, None, look))?;
         if let Some(index) = shared {
-            return Err(bad_index(index, self.table.codes.len()).into());
+            return Err(self.owners.fault(index, self.table.codes.len()).into());
         } else if cheapest < P::Cost::INFINITY {
             let g = self.table.distances[code].try_add(cheapest);
             self.offer(state, g.ok_or(SearchError::CostOverflow)?)?;
@@ -284,7 +283,7 @@ impl<P: Problem> Filler<'_, P> {
     fn offer(&mut self, state: P::State, g: P::Cost) -> Result<(), Halt> {
         let (index, count) = (self.problem.state_index(&state), self.table.codes.len());
         if index >= count || !self.owners.claim(self.problem, index, &state) {
-            return Err(bad_index(index, count).into());
+            return Err(self.owners.fault(index, count).into());
         }
         let old = self.code(index);
         if g >= self.table.distances[old] {

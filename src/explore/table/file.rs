@@ -71,8 +71,8 @@ impl<P: Problem<Cost: Wire>> DistanceTable<P> {
         let mut cost_bytes = Vec::new();
         costs.iter().for_each(|cost| cost.write(&mut cost_bytes));
 
-        let (mut header, digest) =
-            (MAGIC.to_vec(), sample(problem, count, |_| P::Cost::ZERO)?.digest);
+        let distance = |index: usize| costs[codes.get(index).map_or(index, |&code| code.into())];
+        let (mut header, digest) = (MAGIC.to_vec(), sample(problem, count, distance)?.digest);
         (VERSION, (count, digest), (cost_bytes.len(), codes.len())).write(&mut header);
         let write = || {
             let file = checked_file::begin(path)?;
@@ -86,9 +86,10 @@ impl<P: Problem<Cost: Wire>> DistanceTable<P> {
     /// Reads a table that [`save`](Self::save) wrote. `problem` is the one that was searched: for a
     /// table from [`to_goals`](Self::to_goals), that is the [reversed](crate::Reversible) problem.
     ///
-    /// This checks the distances and the steps of `problem` against the file, on a walk from the
-    /// starts. The walk covers all of a problem with fewer than 65,536 steps, and a sample of a larger
-    /// one. So after a change to only a few steps of a large problem, delete the file yourself.
+    /// This checks the distances and the steps of `problem` against the file, and covers every step
+    /// of a table with up to 2²⁰ entries. Of a larger one it checks a sample, which is spread over the
+    /// whole table only if the problem has [`state_at`](Problem::state_at). A sample can miss a
+    /// change to a small part of the problem, so delete the file after such a change.
     ///
     /// # Errors
     ///

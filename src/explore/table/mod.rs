@@ -10,13 +10,15 @@ mod sample;
 use std::fmt;
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
+
 use self::bytes::ByteTable;
 use self::owners::Owners;
 use crate::cost::{self, Cost};
 use crate::error::SearchError;
 use crate::heuristic::{Heuristic, Zero};
 use crate::problem::{Problem, Reversible};
-use crate::search::{Limits, Progress};
+use crate::search::{Limits, Monitor, Progress};
 use crate::space::{BestFirst, EveryStateByG, SearchSpace};
 
 /// The exact distance to the goal of every state of a small problem: a pattern database.
@@ -92,7 +94,7 @@ impl<P: Problem> DistanceTable<P> {
     ///
     /// # Errors
     ///
-    /// A limit, `InvalidCost`, `CostOverflow` if any path overflows, or `Unsupported` for a dense
+    /// A limit, `InvalidCost`, `CostOverflow` if a distance overflows, or `Unsupported` for a dense
     /// index that is out of range or that two states share.
     pub fn to_goals(
         problem: &impl Reversible<Reversed = P, State = P::State, Cost = P::Cost>,
@@ -116,8 +118,8 @@ impl<P: Problem> DistanceTable<P> {
         opposite: Option<&impl Problem<State = P::State, Cost = P::Cost>>,
         limits: &Limits,
     ) -> Result<Self, SearchError> {
-        let (entries, owners) = Progress::new(limits, P::Cost::INFINITY).run(|monitor| {
-            let found = match ByteTable::fill(&problem, opposite, monitor)? {
+        Progress::new(limits, P::Cost::INFINITY).run(|monitor| {
+            let (entries, owners) = match ByteTable::fill(&problem, opposite, monitor)? {
                 Some((bytes, owners)) => (Entries::Bytes(bytes), owners),
                 None => {
                     let mut search = BestFirst::empty(&problem, Zero, EveryStateByG);
@@ -128,12 +130,33 @@ impl<P: Problem> DistanceTable<P> {
                     (Entries::Nodes(search.space), Owners::Unknown)
                 }
             };
+            let table = Self::new(problem, entries, owners);
             match monitor.exhausted() {
-                SearchError::NoSolution => Ok(found),
+                SearchError::NoSolution => Ok(table),
+                SearchError::CostOverflow => table.check_overflows(monitor).map(|()| table),
                 error => Err(error),
             }
-        })?;
-        Ok(Self::new(problem, entries, owners))
+        })
+    }
+
+    /// Fails if a step that overflowed leads to a state with no distance, or with a higher one.
+    #[cold]
+    fn check_overflows(&self, monitor: &mut Monitor<'_, P>) -> Result<(), SearchError> {
+        let (problem, mut is_harmless) = (&self.0.problem, true);
+        let mut stack = problem.starts();
+        let mut seen = FxHashSet::from_iter(stack.iter().cloned());
+        while let Some(state) = stack.pop().filter(|_| is_harmless) {
+            let g = self.distance(&state);
+            monitor.expand(problem, &state, P::Cost::ZERO, None, |_, child, step| {
+                let known = self.distance(&child);
+                is_harmless &= g.try_add(step).is_some()
+                    || known < P::Cost::INFINITY && known <= g.add_or_bound(step);
+                stack.extend(seen.insert(child.clone()).then_some(child));
+            })?;
+            let each = size_of::<P::State>() + problem.heap_bytes(&state);
+            monitor.report_memory(self.bytes() + (seen.capacity() + stack.len()) * each)?;
+        }
+        if is_harmless { Ok(()) } else { Err(SearchError::CostOverflow) }
     }
 
     fn new(problem: P, entries: Entries<P>, owners: Owners) -> Self {

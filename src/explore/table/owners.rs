@@ -2,10 +2,10 @@
 
 use std::hash::Hash;
 
-use crate::error::StopReason;
+use crate::error::{SearchError, StopReason};
 use crate::platform::Block;
 use crate::problem::Problem;
-use crate::space::hash;
+use crate::space::{bad_index, hash};
 
 /// Up to this many indices, wide fingerprints take at most 1 MiB.
 const MOST_WIDE: usize = 1 << 18;
@@ -68,6 +68,18 @@ impl Owners {
             _ => return self.has(problem, index, state),
         }
         true
+    }
+
+    /// The error for a state whose `index` is out of range or is not its own.
+    #[cold]
+    pub(super) fn fault(&self, index: usize, count: usize) -> SearchError {
+        match self {
+            Self::Exact if index < count => SearchError::Unsupported(format!(
+                "`state_at({index})` does not give back a state whose `state_index` is {index}; \
+                 it is wrong, or two different states have that index"
+            )),
+            _ => bad_index(index, count),
+        }
     }
 
     /// Whether `index`, which is in range, belongs to `state`, as far as is known.

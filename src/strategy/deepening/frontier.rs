@@ -7,7 +7,7 @@ use crate::cost::{Cost, cheaper};
 use crate::error::SearchError;
 use crate::heuristic::Heuristic;
 use crate::problem::Problem;
-use crate::search::Monitor;
+use crate::search::{Monitor, Onward};
 use crate::solution::SolutionOf;
 
 /// A tree that is still narrow this deep is not worth splitting further.
@@ -66,7 +66,14 @@ impl<P: Problem> Frontier<P> {
     ) -> Result<(), SearchError> {
         let (parent, mut children) = (self.nodes[node].0.clone(), Vec::new());
         let each = |action, state, g| children.push((action, state, g));
-        monitor.expand(problem, &parent.state, parent.g, Some(parent.h), each)?;
+        let arrival = parent.action.as_ref().filter(|_| !problem.prunes_only_step_back());
+        monitor.expand(
+            &Onward::new(problem, arrival),
+            &parent.state,
+            parent.g,
+            Some(parent.h),
+            each,
+        )?;
         for (action, state, g) in children {
             if self.ancestry(node).all(|above| above.state != state) {
                 monitor.check()?;
@@ -102,7 +109,7 @@ impl<P: Problem> Frontier<P> {
 
     /// The parent of `node`, and that node. A start stands in for its own parent.
     pub(super) fn with_parent(&self, node: usize) -> [Visit<P>; 2] {
-        [self.nodes[node].1, node].map(|node| Visit { action: None, ..self.nodes[node].0.clone() })
+        [self.nodes[node].1, node].map(|node| self.nodes[node].0.clone())
     }
 
     /// The first node with the lowest estimate, and that estimate.
