@@ -2,14 +2,14 @@
 //!
 //! | Page | What it covers |
 //! |---|---|
-//! | [`tutorial`] | One problem, from a first search to a property test |
-//! | [`choosing_a_strategy`] | What each strategy guarantees and stores |
-//! | [`writing_your_own`] | Problems, heuristics and strategies |
+//! | [`tutorial`] | One problem, from a search in one call to a property test |
+//! | [`choosing_a_strategy`] | What each strategy guarantees and stores, including beams, RBFS, fringe search, and branch and bound |
+//! | [`writing_your_own`] | Problems, heuristics, lazy evaluation, distance tables and strategies |
 //! | [`recipes`] | Existing graphs, maximising, several objectives, dominance, symmetry and move pruning |
 //! | [`running_a_search`] | Limits, pausing, repeated searches and supported platforms |
 //! | [`results`] | Errors, floats, counters and events |
-//! | [`more_answers`] | Many targets, the k cheapest solutions, and all the cheapest |
-//! | [`maps`] | Grids, jump point search, and what else a game needs |
+//! | [`more_answers`] | Many targets, the k cheapest solutions, all the cheapest, landmarks and replanning (D* Lite) |
+//! | [`maps`] | Paths on grids, jump point search, searching over several frames, and replanning after edits |
 //! | [`scaling`] | Searching with threads, on disk and across machines |
 //! | [`comparing`], [`watching`] | Tables of results; events and search trees |
 //! | [`testing`] | Property tests for your own code |
@@ -36,6 +36,8 @@ macro_rules! page {
         /// [choosing-a-strategy]: crate::guide::choosing_a_strategy
         /// [dense-index]: crate::guide::running_a_search#a-dense-index
         /// [disk-format]: crate::guide::file_formats#layers-on-disk-version-1
+        /// [distance-format]: crate::guide::file_formats#distance-tables-version-1
+        /// [distance-table]: crate::guide::writing_your_own#a-pattern-database-for-any-problem
         /// [dominance]: crate::guide::recipes#dominance
         /// [events]: crate::guide::results#events
         /// [examples]: crate::guide#in-the-repository
@@ -43,6 +45,7 @@ macro_rules! page {
         /// [failing-successors]: crate::guide::writing_your_own#a-successor-function-that-can-fail
         /// [file-formats]: crate::guide::file_formats
         /// [filtered]: crate::guide::recipes#cutting-off-a-child-before-it-is-built
+        /// [landmarks]: crate::guide::more_answers#many-queries-between-any-two-states
         /// [large-boards]: crate::guide::large_boards
         /// [limits]: crate::guide::running_a_search#limits
         /// [maps]: crate::guide::maps
@@ -57,6 +60,7 @@ macro_rules! page {
         /// [performance]: crate::guide#in-the-repository
         /// [query-speed]: crate::guide#in-the-repository
         /// [recipes]: crate::guide::recipes
+        /// [replanning]: crate::guide::more_answers#planning-again-after-a-change
         /// [results]: crate::guide::results
         /// [scaling]: crate::guide::scaling
         /// [symmetry]: crate::guide::recipes#symmetry
