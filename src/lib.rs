@@ -78,10 +78,10 @@
 //!
 //! | You need | With no heuristic | With one |
 //! |---|---|---|
-//! | The cheapest path | [`UniformCost`] (Dijkstra) | [`AStar`], [`BidirectionalAStar`], and in little memory [`IdaStar`] or [`AStarIdaStar`]; also [`Rbfs`], [`Fringe`] and [`BranchAndBound`] |
+//! | The cheapest path | [`UniformCost`] (Dijkstra) | [`AStar`], [`BidirectionalAStar`], [`Fringe`], and in little memory [`IdaStar`], [`AStarIdaStar`], [`Rbfs`] or [`BranchAndBound`] |
 //! | The fewest steps | [`Bfs`], [`BidirectionalBfs`], and in little memory [`IterativeDeepening`] | |
 //! | A good path sooner | | [`AStar::weight`], [`Focal`], [`AnytimeAStar`], [`AnytimeBeam`], [`Beam`] |
-//! | Any path | [`Dfs`] | [`Greedy`] |
+//! | Any path | [`Dfs`] | [`Greedy`], or [`Greedy::lazy`] if the heuristic is slow |
 //!
 //! # The rest of the API
 //!
@@ -89,15 +89,16 @@
 //! |---|---|
 //! | Describe a problem | [`Problem`], or the module [`problem`] for closures and existing graphs; [`Cost`]; [`Reversible`] to search from both ends |
 //! | Guide a search | [`Heuristic`] or [`heuristic::from_state_fn`]; [`DistanceTable`] for a pattern database |
-//! | Stop it | [`Limits`], [`CancelToken`], [`Search::max_cost`] |
-//! | Pause it, and list OPEN and CLOSED | [`Resumable`] |
+//! | Skip needless states and steps | [Dominance](guide::recipes#dominance), [symmetry](guide::recipes#symmetry) and [move pruning](guide::recipes#move-pruning) |
+//! | Stop a search | [`Limits`], [`CancelToken`], [`Search::max_cost`] |
+//! | Pause it, and list its open and closed nodes | [`Resumable`] |
 //! | Watch it | [`Search::observer`], [`Event`], [`SearchTree`] |
 //! | Speed up many queries | [`Workspace`], [`Problem::state_count`], [`Landmarks`] |
 //! | Plan again after a change | [`Replanner`] |
 //! | Get more than one answer | [`shortest_paths`], [`cheapest_solutions`], [`optimal_solutions`], [`reachable`], [`distances`], [`flood_fill`] |
 //! | Compare strategies in a table | [`compare`] |
-//! | Write a strategy | [`BestFirst`] and [`Order`](space::Order); below them, [`SearchSpace`], [`OpenList`], [`SearchMonitor`] |
-//! | Plan paths on a map | [`grid`] |
+//! | Write a strategy | [`BestFirst`] and [`Order`](space::Order); for more control, [`SearchSpace`], [`OpenList`], [`SearchMonitor`] |
+//! | Plan paths on a map | [`grid::Grid::path`]; [`grid::PathSearch`] to search over several frames; [`grid::Navigator`] to replan after edits |
 //! | Solve sliding puzzles | [`npuzzle`] |
 //!
 //! # Features
