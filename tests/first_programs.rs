@@ -113,7 +113,7 @@ fn broken_road() -> impl Reversible<State = u32, Action = (), Cost = u32, Revers
     };
     // The goal's many ways in leave the work to the forward side.
     let back = |&at: &u32| {
-        if at == 20 { vec![(19, 1), (30, 1), (31, 1), (32, 1)] } else { vec![(at - 1, 1)] }
+        if at == 20 { vec![(19, 1), (30, 1), (31, 1), (32, 1)] } else { vec![(at.max(1) - 1, 1)] }
     };
     problem::try_from_edges(0, steps, |&at| at == 20)
         .with_index(33, |&at| at as usize)

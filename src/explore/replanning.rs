@@ -41,7 +41,8 @@ impl<C: Cost> Distance<C> {
         }
         let sum = self.0.try_add(step);
         if sum.is_none() {
-            faults.least_overflow = cost::min(faults.least_overflow, self.0.add_or_bound(step));
+            let least = faults.least_overflow.unwrap_or(C::INFINITY);
+            faults.least_overflow = Some(cost::min(least, self.0.add_or_bound(step)));
         }
         sum.map_or(Self::NONE, |sum| Self(sum, self.1 + 1))
     }
@@ -51,7 +52,7 @@ impl<C: Cost> Distance<C> {
 struct Faults<C> {
     is_invalid: bool,
     /// No path that overflowed costs less than this.
-    least_overflow: C,
+    least_overflow: Option<C>,
 }
 
 impl<C> Faults<C> {
@@ -91,7 +92,7 @@ pub(super) struct Graph<S, C> {
 impl<S: Clone + Eq + Hash, C: Cost> Graph<S, C> {
     pub(super) fn new() -> Self {
         let (nodes, dense, hashed, open, buffer) = Default::default();
-        let faults = Faults { is_invalid: false, least_overflow: C::INFINITY };
+        let faults = Faults { is_invalid: false, least_overflow: None };
         Self { nodes, dense, hashed, open, faults, buffer }
     }
 
@@ -102,7 +103,8 @@ impl<S: Clone + Eq + Hash, C: Cost> Graph<S, C> {
 
     /// Whether a path that overflowed could be cheaper than the one that `node` has.
     pub(super) fn is_undercut(&self, node: usize) -> bool {
-        self.faults.least_overflow < self.nodes[node].g.0
+        let g = self.nodes[node].g;
+        self.faults.least_overflow.is_some_and(|least| g == Distance::NONE || least < g.0)
     }
 
     /// The node of `state`, which is added if it is new.

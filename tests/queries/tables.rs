@@ -87,7 +87,9 @@ fn an_inverse_shows_a_shared_index_and_a_state_outside_the_space() {
         DistanceTable::from_starts(problem, Limits::new())
     };
     let wraps: fn(u8) -> usize = |node| usize::from(node % 5);
-    assert!(matches!(table(5, wraps), Err(Unsupported(why)) if why.contains("gave 0 for two")));
+    assert!(
+        matches!(table(5, wraps), Err(Unsupported(why)) if why.contains("two different states"))
+    );
     let table = table(4, wraps).unwrap();
     assert_eq!([4, 9].map(|node| table.distance(&node)), [4, u32::INFINITY]);
 }
@@ -122,7 +124,7 @@ fn a_table_serves_any_costs_that_can_hold_its_distances() {
     let lists = [vec![(2_usize, 300_u32), (1, 1)], vec![(2, 1)], vec![]];
     let graph = problem::from_adjacency(&lists, 0, 2).unwrap();
     let table = DistanceTable::from_starts(graph, Limits::new()).unwrap();
-    assert!(AStar::new(table.heuristic(|_| 0)).solve(&line(3, 1_i8, (0, 1))).is_ok());
+    assert_eq!(table.heuristic(|_| 0).check(&line(3, 1_i8, (0, 1))), Ok(()));
 }
 
 #[test]
