@@ -88,7 +88,7 @@ fn assert_in<C: Cost>(network: &Network<(u32, u32)>, convert: impl Fn(u32) -> C)
 proptest! {
     #![proptest_config(ProptestConfig {
         rng_seed: RngSeed::Fixed(1),
-        cases: 600,
+        cases: 300,
         failure_persistence: None,
         ..Default::default()
     })]

@@ -323,16 +323,13 @@ fn anytime_beam_reports_better_solutions_and_keeps_few_layers() {
 }
 
 #[test]
-fn anytime_beam_stores_few_nodes_for_a_state_that_it_meets_at_many_depths() {
+fn anytime_beam_frees_a_node_once_its_state_has_a_cheaper_path() {
     let noise = |at: u32, hop: u32| (at * 5 + hop).wrapping_mul(0x9e37_79b9) >> 29;
     let hops = |&at: &u32| (1..=5).map(move |hop| (at + hop, 10 * hop + noise(at, hop)));
-    let stored = [500, 2000].map(|end| {
-        let line = statewalk::problem::from_edges(0, hops, move |&at| at >= end);
-        let report = Search::new(&line).run(AnytimeBeam::new(Zero));
-        assert_eq!(report.result.unwrap().cost(), UniformCost::new().solve(&line).unwrap().cost());
-        report.stats.peak_stored
-    });
-    assert!(stored[1] < 8 * stored[0], "{stored:?}");
+    let line = statewalk::problem::from_edges(0, hops, |&at| at >= 1000);
+    let report = Search::new(&line).run(AnytimeBeam::new(Zero));
+    assert_eq!(report.result.unwrap().cost(), UniformCost::new().solve(&line).unwrap().cost());
+    assert!(4 * report.stats.peak_stored < report.stats.expanded, "{:?}", report.stats);
 }
 
 #[test]

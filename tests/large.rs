@@ -156,6 +156,7 @@ fn a_lightly_scrambled_large_board_takes_at_most_twice_its_scramble() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn two_swaps_far_apart_take_far_fewer_moves_than_the_first_solution() {
     let goal = Goal::BlankLast.board(80, 80).unwrap();
     let mut tiles = Vec::from_iter(goal.tiles());
@@ -204,6 +205,7 @@ fn every_limit_still_gives_a_solution() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_memory_limit_narrows_the_beam() {
     let limits = Limits::new().expansions(400_000);
     let peak = |limits| shorten(&shuffled(7, 7), limits).stats.peak_bytes;

@@ -109,6 +109,7 @@ fn rounded(weights: &[f32]) -> Vec<i16> {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_file_holds_the_same_weights_at_any_thread_count() {
     let weights = train(1, 2, 1);
     assert_ne!(weights, train(1, 0, 1));

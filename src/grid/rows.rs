@@ -70,7 +70,7 @@ impl<'a> Rows<'a> {
             }
             // In a map of digits, the first line is a row too.
             (Err(_), _)
-                if !is_size
+                if !separators(first)
                     && filled.nth(1).is_some_and(|it| it.1.starts_with(char::is_numeric)) =>
             {
                 return whole;

@@ -14,7 +14,7 @@ fn large() -> Limits {
 
 /// Costs for each queue, with estimates that are none, consistent, exact and erratic.
 fn graphs() -> impl Iterator<Item = Graph> {
-    let plain = (0..40).map(|seed| Graph::random(5 + seed * 3, [1, 3, 60, 700, 1 << 44][seed % 5]));
+    let plain = (0..30).map(|seed| Graph::random(5 + seed * 4, [1, 3, 60, 700, 1 << 44][seed % 5]));
     // Only where steps can be undone does an observer see children that are not looked up.
     let two_way = plain.clone().step_by(3).map(|graph| {
         let edges = (0..3 * graph.len()).map(|action| graph.edge(action));

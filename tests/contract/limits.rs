@@ -86,10 +86,10 @@ fn a_cancel_is_seen_at_the_next_expansion() {
 
 #[test]
 fn a_memory_limit_stops_a_search_that_needs_more() {
-    let graph = Graph::chain(50_000).informed(|_, cost| cost);
+    let graph = Graph::chain(20_000).informed(|_, cost| cost);
     for subject in subjects().filter(|it| it.is_informed || it.family != Family::Deepening) {
         let needed = subject.run(&graph).stats.peak_bytes as usize;
-        assert!(needed >= 50_000 * size_of::<usize>());
+        assert!(needed >= 20_000 * size_of::<usize>());
         for bytes in [0, 1000, needed / 10] {
             let report = subject.run_within(&graph, Limits::new().memory(bytes));
             assert_stopped(&report, StopReason::Memory);

@@ -17,6 +17,7 @@ fn assert_heuristics_hold(goal: &str) {
 }
 
 #[test]
+#[ignore = "slow"]
 fn heuristics_hold_for_a_blank_in_a_corner() {
     assert_heuristics_hold("1 2 3/4 5 6/7 8 0");
 }

@@ -26,7 +26,8 @@ use crate::search::{Monitor, SearchResult, SearchStrategy};
 /// - **Complete**, and ends on every finite space. In an infinite space a narrow beam may never end,
 ///   unless the search has a [cost bound](crate::Search::max_cost).
 /// - **Memory** for the states of two depths and the paths to them. Once it has met a state or a
-///   dominance key at two depths, as on a cycle, it keeps all the states that a pass expands.
+///   dominance key at two depths, as on a cycle, it keeps the cheapest path to each state that a
+///   pass expands. Where states recur at many depths, [`AnytimeAStar`](crate::AnytimeAStar) is better.
 ///
 /// ```
 /// use statewalk::npuzzle::{Goal, Manhattan, NPuzzle};
