@@ -1,7 +1,8 @@
 //! Dominance and `AnytimeBeam` beside `rpid`, on tours with time windows and on knapsacks.
 //!
 //! Both libraries get the states, steps, dominance and bound of the two examples. Each measurement
-//! runs in a process of its own, and must find the optimum. Arguments choose among `tours`,
+//! runs in a process of its own, and must find the optimum. A figure is the median of three rounds.
+//! Arguments choose among `tours`,
 //! `knapsacks` and `deadline`.
 
 #[allow(dead_code, reason = "it is a whole program")]
@@ -134,7 +135,12 @@ fn measure_set(set: &str, solver: &str) {
 }
 
 fn compare_on(set: &str) {
-    let runs = SOLVERS.map(|solver| process::run_child("", &[set, solver]));
+    let rounds = [(); 3].map(|()| SOLVERS.map(|solver| process::run_child("", &[set, solver])));
+    let runs = [0, 1, 2, 3, 4].map(|solver| {
+        let mut runs = rounds.each_ref().map(|round| &round[solver]);
+        runs.sort_by(|left, right| left[0].total_cmp(&right[0]));
+        runs[1]
+    });
     for (solver, run) in SOLVERS.iter().zip(&runs) {
         assert_eq!(run[2], runs[0][2], "{solver} disagrees on the costs");
         println!("{set:10} {solver:12} {:7.3} s {:7.1} MB", run[0], run[1] / 1e6);

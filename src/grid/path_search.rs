@@ -17,7 +17,7 @@ use crate::space::{BestFirst, ByF};
 use crate::strategy::{Budget, Pausable};
 
 /// The detours of one path may take this many expansions, and raise its cost by this factor.
-const DETOUR_EXPANSIONS: u64 = 2048;
+const DETOUR_EXPANSIONS: u64 = 1024;
 const DETOUR_FACTOR: f64 = 1.1;
 
 /// The search of [`Grid::path`], spread over frames. It does not borrow the grid, so you may edit
@@ -91,10 +91,13 @@ impl PathSearch {
                 drop(search);
                 if grid.edits.since(&began).is_some_and(|cells| cells.len() == 0) {
                     return result.map(|jumps| Some(every_step(grid, jumps.states())));
-                } else if let Some(path) = result.ok().and_then(|jumps| repair(grid, &jumps)) {
-                    return Ok(Some(path));
-                } else if !grid.is_reachable(start, goal) {
-                    return Err(SearchError::NoSolution);
+                }
+                match result.map(|jumps| repair(grid, &jumps)) {
+                    Ok(Some(path)) => return Ok(Some(path)),
+                    Err(_) if !grid.is_reachable(start, goal) => {
+                        return Err(SearchError::NoSolution);
+                    }
+                    _ => self.was_reachable = false,
                 }
                 monitor.forget_dropped();
             }

@@ -22,6 +22,9 @@ impl<H, T> AnytimeBeam<H, T> {
     /// has an observer. Each thread keeps the best of its own states, so the solutions before the
     /// last depend on the number of threads.
     ///
+    /// States with one [dominance key](Problem::dominance_key) go to one thread. So threads gain
+    /// nothing if each depth has only one key, as in a knapsack problem.
+    ///
     /// ```
     /// use statewalk::npuzzle::{Goal, Manhattan, NPuzzle};
     /// use statewalk::{AnytimeBeam, SearchStrategy};
