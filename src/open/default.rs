@@ -161,6 +161,11 @@ impl<K: Cost, C: Cost> OpenList<C> for DefaultOpenList<K, C> {
     }
 
     #[inline]
+    fn upcoming(&self, ahead: usize) -> Option<NodeId> {
+        self.heap.upcoming(ahead)
+    }
+
+    #[inline]
     fn prepare(&mut self, _: impl Fn(NodeId) -> bool) -> Result<bool, SearchError> {
         if self.has_only_buckets() || !self.heap.needs_refill() {
             return Ok(false);

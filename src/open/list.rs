@@ -88,6 +88,14 @@ pub trait OpenList<C> {
         None
     }
 
+    /// A node that will probably be taken after about `ahead` others, if the list can tell cheaply. A
+    /// large search loads it early.
+    #[inline]
+    fn upcoming(&self, ahead: usize) -> Option<NodeId> {
+        let _ = ahead;
+        None
+    }
+
     /// Does a bounded part of the work that the next `pop` needs, and returns whether more is left,
     /// so that limits can be checked while millions of entries move. It may drop the entries for
     /// which `is_live` is false.

@@ -9,11 +9,12 @@ use std::collections::BinaryHeap;
 use std::mem;
 
 use super::entry::Entry;
-use super::list::Queued;
+use super::list::{NodeId, Queued};
 use crate::cost::Cost;
 use crate::error::StopReason;
 use crate::platform::Block;
 
+const LISTS: usize = 4;
 const DIGIT_BITS: u32 = 6;
 const DIGITS: usize = 1 << DIGIT_BITS;
 /// How many entries an insertion into the front may move.
@@ -21,7 +22,7 @@ const REACH: usize = 32;
 /// Up to this many entries are sorted faster than they are moved to lower buckets.
 const FEW: u32 = 16;
 /// How many entries one call of `refill` moves, so that limits can be checked in between.
-const MOVED_AT_ONCE: usize = 4096;
+const MOVED_AT_ONCE: u32 = 4096;
 /// The end of a list of links.
 const END: u32 = u32::MAX;
 
@@ -39,7 +40,7 @@ pub(super) struct RadixHeap<K, C> {
     links: Block<Link<K, C>>,
     unused: u32,
     /// What is left of the bucket that the horizon last moved into.
-    opened: u32,
+    opened: Bucket,
 }
 
 #[derive(Clone)]
@@ -52,11 +53,12 @@ struct Level {
 #[derive(Clone, Copy)]
 struct Bucket {
     lowest_key: u64,
-    first: u32,
+    /// Entries go to these lists in turn, so that the cache misses of emptying them overlap.
+    firsts: [u32; LISTS],
     len: u32,
 }
 
-const EMPTY: Bucket = Bucket { lowest_key: u64::MAX, first: END, len: 0 };
+const EMPTY: Bucket = Bucket { lowest_key: u64::MAX, firsts: [END; LISTS], len: 0 };
 
 struct Link<K, C> {
     entry: Entry<K, C>,
@@ -67,7 +69,7 @@ impl<K: Cost, C: Cost> RadixHeap<K, C> {
     #[inline]
     pub(super) fn new() -> Self {
         let (front, deep, levels, links) = Default::default();
-        Self { front, deep, horizon: 0, levels, occupied: 0, links, unused: END, opened: END }
+        Self { front, deep, horizon: 0, levels, occupied: 0, links, unused: END, opened: EMPTY }
     }
 
     #[inline]
@@ -105,7 +107,7 @@ impl<K: Cost, C: Cost> RadixHeap<K, C> {
     /// Whether [`refill`](Self::refill) must come before the next entry is known.
     #[inline]
     pub(super) fn needs_refill(&self) -> bool {
-        self.opened != END || (self.front.is_empty() && self.deep.is_empty() && self.occupied != 0)
+        self.opened.len > 0 || (self.front.is_empty() && self.deep.is_empty() && self.occupied != 0)
     }
 
     /// The next entry, unless a refill is needed.
@@ -121,10 +123,13 @@ impl<K: Cost, C: Cost> RadixHeap<K, C> {
 
     /// Moves entries of the lowest bucket to the near ones, or to buckets of lower digits.
     pub(super) fn refill(&mut self) -> Result<(), StopReason> {
-        let takes_all = self.opened == END && self.open_lowest_bucket() <= FEW;
-        for _ in 0..MOVED_AT_ONCE {
-            let Some(&Link { entry, next }) = self.links.get(self.opened as usize) else { break };
-            let (link, key) = (mem::replace(&mut self.opened, next), entry.priority.sort_key());
+        let takes_all = self.opened.len == 0 && self.open_lowest_bucket() <= FEW;
+        for _ in 0..MOVED_AT_ONCE.min(self.opened.len) {
+            self.opened.len -= 1;
+            let first = &mut self.opened.firsts[self.opened.len as usize % LISTS];
+            let Link { entry, next } = self.links[*first as usize];
+            self.links.prefetch(next as usize);
+            let (link, key) = (mem::replace(first, next), entry.priority.sort_key());
             if takes_all || key <= self.horizon {
                 self.horizon = self.horizon.max(key);
                 self.links[link as usize].next = mem::replace(&mut self.unused, link);
@@ -139,12 +144,18 @@ impl<K: Cost, C: Cost> RadixHeap<K, C> {
     pub(super) fn for_each(&self, each: &mut dyn FnMut(Entry<K, C>)) {
         self.front.iter().chain(&self.deep).for_each(|&entry| each(entry));
         let buckets = self.levels.iter().flat_map(|level| &level.buckets);
-        for mut link in buckets.map(|bucket| bucket.first).chain([self.opened]) {
+        for mut link in buckets.chain([&self.opened]).flat_map(|bucket| bucket.firsts) {
             while let Some(&Link { entry, next }) = self.links.get(link as usize) {
                 each(entry);
                 link = next;
             }
         }
+    }
+
+    /// A node that will probably be taken after about `ahead` others.
+    #[inline]
+    pub(super) fn upcoming(&self, ahead: usize) -> Option<NodeId> {
+        Some(self.front.iter().nth_back(ahead)?.queued.node)
     }
 
     #[inline]
@@ -196,9 +207,9 @@ impl<K: Cost, C: Cost> RadixHeap<K, C> {
         }
         let level = &mut self.levels[place as usize];
         let bucket = &mut level.buckets[digit];
-        self.links[link as usize].next = bucket.first;
-        *bucket =
-            Bucket { lowest_key: bucket.lowest_key.min(key), first: link, len: bucket.len + 1 };
+        let first = &mut bucket.firsts[bucket.len as usize % LISTS];
+        self.links[link as usize].next = mem::replace(first, link);
+        (bucket.lowest_key, bucket.len) = (bucket.lowest_key.min(key), bucket.len + 1);
         level.occupied |= 1 << digit;
         self.occupied |= 1 << place;
     }
@@ -212,7 +223,7 @@ impl<K: Cost, C: Cost> RadixHeap<K, C> {
         let bucket = mem::replace(&mut level.buckets[digit], EMPTY);
         level.occupied ^= 1 << digit;
         self.occupied ^= u32::from(level.occupied == 0) << place;
-        (self.horizon, self.opened) = (bucket.lowest_key, bucket.first);
+        (self.horizon, self.opened) = (bucket.lowest_key, bucket);
         bucket.len
     }
 }

@@ -141,6 +141,7 @@ impl<S, A, C: Cost> SearchMonitor<'_, S, A, C> {
     }
 
     /// Estimates and counts `states`, in batches no larger than `heuristic` accepts.
+    #[inline]
     pub(crate) fn estimate_batches<P: Problem<State = S, Cost = C>>(
         &mut self,
         problem: &P,
@@ -148,10 +149,11 @@ impl<S, A, C: Cost> SearchMonitor<'_, S, A, C> {
         states: &[&S],
     ) -> Result<Vec<C>, SearchError> {
         let (mut all, size) = (vec![C::ZERO; states.len()], heuristic.batch_size().max(1));
-        for (states, estimates) in states.chunks(size).zip(all.chunks_mut(size)) {
+        for first in (0..states.len()).step_by(size) {
             self.check()?;
-            heuristic.estimate_batch(problem, states, estimates);
-            self.report_estimates(states.len() as u64);
+            let end = states.len().min(first.saturating_add(size));
+            heuristic.estimate_batch(problem, &states[first..end], &mut all[first..end]);
+            self.report_estimates((end - first) as u64);
         }
         Ok(all)
     }

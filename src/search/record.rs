@@ -21,6 +21,12 @@ pub(super) struct Record<C> {
 }
 
 impl<C: Cost> Record<C> {
+    /// The reported lower bound, or the cost of a path that overflowed if that is lower.
+    #[inline]
+    pub(super) fn proven_bound(&self) -> Option<C> {
+        self.lower_bound.map(|bound| cost::min(bound, self.least_overflow))
+    }
+
     #[inline]
     pub(super) fn new(mut meter: Meter, max_cost: C) -> Self {
         meter.omissions.is_invalid = !max_cost.is_valid();
@@ -49,7 +55,7 @@ impl<C: Cost> Record<C> {
         closest: Option<Solution<S, A, C>>,
     ) -> Report<S, A, C> {
         let result = self.correction(result.as_ref().map(Solution::cost)).map_or(result, Err);
-        let mut lower_bound = self.lower_bound.map(|bound| cost::min(bound, self.least_overflow));
+        let mut lower_bound = self.proven_bound();
         let stopped = match &result {
             Ok(solution) => {
                 // Rounding may put the bound above the cost. Any other excess is the fault of a

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::event::Event;
 use super::monitor::SearchMonitor;
-use crate::cost::{self, Cost, Incumbent};
+use crate::cost::{Cost, Incumbent};
 use crate::error::{SearchError, StopReason};
 use crate::outcome::Outcome;
 use crate::solution::Solution;
@@ -84,23 +84,19 @@ impl<S, A, C: Cost> SearchMonitor<'_, S, A, C> {
     #[inline]
     pub fn report_lower_bound(&mut self, bound: C) {
         if self.record.lower_bound.is_none_or(|known| known < bound) {
-            let before = self.proven_bound();
+            let before = self.record.proven_bound();
             self.record.lower_bound = Some(bound);
-            if let Some(bound) = self.proven_bound().filter(|&bound| Some(bound) > before) {
+            if let Some(bound) = self.record.proven_bound()
+                && Some(bound) > before
+            {
                 self.notify(|| Event::LowerBound { bound });
             }
         }
     }
 
-    /// The reported bound, or the cost of a path that overflowed if that is lower.
-    #[inline]
-    fn proven_bound(&self) -> Option<C> {
-        self.record.lower_bound.map(|bound| cost::min(bound, self.record.least_overflow))
-    }
-
     /// Tells the observer of a solution better than the last.
     pub fn report_incumbent(&mut self, solution: &Solution<S, A, C>) {
-        let lower_bound = self.proven_bound();
+        let lower_bound = self.record.proven_bound();
         self.notify(|| Event::Incumbent { solution, lower_bound });
     }
 

@@ -1,10 +1,12 @@
 //! The estimates that a search keeps, so that it need not make them again.
 
+use std::collections::hash_map::Entry;
 use std::hash::Hash;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::child::Child;
+use super::nodes::key;
 use super::search_space::SearchSpace;
 use crate::cost::Cost;
 use crate::error::{SearchError, StopReason};
@@ -18,34 +20,72 @@ pub(super) struct KeptEstimates<S, C> {
     of_nodes: Block<C>,
     /// An expensive heuristic's estimates of states without a node: children that wait to be relaxed,
     /// and those that were dropped, such as dead ends.
-    of_others: FxHashMap<S, C>,
+    of_others: Block<Option<(S, C)>>,
+    places: Places,
     /// The heap memory that the states in `of_others` own.
     owned_bytes: usize,
 }
 
-impl<S, C> KeptEstimates<S, C> {
-    pub(super) fn bytes(&self) -> usize {
+/// Where the estimate for each [`key`] is. A collision of keys only costs an estimate. A map from
+/// states would be compiled anew for every type of state, whether the search needs it or not.
+#[derive(Default)]
+struct Places {
+    by_key: FxHashMap<u64, usize>,
+    unused: Vec<usize>,
+}
+
+impl Places {
+    fn get(&self, key: u64) -> Option<usize> {
+        self.by_key.get(&key).copied()
+    }
+
+    /// Gives `key` a place, unless it has one.
+    fn add(&mut self, key: u64) -> Result<Option<usize>, StopReason> {
+        self.by_key.try_reserve(1).or(Err(StopReason::Memory))?;
+        let end = self.by_key.len();
+        let Entry::Vacant(entry) = self.by_key.entry(key) else { return Ok(None) };
+        Ok(Some(*entry.insert(self.unused.pop().unwrap_or(end))))
+    }
+
+    fn remove(&mut self, key: u64) -> Option<usize> {
+        self.by_key.remove(&key).inspect(|&place| self.unused.push(place))
+    }
+
+    fn bytes(&self) -> usize {
         // A hash map has a control byte for each slot, and leaves an eighth of its slots empty.
-        let slots = self.of_others.capacity() * 8 / 7;
-        self.of_nodes.bytes() + slots * (size_of::<(S, C)>() + 1) + self.owned_bytes
+        let slots = self.by_key.capacity() * 8 / 7;
+        slots * (size_of::<(u64, usize)>() + 1) + size_of_val(&self.unused[..])
+    }
+}
+
+impl<S, C> KeptEstimates<S, C> {
+    #[inline]
+    pub(super) fn bytes(&self) -> usize {
+        self.of_nodes.bytes() + self.of_others.bytes() + self.places.bytes() + self.owned_bytes
     }
 }
 
 impl<S, C> Default for KeptEstimates<S, C> {
+    #[inline]
     fn default() -> Self {
-        Self { of_nodes: Block::new(), of_others: FxHashMap::default(), owned_bytes: 0 }
+        let (of_nodes, of_others) = (Block::new(), Block::new());
+        Self { of_nodes, of_others, places: Places::default(), owned_bytes: 0 }
     }
 }
 
+/// These are `inline` so that the compiler drops them early from a search that keeps no estimates.
 impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchSpace<S, A, C> {
     /// The estimate of `state`, whose node is `known`, if it was kept.
     #[inline]
-    pub(super) fn kept_estimate(&self, known: Option<NodeId>, state: &S) -> Option<C> {
+    pub(super) fn kept_estimate(&self, known: Option<NodeId>, key: u64, state: &S) -> Option<C> {
         let kept = self.kept.as_ref()?;
-        match known {
-            Some(node) => kept.of_nodes.get(node as usize).copied(),
-            None => kept.of_others.get(state).copied(),
+        if let Some(node) = known {
+            return kept.of_nodes.get(node as usize).copied();
+        } else if kept.of_others.is_empty() {
+            return None;
         }
+        let (other, h) = kept.of_others[kept.places.get(key)?].as_ref()?;
+        (other == state).then_some(*h)
     }
 
     /// Keeps the estimate of the next node, which is for `state`.
@@ -58,7 +98,8 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchSpace<S, A, C> {
     ) -> Result<(), StopReason> {
         let kept = self.kept.get_or_insert_default();
         if !kept.of_others.is_empty()
-            && let Some((copy, _)) = kept.of_others.remove_entry(state)
+            && let Some(place) = kept.places.remove(key(problem, state))
+            && let Some((copy, _)) = kept.of_others[place].take()
         {
             kept.owned_bytes = kept.owned_bytes.saturating_sub(problem.heap_bytes(&copy));
         }
@@ -67,7 +108,7 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchSpace<S, A, C> {
 
     /// Estimates and keeps the waiting children that have no estimate yet, in batches if the heuristic
     /// takes them.
-    #[inline(never)]
+    #[inline]
     pub(super) fn estimate_pending<P: Problem<State = S, Action = A, Cost = C>>(
         &mut self,
         problem: &P,
@@ -75,16 +116,18 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchSpace<S, A, C> {
         monitor: &mut SearchMonitor<'_, S, A, C>,
     ) -> Result<(), SearchError> {
         let Self { nodes, pending, kept, .. } = self;
-        let KeptEstimates { of_others: others, owned_bytes, .. } =
+        let KeptEstimates { of_others, places, owned_bytes, .. } =
             &mut **kept.get_or_insert_default();
-        let (mut states, mut estimates, mut seen) = (Vec::new(), Vec::new(), FxHashSet::default());
+        let (mut states, mut new_places, mut estimates) = (Vec::new(), Vec::new(), Vec::new());
         for child in pending.iter() {
             let state = &child.state;
-            let is_known = nodes.find(problem, child.key, state)?.node.is_some();
-            if is_known || others.contains_key(state) || !seen.insert(state) {
+            if nodes.find(problem, child.key, state)?.node.is_some() {
                 continue;
             }
+            let Some(place) = places.add(child.key)? else { continue };
+            of_others.set(place, None)?;
             states.push(state);
+            new_places.push(place);
             if heuristic.batch_size() <= 1 {
                 monitor.check()?;
                 monitor.report_estimates(1);
@@ -95,10 +138,10 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchSpace<S, A, C> {
         if heuristic.batch_size() > 1 {
             estimates = monitor.estimate_batches(problem, heuristic, &states)?;
         }
-        others.try_reserve(states.len()).or(Err(StopReason::Memory))?;
-        for (state, h) in states.into_iter().cloned().zip(estimates) {
-            *owned_bytes += problem.heap_bytes(&state);
-            others.insert(state, h);
+        for index in 0..states.len() {
+            let copy = states[index].clone();
+            *owned_bytes += problem.heap_bytes(&copy);
+            of_others[new_places[index]] = Some((copy, estimates[index]));
         }
         Ok(())
     }

@@ -251,7 +251,7 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchSpace<S, A, C> {
         monitor: &mut SearchMonitor<'_, S, A, C>,
         each: &mut impl FnMut(&mut Child<'_, S, A, C>) -> Result<(), SearchError>,
     ) -> Result<(), SearchError> {
-        let (Pending { state, action, g, parent, .. }, sums) = (child, monitor.rounded_sums());
+        let (Pending { state, action, g, parent, key }, sums) = (child, monitor.rounded_sums());
         let key_type = KeyType::of(P::dominance_key);
         // A duplicate is not compared, so that an observer does not change what the fronts learn.
         let comparison = match slot.node {
@@ -266,7 +266,7 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchSpace<S, A, C> {
             Estimates::Given => parent.h,
             Estimates::From(heuristic) | Estimates::Kept(heuristic) => {
                 let is_kept = matches!(estimates, Estimates::Kept(_));
-                if is_kept && let Some(h) = self.kept_estimate(slot.node, &state) {
+                if is_kept && let Some(h) = self.kept_estimate(slot.node, key, &state) {
                     h
                 } else {
                     monitor.check()?;

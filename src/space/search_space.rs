@@ -286,6 +286,11 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchSpace<S, A, C> {
             len += usize::from(self.close(tie.node));
         }
         batch.truncate(len);
+        // Where priorities seldom tie, this is the only way to overlap the loads of several nodes.
+        if let Some(next) = open.upcoming(0) {
+            self.nodes.prefetch_node(self.nodes.get(next).parent());
+            self.nodes.prefetch_node(open.upcoming(1).unwrap_or(next));
+        }
     }
 
     /// Whether the space has outgrown the processor's cache, so that batches are faster.
