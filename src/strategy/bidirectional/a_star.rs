@@ -153,6 +153,8 @@ fn visit<
         && monitor.admit(cost, Cost::ZERO)?
     {
         *meeting = Some(state.clone());
+        // An observer fills the buffer sooner, and must not change which incumbent a child meets.
+        half.relax(monitor)?;
         let incumbent = Incumbent { cost: Some(cost), rounded_sums: monitor.rounded_sums() };
         (half.queue.order.incumbent, other.queue.order.incumbent) = (incumbent, incumbent);
         half.cap_lower_bound(cost);
