@@ -161,7 +161,9 @@ fn the_error_of_a_successor_function_comes_back_from_every_query() {
     assert_on_fire(optimal_solutions(&broken_road(), Zero, Limits::new()));
     assert_on_fire(cheapest_solutions(&broken_road(), Zero, Limits::new()).next().unwrap());
     assert_on_fire(DistanceTable::from_starts(broken_road(), Limits::new()));
-    assert_on_fire(statewalk::Replanner::new().path(&broken_road(), Zero));
+    let fire = |_: &u32| Err::<[(u32, u32); 1], _>(io::Error::other("disk on fire"));
+    let step = problem::try_from_edges(0, fire, |&at| at == 1).with_reverse([1], |_| [(0, 1)]);
+    assert_on_fire(statewalk::Replanner::new().path(&step, Zero));
 
     // Nothing leads to node 2, so only a query from there meets its faulty edge.
     let lists = [vec![1_usize], vec![0], vec![9]];

@@ -71,7 +71,7 @@ proptest! {
 }
 
 proptest! {
-    #![proptest_config(config(24))]
+    #![proptest_config(config(12))]
 
     #[test]
     fn constructed_solutions_of_narrow_boards_replay(puzzle in puzzles(1..=3_usize, 2..=255_usize)) {

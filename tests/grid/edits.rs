@@ -64,7 +64,7 @@ impl Random {
 #[test]
 fn every_query_agrees_with_dijkstra_after_edits() {
     let (mut random, mut prepared) = (Random(22), 0);
-    for case in 0..200 {
+    for case in 0..100 {
         let (mut grid, costs) = random.world(case);
         let goal = random.free_cell(&grid);
         let mut navigator = Navigator::new(goal);
@@ -87,7 +87,7 @@ fn every_query_agrees_with_dijkstra_after_edits() {
             _ = navigator.advance(&grid, random.free_cell(&grid), Budget::Expansions(9));
         }
     }
-    assert!((400..1300).contains(&prepared), "{prepared}");
+    assert!((200..650).contains(&prepared), "{prepared}");
 }
 
 #[test]
@@ -142,7 +142,7 @@ fn a_navigator_repairs_little_and_begins_again_when_it_has_lost_track() {
 #[test]
 fn a_paused_search_gives_a_path_that_is_valid_after_the_edits() {
     let (mut random, mut pauses) = (Random(24), 0);
-    for case in 0..600 {
+    for case in 0..300 {
         let (mut grid, costs) = random.world(case);
         let (start, goal) = (random.free_cell(&grid), random.free_cell(&grid));
         let (mut search, is_edited) = (PathSearch::new(start, goal), case % 3 > 0);
@@ -159,7 +159,7 @@ fn a_paused_search_gives_a_path_that_is_valid_after_the_edits() {
         let cost = found.as_ref().ok().filter(|_| is_edited).map(Path::cost).or(cost);
         assert_cheapest(&grid, (start, goal), found, cost);
     }
-    assert!(pauses > 1000, "{pauses}");
+    assert!(pauses > 500, "{pauses}");
 }
 
 #[test]

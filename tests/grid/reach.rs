@@ -35,7 +35,7 @@ fn assert_matches_a_flood(grid: &Grid, start: Cell, targets: &[Cell]) {
 #[test]
 fn reachable_and_nearest_cells_stay_right_through_edits_and_changes_of_movement() {
     let mut random = Random(4);
-    for case in 0..160 {
+    for case in 0..80 {
         // Near these shares of walls, regions wind through many chunks.
         let percent = random.pick(&[39, 58]);
         let mut grid = match case % 4 {

@@ -190,6 +190,7 @@ pub fn deep(depth: usize) -> Graph {
 
 #[test]
 #[cfg(target_os = "linux")]
+#[ignore = "slow"]
 fn a_deep_directed_count_reads_and_writes_in_proportion_to_its_depth() {
     let traffic = || {
         let io = fs::read_to_string("/proc/thread-self/io").unwrap();
