@@ -165,11 +165,15 @@ fn the_error_of_a_successor_function_comes_back_from_every_query() {
     let step = problem::try_from_edges(0, fire, |&at| at == 1).with_reverse([1], |_| [(0, 1)]);
     assert_on_fire(statewalk::Replanner::new().path(&step, Zero));
 
-    // Nothing leads to node 2, so only a query from there meets its faulty edge.
-    let lists = [vec![1_usize], vec![0], vec![9]];
-    let graph = problem::from_adjacency(&lists, 0, 1).unwrap();
-    let mut landmarks = statewalk::Landmarks::new(&graph, 1, Limits::new()).unwrap();
-    assert!(matches!(landmarks.path(&2, &0), Err(SearchError::Failed(_))));
+    let is_burning = Cell::new(false);
+    let other = |&at: &u32| [(1 - at, 1_u32)];
+    let steps = |at: &u32| if is_burning.get() { fire(at) } else { Ok(other(at)) };
+    let pair = problem::try_from_edges(0, steps, |_| false)
+        .with_index(2, |&at| at as usize)
+        .with_reverse([], other);
+    let mut landmarks = statewalk::Landmarks::new(&pair, 1, Limits::new()).unwrap();
+    is_burning.set(true);
+    assert_on_fire(landmarks.path(&0, &1));
 }
 
 #[test]
