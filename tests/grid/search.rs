@@ -15,7 +15,7 @@ use crate::{MOVEMENTS, Random, is_close};
 #[test]
 fn jump_point_search_and_a_star_agree_with_uniform_cost_search_before_and_after_edits() {
     let (mut random, mut workspace, mut solved) = (Random(1), Workspace::new(), 0);
-    for _ in 0..300 {
+    for _ in 0..600 {
         let mut grid = random.grid();
         for _ in 0..6 {
             let goals =
