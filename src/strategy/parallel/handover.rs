@@ -35,7 +35,8 @@ pub(super) fn run_alone<P: Problem>(
         if let Some(solution) = search.advance(monitor, || !is_alone && layer.next().is_none())? {
             return Ok(Handover::Solved(solution));
         }
-        if search.space().open_len() >= wide {
+        // One wide layer may be all dead ends, and handing it over costs more than expanding it.
+        if layer.end.min(search.space().open_len()) >= wide {
             match threads::usable(threads) {
                 1 => is_alone = true,
                 count => return Ok(Handover::Wide(count)),
