@@ -14,9 +14,8 @@ use crate::space::{BestFirst, ByF};
 /// - **Complete**, and ends on every finite space.
 /// - **Memory** for every state it has seen, with a few bytes more for each than on one thread.
 ///
-/// It runs on one thread until 16,384 nodes are open, and as many still are after
-/// that many expansions. With an observer, it always runs on one
-/// thread.
+/// It runs on one thread until 16,384 nodes are open, and as many still are after that many
+/// expansions. With an observer, it always runs on one thread.
 ///
 /// ```
 /// use statewalk::npuzzle::{Goal, Manhattan, NPuzzle};

@@ -12,9 +12,8 @@ use crate::strategy::breadth_first::BreadthFirst;
 /// - **Complete**, and ends on every finite space.
 /// - **Memory** for every state it has seen, with a few bytes more for each than on one thread.
 ///
-/// It runs on one thread until two layers in a row have 16,384 states.
-/// With an observer, it always runs on one
-/// thread.
+/// It runs on one thread until two layers in a row have 16,384 states. With an observer, it always
+/// runs on one thread.
 ///
 /// ```
 /// use statewalk::npuzzle::{Goal, NPuzzle};
