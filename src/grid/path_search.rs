@@ -25,7 +25,8 @@ const DETOUR_FACTOR: f64 = 1.1;
 ///
 /// The path that it returns is always valid on the current map, and has the current costs. It is a
 /// cheapest path if the map was not edited during the search. If edits have blocked the path that
-/// it finds or made it dearer, it adds short detours. If those would cost over a tenth more, it starts again.
+/// it finds or made it dearer, it adds short detours. If those would add more than a tenth
+/// to the cost, it starts again.
 ///
 /// ```
 /// use statewalk::Budget;

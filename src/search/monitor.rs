@@ -426,8 +426,7 @@ impl<'a, S, A, C: Cost> SearchMonitor<'a, S, A, C> {
     /// Caps the lower bound at the least cost that overflowed, so that such paths do not invalidate
     /// a solution.
     pub(crate) fn accept_overflow(&mut self) {
-        let Record { lower_bound, least_overflow, .. } = self.record;
-        *lower_bound = lower_bound.map(|bound| cost::min(bound, *least_overflow));
+        self.record.lower_bound = self.record.proven_bound();
     }
 
     #[inline]

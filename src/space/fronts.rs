@@ -38,7 +38,8 @@ pub(crate) struct Fronts {
 ///
 /// With one resource, the nearest node decides, and comparing with the whole front would take
 /// quadratic time for nothing. So the window is twice the farthest place at which a comparison has
-/// succeeded. To learn of farther ones, it opens wide whenever it has saved up the time for that.
+/// succeeded. To find farther ones, a child is now and then compared with the whole front. Each
+/// child adds a little to the `savings` that pay for this, so the average work stays constant.
 #[derive(Default)]
 struct Window {
     farthest: usize,
@@ -58,10 +59,11 @@ impl Window {
             return count;
         }
         self.savings += Self::SAVED;
-        self.savings
-            .checked_sub(count)
-            .inspect(|&rest| self.savings = rest)
-            .map_or(usual, |_| count)
+        if self.savings < count {
+            return usual;
+        }
+        self.savings -= count;
+        count
     }
 }
 

@@ -6,7 +6,6 @@ use std::cmp::Ordering;
 use std::hash::{Hash, Hasher};
 
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 use statewalk::SearchError::{CostOverflow, Stopped, Unsupported};
 use statewalk::grid::Grid;
 use statewalk::heuristic::Zero;
@@ -61,12 +60,7 @@ fn edges_of(solution: &Solution<Mirrored<u8>, (usize, bool), u32>) -> (u8, Vec<u
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        rng_seed: RngSeed::Fixed(1),
-        cases: 1000,
-        failure_persistence: None,
-        ..Default::default()
-    })]
+    #![proptest_config(crate::seeded())]
 
     #[test]
     fn every_solution_replays_though_equal_states_differ(network in networks(2)) {

@@ -39,13 +39,17 @@ fn chain(steps: u8) -> Graph {
     Network::new(&Vec::from_iter((0..steps).map(|node| (node, node + 1, 1))), steps)
 }
 
-proptest! {
-    #![proptest_config(ProptestConfig {
+fn seeded() -> ProptestConfig {
+    ProptestConfig {
         rng_seed: RngSeed::Fixed(1),
         cases: 1000,
         failure_persistence: None,
         ..Default::default()
-    })]
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded())]
 
     #[test]
     fn a_star_finds_the_cheapest_solution_within_a_depth(network in networks(20), most in 0..5_usize) {

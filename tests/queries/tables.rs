@@ -1,7 +1,6 @@
 //! Distance tables that are built by scanning, serve other costs, and are saved and loaded.
 
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 use statewalk::SearchError::Unsupported;
 use statewalk::{
     AStar, Cost, DistanceTable, Heuristic, Limits, Problem, Reversible, SearchStrategy, problem,
@@ -51,12 +50,7 @@ impl Reversible for Inverted {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        rng_seed: RngSeed::Fixed(1),
-        cases: 1000,
-        failure_persistence: None,
-        ..Default::default()
-    })]
+    #![proptest_config(crate::seeded())]
 
     /// With few indices every layer is scanned for, and with more only the large ones.
     #[test]

@@ -28,7 +28,7 @@ pub(super) struct Sample {
     pub(super) owners: Owners,
 }
 
-/// A state after its key and its index.
+/// The key of a step, and the index and the state that it leads to.
 type Keyed<P> = (u64, usize, <P as Problem>::State);
 
 struct Sampler<'a, P: Problem, F> {

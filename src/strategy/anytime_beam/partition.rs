@@ -72,7 +72,7 @@ impl<'a, P: Problem, H: Heuristic<P>> Partition<'a, P, H> {
     /// Takes a start for the first layer, if it is this partition's.
     pub(super) fn start(&mut self, state: &P::State, h: P::Cost) -> Result<(), StopReason> {
         let hash = front_hash(self.problem, state);
-        if self.owner(hash) == self.index.into() {
+        if self.owner(hash) == usize::from(self.index) {
             let node = Node { state: state.clone(), arrival: None, g: Cost::ZERO, h };
             self.buffers[0].push(Candidate { node, hash, is_dominated: false })?;
         }
@@ -172,7 +172,7 @@ impl<'a, P: Problem, H: Heuristic<P>> Partition<'a, P, H> {
     ) -> Result<(), SearchError> {
         let (problem, sums) = (self.problem, monitor.rounded_sums());
         let hash = front_hash(problem, &state);
-        let is_own = self.owner(hash) == self.index.into();
+        let is_own = self.owner(hash) == usize::from(self.index);
         let place = if is_own { self.place((hash, &state, g), sums)? } else { None };
         let is_dominated = is_own && place.is_none();
         if is_dominated && !monitor.is_observed() {
