@@ -14,7 +14,7 @@ const MANY_CHILDREN: usize = 1 << 14;
 
 /// Counting memory.
 impl<S, A, C: Cost> SearchSpace<S, A, C> {
-    /// The memory it holds, with what its states [own](Problem::heap_bytes).
+    /// The memory it holds, with what its states [own](crate::Problem::heap_bytes).
     #[inline]
     pub fn bytes(&self) -> usize {
         // A small buffer is not counted. An observer makes it larger, and must not change the report.
