@@ -3,9 +3,9 @@
 use std::fmt;
 
 use super::buckets::Buckets;
+use super::calendar::Calendar;
 use super::entry::Entry;
 use super::list::{NodeId, OpenList, Queued};
-use super::radix::RadixHeap;
 use crate::cost::Cost;
 use crate::error::{SearchError, StopReason};
 
@@ -16,7 +16,7 @@ use crate::error::{SearchError, StopReason};
 /// tie.
 ///
 /// [Whole priorities](Cost::bucket) that lie within 64 of each other take constant time. Others
-/// wait in a radix heap if they have a [`sort_key`](Cost::sort_key), and otherwise in a binary heap.
+/// wait in a calendar queue if they have a [`sort_key`](Cost::sort_key), and otherwise in a binary heap.
 ///
 /// ```
 /// use statewalk::open::{DefaultOpenList, OpenList, Queued};
@@ -29,15 +29,15 @@ use crate::error::{SearchError, StopReason};
 /// ```
 pub struct DefaultOpenList<K, C = K> {
     buckets: Buckets<K, C>,
-    heap: RadixHeap<K, C>,
-    has_used_heap: bool,
+    calendar: Calendar<K, C>,
+    has_used_calendar: bool,
 }
 
 impl<K: Cost, C: Cost> DefaultOpenList<K, C> {
     /// An empty list.
     #[inline]
     pub fn new() -> Self {
-        Self { buckets: Buckets::new(), heap: RadixHeap::new(), has_used_heap: false }
+        Self { buckets: Buckets::new(), calendar: Calendar::new(), has_used_calendar: false }
     }
 
     /// Calls `each` with every entry, in any order, until it fails.
@@ -58,7 +58,7 @@ impl<K: Cost, C: Cost> DefaultOpenList<K, C> {
     pub(crate) fn to_sorted_vec(&self) -> Vec<Queued<C>> {
         let (mut near, mut others, mut sorted) = (Vec::new(), Vec::new(), Vec::new());
         self.buckets.for_each(&mut |entry| near.push(entry));
-        self.heap.for_each(&mut |entry| others.push(entry));
+        self.calendar.for_each(&mut |entry| others.push(entry));
         near.sort_by_key(|entry| entry.priority.bucket());
         others.sort();
         for entry in near {
@@ -74,7 +74,7 @@ impl<K: Cost, C: Cost> DefaultOpenList<K, C> {
     /// Whether every entry so far has gone to the buckets, which is never so for floats.
     #[inline]
     fn has_only_buckets(&self) -> bool {
-        K::ZERO.bucket().is_some() && !self.has_used_heap
+        K::ZERO.bucket().is_some() && !self.has_used_calendar
     }
 
     /// It is not inlined, so that all the searches with one type of cost share its code.
@@ -83,18 +83,18 @@ impl<K: Cost, C: Cost> DefaultOpenList<K, C> {
         let entry = Entry { priority, queued };
         match priority.bucket() {
             Some(key) if self.buckets.covers(key) => self.buckets.push(key, entry),
-            // If steps are too large for the ring, it soon runs empty. Only the heap is used after that.
-            Some(key) if !(self.has_used_heap && self.buckets.is_empty()) => {
+            // If steps are too large for the ring, it soon runs empty. Only the calendar is used after that.
+            Some(key) if !(self.has_used_calendar && self.buckets.is_empty()) => {
                 self.insert_beyond_ring(key, priority, queued)
             }
-            _ => self.insert_in_heap(priority, queued),
+            _ => self.insert_in_calendar(priority, queued),
         }
     }
 
     #[inline(never)]
-    fn insert_in_heap(&mut self, priority: K, queued: Queued<C>) -> Result<(), StopReason> {
-        self.has_used_heap = true;
-        self.heap.push(Entry { priority, queued })
+    fn insert_in_calendar(&mut self, priority: K, queued: Queued<C>) -> Result<(), StopReason> {
+        self.has_used_calendar = true;
+        self.calendar.push(Entry { priority, queued })
     }
 
     #[inline(never)]
@@ -106,23 +106,36 @@ impl<K: Cost, C: Cost> DefaultOpenList<K, C> {
     ) -> Result<(), StopReason> {
         match self.buckets.try_to_cover(key)? {
             true => self.buckets.push(key, Entry { priority, queued }),
-            false => self.insert_in_heap(priority, queued),
+            false => self.insert_in_calendar(priority, queued),
         }
     }
 
+    /// Moves the next entry to the top of the calendar's stack, if there is one.
     #[inline(never)]
-    fn pop_either(&mut self) -> Result<Option<Entry<K, C>>, StopReason> {
-        while self.heap.needs_refill() {
-            self.heap.refill()?;
+    fn move_next_to_top(&mut self) -> Result<(), StopReason> {
+        while self.calendar.needs_refill() {
+            self.calendar.refill(&|_| true)?;
         }
-        Ok(if self.are_buckets_next() { Some(self.buckets.pop()) } else { self.heap.pop() })
+        let next =
+            if self.are_buckets_next() { Some(self.buckets.pop()) } else { self.calendar.pop() };
+        next.map_or(Ok(()), |entry| self.calendar.sorted.stack.push(entry))
+    }
+
+    #[inline]
+    fn are_buckets_empty(&self) -> bool {
+        K::ZERO.bucket().is_none() || self.buckets.is_empty()
     }
 
     /// Whether the next entry is in the buckets. For floats, the compiler knows that it is not.
     #[inline]
     fn are_buckets_next(&self) -> bool {
         let has_any = K::ZERO.bucket().is_some() && !self.buckets.is_empty();
-        has_any && self.heap.peek().is_none_or(|other| !other.comes_before(&self.buckets.peek()))
+        has_any
+            && self
+                .calendar
+                .sorted
+                .peek()
+                .is_none_or(|other| !other.comes_before(&self.buckets.peek()))
     }
 }
 
@@ -138,14 +151,19 @@ impl<K: Cost, C: Cost> OpenList<C> for DefaultOpenList<K, C> {
     fn pop(&mut self) -> Result<Option<(K, Queued<C>)>, SearchError> {
         let next = match self.has_only_buckets() {
             true => (!self.buckets.is_empty()).then(|| self.buckets.pop()),
-            false => self.pop_either()?,
+            false => {
+                if !(self.are_buckets_empty() && self.calendar.is_top_next()) {
+                    self.move_next_to_top()?;
+                }
+                self.calendar.sorted.stack.pop()
+            }
         };
         Ok(next.map(|entry| (entry.priority, entry.queued)))
     }
 
     #[inline]
     fn bytes(&self) -> usize {
-        self.buckets.bytes() + self.heap.bytes()
+        self.buckets.bytes() + self.calendar.bytes()
     }
 
     #[inline]
@@ -156,27 +174,27 @@ impl<K: Cost, C: Cost> OpenList<C> for DefaultOpenList<K, C> {
         if self.are_buckets_next() {
             return (self.buckets.peek().priority == priority).then(|| self.buckets.pop().queued);
         }
-        self.heap.peek().filter(|next| next.priority == priority)?;
-        self.heap.pop().map(|entry| entry.queued)
+        self.calendar.sorted.peek().filter(|next| next.priority == priority)?;
+        self.calendar.pop().map(|entry| entry.queued)
     }
 
     #[inline]
     fn upcoming(&self, ahead: usize) -> Option<NodeId> {
-        self.heap.upcoming(ahead)
+        Some(self.calendar.sorted.stack.iter().nth_back(ahead)?.queued.node)
     }
 
     #[inline]
-    fn prepare(&mut self, _: impl Fn(NodeId) -> bool) -> Result<bool, SearchError> {
-        if self.has_only_buckets() || !self.heap.needs_refill() {
+    fn prepare(&mut self, is_live: impl Fn(NodeId) -> bool) -> Result<bool, SearchError> {
+        if self.has_only_buckets() || !self.calendar.needs_refill() {
             return Ok(false);
         }
-        self.heap.refill()?;
-        Ok(self.heap.needs_refill())
+        self.calendar.refill(&is_live)?;
+        Ok(self.calendar.needs_refill())
     }
 
     fn for_each(&self, each: &mut dyn FnMut(Queued<C>)) -> bool {
         self.buckets.for_each(&mut |entry| each(entry.queued));
-        self.heap.for_each(&mut |entry| each(entry.queued));
+        self.calendar.for_each(&mut |entry| each(entry.queued));
         true
     }
 }

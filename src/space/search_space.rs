@@ -240,16 +240,18 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchSpace<S, A, C> {
         order_bytes: usize,
         monitor: &mut SearchMonitor<'_, S, A, C>,
     ) -> Result<Option<(L::Priority, Queued<C>)>, SearchError> {
-        if monitor.is_measured() {
-            (self.open_list_bytes, self.len_when_measured) =
-                (open.bytes() + order_bytes, self.len());
-            monitor.report_size(self.open, self.len());
-            // A start that is a goal is a solution under any limit.
-            if self.len() > 1 {
-                monitor.update_memory(self.bytes() + self.open_list_bytes + self.other_bytes)?;
-            }
-        }
         loop {
+            // The open list may grow while it prepares, so it is measured again after each part.
+            if monitor.is_measured() {
+                (self.open_list_bytes, self.len_when_measured) =
+                    (open.bytes() + order_bytes, self.len());
+                monitor.report_size(self.open, self.len());
+                // A start that is a goal is a solution under any limit.
+                if self.len() > 1 {
+                    monitor
+                        .update_memory(self.bytes() + self.open_list_bytes + self.other_bytes)?;
+                }
+            }
             let has_more_to_prepare = open.prepare(|node| !self.is_closed(node))?;
             if !has_more_to_prepare {
                 match open.pop()? {

@@ -74,7 +74,7 @@ impl<C: Cost> Cost for Priority<C> {
         let whole = self.0 as u32;
         (self.1.bucket() == Some(0) && f64::from(whole) == self.0).then_some(whole as usize)
     }
-    /// Coarser than the order, which a radix heap allows.
+    /// Coarser than the order, which a calendar queue allows.
     #[inline]
     fn sort_key(self) -> u64 {
         self.0.sort_key()

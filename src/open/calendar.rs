@@ -1,0 +1,315 @@
+//! The queue for any priorities: a calendar queue (Brown 1988) behind a [`Sorted`] one.
+//!
+//! The calendar is a ring of buckets, each for an equal range of [keys](Cost::sort_key). An entry
+//! waits unsorted in its bucket. When the sorted stack runs empty, the next *group* of 64 buckets
+//! moves there. The buckets are so narrow that these entries arrive almost in order.
+//!
+//! Entries that lie before or beyond the ring go straight to the sorted queue. So the order is exact
+//! for any keys, and at worst an entry costs as much as in a binary heap.
+
+use std::mem;
+
+use super::entry::Entry;
+use super::list::{NodeId, Queued};
+use super::sorted::Sorted;
+use crate::cost::Cost;
+use crate::error::StopReason;
+use crate::platform::Block;
+
+const GROUP: usize = u64::BITS as usize;
+/// A queue of fewer entries needs no ring.
+const FEW: usize = 16;
+/// Up to this many groups fit in the cache, so that empty buckets cost almost nothing.
+const CACHED_GROUPS: usize = 256;
+/// How many entries one call of `refill` moves, so that limits can be checked in between.
+const MOVED_AT_ONCE: usize = 4096;
+/// The end of a list. Links are numbered from one, so that zeroed buckets are empty.
+const END: u32 = 0;
+const UNUSED: u32 = 1 << 31;
+
+pub(super) struct Calendar<K, C> {
+    pub(super) sorted: Sorted<K, C>,
+    /// The first link of each bucket. The number of groups is zero or a power of two.
+    groups: Block<[u32; GROUP]>,
+    /// For each group, a bit for each bucket that has entries.
+    occupied: Block<u64>,
+    /// A key shifted right by this is the number of its bucket.
+    shift: u32,
+    /// The number of the ring's first group. Every entry on the sorted stack lies before it.
+    first_group: u64,
+    /// The entries in the ring, and how many of these links are in use.
+    links: Block<Link<K, C>>,
+    len: usize,
+    /// The first of the list of unused links.
+    unused: u32,
+    /// The first of the list of links that are on their way from the ring to the sorted queue.
+    leaving: u32,
+    /// The links up to this one have yet to be put in a new ring.
+    unfiled: u32,
+    /// Whether `refill` has left work for its next call.
+    has_work: bool,
+    rate: Rate<K>,
+}
+
+struct Link<K, C> {
+    entry: Entry<K, C>,
+    /// The number of the next link, and the `UNUSED` bit.
+    next: u32,
+}
+
+/// Measures how fast the keys rise, which decides the width of the buckets.
+#[derive(Clone, Copy)]
+struct Rate<K> {
+    /// The priority last taken, and the same when the measurement began.
+    last: K,
+    first: K,
+    pops: usize,
+    /// The measurement ends after this many pops.
+    period: usize,
+}
+
+impl<K> Rate<K> {
+    /// Counts `pops` entries, of which the last has `priority`. Returns whether the period is over.
+    #[inline]
+    fn count(&mut self, priority: K, pops: usize) -> bool {
+        (self.last, self.pops) = (priority, self.pops + pops);
+        self.is_due()
+    }
+
+    #[inline]
+    fn is_due(&self) -> bool {
+        self.pops >= self.period
+    }
+}
+
+impl<K: Cost, C: Cost> Calendar<K, C> {
+    #[inline]
+    pub(super) fn new() -> Self {
+        let (groups, occupied, shift, first_group, links, len, has_work) = Default::default();
+        let (sorted, unused, leaving, unfiled) = (Sorted::new(), END, END, END);
+        let rate = Rate { last: K::ZERO, first: K::INFINITY, pops: 0, period: 1 };
+        Self {
+            sorted,
+            groups,
+            occupied,
+            shift,
+            first_group,
+            links,
+            len,
+            unused,
+            leaving,
+            unfiled,
+            has_work,
+            rate,
+        }
+    }
+
+    #[inline]
+    pub(super) fn bytes(&self) -> usize {
+        self.sorted.bytes() + self.groups.bytes() + self.occupied.bytes() + self.links.bytes()
+    }
+
+    #[inline(always)]
+    pub(super) fn push(&mut self, entry: Entry<K, C>) -> Result<(), StopReason> {
+        let (bucket, number) = (self.bucket(entry.priority), self.unused);
+        if !self.covers(bucket) {
+            return self.push_outside_ring(entry.priority, entry.queued);
+        }
+        let Some(link) = self.links.get_mut((number as usize).wrapping_sub(1)) else {
+            return self.push_in_new_link(entry.priority, entry.queued);
+        };
+        (link.entry, self.unused, self.len) = (entry, link.next ^ UNUSED, self.len + 1);
+        self.file(bucket, number);
+        Ok(())
+    }
+
+    /// Whether the next entry is certainly on top of the sorted stack.
+    #[inline]
+    pub(super) fn is_top_next(&self) -> bool {
+        !self.has_work && self.sorted.is_top_lowest()
+    }
+
+    /// Takes the next of the sorted entries.
+    #[inline]
+    pub(super) fn pop(&mut self) -> Option<Entry<K, C>> {
+        let Some(entry) = self.sorted.pop_heap() else { return self.sorted.stack.pop() };
+        self.has_work |= self.rate.count(entry.priority, 1);
+        if self.len == 0 {
+            self.first_group = self.first_group.max(self.group_after(entry.priority));
+        }
+        Some(entry)
+    }
+
+    /// Whether [`refill`](Self::refill) must come before the next entry is known.
+    #[inline]
+    pub(super) fn needs_refill(&self) -> bool {
+        self.has_work || (self.sorted.stack.is_empty() && self.len > 0)
+    }
+
+    /// Does a bounded part of the work that the next `pop` needs.
+    #[inline(never)]
+    pub(super) fn refill(&mut self, is_live: &dyn Fn(NodeId) -> bool) -> Result<(), StopReason> {
+        if self.unfiled != END {
+            self.refile()
+        } else if self.rate.is_due() && self.leaving == END {
+            self.tune()
+        } else {
+            self.empty_first_group(is_live)
+        }
+    }
+
+    pub(super) fn for_each(&self, each: &mut dyn FnMut(Entry<K, C>)) {
+        let in_ring = self.links.iter().filter(|link| link.next < UNUSED).map(|link| &link.entry);
+        self.sorted.iter().chain(in_ring).for_each(|&entry| each(entry));
+    }
+
+    #[inline]
+    fn bucket(&self, priority: K) -> u64 {
+        priority.sort_key() >> self.shift
+    }
+
+    #[inline]
+    fn group_after(&self, priority: K) -> u64 {
+        self.bucket(priority) / GROUP as u64 + 1
+    }
+
+    #[inline]
+    fn covers(&self, bucket: u64) -> bool {
+        (bucket / GROUP as u64).wrapping_sub(self.first_group) < self.groups.len() as u64
+    }
+
+    #[inline]
+    fn link(&mut self, number: u32) -> &mut Link<K, C> {
+        &mut self.links[number as usize - 1]
+    }
+
+    #[inline(never)]
+    fn push_outside_ring(&mut self, priority: K, queued: Queued<C>) -> Result<(), StopReason> {
+        match self.group_after(priority) <= self.first_group || self.groups.is_empty() {
+            true => self.sorted.push(Entry { priority, queued }),
+            false => self.sorted.push_on_heap(priority, queued),
+        }
+    }
+
+    #[inline(never)]
+    fn push_in_new_link(&mut self, priority: K, queued: Queued<C>) -> Result<(), StopReason> {
+        let number = self.links.len() as u32 + 1;
+        if number == UNUSED {
+            return Err(StopReason::Memory);
+        }
+        self.links.push(Link { entry: Entry { priority, queued }, next: END })?;
+        self.len += 1;
+        self.file(self.bucket(priority), number);
+        Ok(())
+    }
+
+    /// Puts a link in a bucket that the ring covers.
+    #[inline(always)]
+    fn file(&mut self, bucket: u64, number: u32) {
+        let group = (bucket / GROUP as u64) as usize & (self.groups.len() - 1);
+        let index = bucket as usize % GROUP;
+        self.occupied[group] |= 1 << index;
+        self.link(number).next = mem::replace(&mut self.groups[group][index], number);
+    }
+
+    /// Makes a link unused, and returns its entry and the link that followed it.
+    #[inline(always)]
+    fn free(&mut self, number: u32) -> (Entry<K, C>, u32) {
+        let next_unused = mem::replace(&mut self.unused, number);
+        let link = self.link(number);
+        (link.entry, mem::replace(&mut link.next, next_unused | UNUSED))
+    }
+
+    /// Moves the entries of the first group that has any to the sorted queue.
+    fn empty_first_group(&mut self, is_live: &dyn Fn(NodeId) -> bool) -> Result<(), StopReason> {
+        let mask = self.groups.len() - 1;
+        while self.leaving == END && self.occupied[self.first_group as usize & mask] == 0 {
+            // Empty groups are a sign that the buckets are too narrow, so they bring tuning nearer.
+            (self.first_group, self.rate.period) =
+                (self.first_group + 1, self.rate.period.saturating_sub(1));
+        }
+        self.has_work = true;
+        // The lists are joined in reverse, so that most entries belong on top of the stack.
+        let (group, mut moves) = (self.first_group as usize & mask, 0..MOVED_AT_ONCE);
+        let (firsts, links) = (&mut self.groups[group], &mut *self.links);
+        let (mut occupied, mut leaving) = (self.occupied[group], self.leaving);
+        'buckets: while occupied != 0 {
+            let first = &mut firsts[occupied.trailing_zeros() as usize % GROUP];
+            while let Some(link) = links.get_mut((*first as usize).wrapping_sub(1)) {
+                if moves.next().is_none() {
+                    break 'buckets;
+                }
+                leaving = mem::replace(first, mem::replace(&mut link.next, leaving));
+            }
+            occupied &= occupied - 1;
+        }
+        self.occupied[group] = occupied;
+        let len = self.len;
+        while leaving != END && moves.next().is_some() {
+            let entry;
+            (entry, leaving) = self.free(leaving);
+            self.len -= 1;
+            if is_live(entry.queued.node) {
+                self.sorted.push(entry)?;
+            }
+        }
+        self.leaving = leaving;
+        if let Some(top) = self.sorted.stack.last() {
+            self.rate.count(top.priority, len - self.len);
+        }
+        if leaving == END {
+            (self.first_group, self.has_work) = (self.first_group + 1, false);
+        }
+        Ok(())
+    }
+
+    /// Ends a measurement, and begins a new ring if the old one has the wrong size or width.
+    #[cold]
+    fn tune(&mut self) -> Result<(), StopReason> {
+        let (Rate { last, first, pops, .. }, len) = (self.rate, self.len + self.sorted.len());
+        let rise = last.sort_key().saturating_sub(first.sort_key());
+        let period = len.min(2 * pops).max(2 * FEW);
+        (self.rate, self.has_work) = (Rate { last, first: last, pops: 0, period }, false);
+        if rise == 0 || len < FEW || self.sorted.stack.len() > MOVED_AT_ONCE {
+            return Ok(());
+        }
+        // On average, an entry waits for `len` pops. The ring reaches several times as far ahead.
+        let reach = 8.0 * len as f64 * rise as f64 / pops as f64;
+        let groups = (len / 4).min(CACHED_GROUPS.max(len / 32)).next_power_of_two();
+        let groups = groups.max(self.groups.len());
+        let buckets = groups.min(len) * GROUP;
+        let shift = ((reach / buckets as f64) as u64).max(1).ilog2();
+        if groups == self.groups.len() && shift.abs_diff(self.shift) <= 1 {
+            return Ok(());
+        }
+        // The pops before the next change pay for this one.
+        self.rate.period = period.max(self.links.len() / 8);
+        (self.groups, self.occupied) = Default::default();
+        (self.groups, self.occupied) = (Block::zeroed(groups)?, Block::zeroed(groups)?);
+        (self.shift, self.unused, self.unfiled) = (shift, END, self.links.len() as u32);
+        (self.first_group, self.has_work) = (self.group_after(last), self.unfiled != END);
+        mem::take(&mut self.sorted.stack).iter().try_for_each(|&entry| self.push(entry))
+    }
+
+    /// Puts some of the links of the old ring in the new one.
+    #[cold]
+    fn refile(&mut self) -> Result<(), StopReason> {
+        for _ in 0..MOVED_AT_ONCE.min(self.unfiled as usize) {
+            let number = self.unfiled;
+            let Link { entry, next } = *self.link(number);
+            let (bucket, is_used) = (self.bucket(entry.priority), next < UNUSED);
+            if is_used && self.covers(bucket) {
+                self.file(bucket, number);
+            } else {
+                self.free(number);
+                if is_used {
+                    self.len -= 1;
+                    self.push_outside_ring(entry.priority, entry.queued)?;
+                }
+            }
+            self.unfiled -= 1;
+        }
+        self.has_work = self.unfiled != END;
+        Ok(())
+    }
+}
