@@ -275,7 +275,7 @@ impl<K: Cost, C: Cost> Calendar<K, C> {
         }
         // On average, an entry waits for `len` pops. The ring reaches several times as far ahead.
         let reach = 8.0 * len as f64 * rise as f64 / pops as f64;
-        let groups = (len / 4).min(CACHED_GROUPS.max(len / 32)).next_power_of_two();
+        let groups = (len / 2).min(CACHED_GROUPS.max(len / 32)).next_power_of_two();
         let groups = groups.max(self.groups.len());
         let buckets = groups.min(len) * GROUP;
         let shift = ((reach / buckets as f64) as u64).max(1).ilog2();

@@ -89,6 +89,7 @@ impl HashIndex {
     #[inline]
     pub(crate) fn prefetch(&self, hash: u64) {
         self.slots.prefetch(self.home(hash));
+        self.slots.prefetch(self.home(hash) + 3);
     }
 
     /// The node that [`find`](Self::find) will probably try first, or else a large number.

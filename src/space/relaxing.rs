@@ -20,6 +20,7 @@ use crate::search::{Event, SearchMonitor};
 
 /// The nodes that a search still reads lie close together. So they miss the cache only once the
 /// space is this many times the size at which the index misses it.
+const AHEAD: usize = 12;
 const NODES_OUTGROW_CACHE: usize = 16;
 
 /// A child that waits to be relaxed.
@@ -203,6 +204,9 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchSpace<S, A, C> {
         }
         let (is_observed, sums) = (monitor.is_observed(), monitor.rounded_sums());
         while let Some(child) = self.pending.take() {
+            if self.pending.len() >= AHEAD {
+                self.prefetch_ahead(problem);
+            }
             let slot = self.nodes.find(problem, child.key, &child.state)?;
             match slot.node {
                 // Most children are duplicates, and are simply dropped.
@@ -341,9 +345,19 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchSpace<S, A, C> {
     /// Starts loading all that the lookups of the waiting children will read.
     #[inline(never)]
     fn prefetch_pending(&self, problem: &impl Problem) {
-        self.pending.iter().for_each(|child| self.nodes.prefetch_slot(problem, child.key));
+        self.pending.iter().take(3 * AHEAD).for_each(|child| self.nodes.prefetch_slot(problem, child.key));
         if self.len() >= self.batch_from.saturating_mul(NODES_OUTGROW_CACHE) {
-            self.pending.iter().for_each(|child| self.nodes.prefetch_match(problem, child.key));
+            self.pending.iter().take(AHEAD).for_each(|child| self.nodes.prefetch_match(problem, child.key));
+        }
+    }
+
+    /// Starts loading for the children that are further back in the buffer. Doing so between
+    /// lookups overlaps the loads with work, and spaces them out so that the processor drops none.
+    #[inline]
+    fn prefetch_ahead(&self, problem: &impl Problem) {
+        self.nodes.prefetch_match(problem, self.pending[AHEAD - 1].key);
+        if let Some(child) = self.pending.get(3 * AHEAD - 1) {
+            self.nodes.prefetch_slot(problem, child.key);
         }
     }
 

@@ -104,7 +104,7 @@ impl<P: Problem, R: Deref<Target = P>> BreadthFirst<R> {
         if self.is_between_batches() {
             let is_batched = self.space.is_large() && self.max_depth != Some(self.depth);
             self.batch_end =
-                self.layer_end.min(self.next + if is_batched { FULL_BATCH } else { 1 });
+                self.layer_end.min(self.next + if is_batched { 4 * FULL_BATCH } else { 1 });
         }
         let parent = Queued { node: self.next as NodeId, h: Cost::ZERO };
         self.space.generate(

@@ -6,7 +6,7 @@ use crate::error::{SearchError, StopReason};
 use crate::heuristic::Heuristic;
 use crate::open::Queued;
 use crate::problem::{Backward, Problem, Reversible};
-use crate::search::{Monitor, SearchResult, SearchStrategy};
+use crate::search::{Monitor, SearchResult, SearchStrategy, solve_untimed};
 use crate::space::{BestFirst, Child, Order, Popped, SecondEstimates};
 use crate::strategy::priority::Priority;
 
@@ -76,6 +76,10 @@ where
         let solution = reversed.join(forward.path_to(middle)?, &backward.space, monitor)?;
         monitor.report_lower_bound(solution.cost());
         Ok(solution)
+    }
+
+    fn solve(&self, problem: &P) -> SearchResult<P> {
+        solve_untimed(self, problem)
     }
 }
 
