@@ -4,70 +4,10 @@ use std::alloc::Layout;
 use std::marker::PhantomData;
 use std::mem::{self, MaybeUninit};
 use std::ops::{Deref, DerefMut};
-use std::ptr::{self, NonNull};
-use std::slice;
+use std::{ptr, slice};
 
-use super::pages;
+use super::allocation::Allocation;
 use crate::error::StopReason;
-
-/// Memory that holds no items. It has no type parameter, so its code is compiled only once.
-pub(crate) struct Allocation {
-    /// Dangling, but aligned, while the layout is empty.
-    start: NonNull<u8>,
-    layout: Layout,
-}
-
-// SAFETY: an allocation owns its memory and has no other shared state.
-unsafe impl Send for Allocation {}
-// SAFETY: as above.
-unsafe impl Sync for Allocation {}
-
-impl Allocation {
-    /// Enough for a small search, yet within the sizes that allocators cache.
-    const FIRST_BYTES: usize = 1 << 10;
-    /// Below this size, copying is the main cost of growth. Above it, unused capacity is the main
-    /// cost.
-    const DOUBLES_UP_TO_BYTES: usize = 2 << 20;
-
-    #[inline]
-    const fn empty<T>() -> Self {
-        Self { start: NonNull::<T>::dangling().cast(), layout: Layout::new::<[T; 0]>() }
-    }
-
-    pub(crate) fn bytes(&self) -> usize {
-        self.layout.size()
-    }
-
-    /// Makes room for more items of `size` bytes.
-    #[cold]
-    fn grow(&mut self, size: usize) -> Result<(), StopReason> {
-        let old = self.layout;
-        let more = match old.size() {
-            0 => Self::FIRST_BYTES,
-            bytes if bytes < Self::DOUBLES_UP_TO_BYTES => bytes,
-            bytes => bytes / 8,
-        };
-        let bytes = old.size() + more.max(size);
-        let new = Layout::from_size_align(bytes, old.align()).map_err(|_| StopReason::Memory)?;
-        let start = match old.size() {
-            0 => pages::allocate(new, false),
-            // SAFETY: `start` was allocated with `old`, and the new layout is larger.
-            _ => unsafe { pages::grow(self.start, old, new) },
-        };
-        (self.start, self.layout) = (start.ok_or(StopReason::Memory)?, new);
-        Ok(())
-    }
-}
-
-impl Drop for Allocation {
-    #[inline]
-    fn drop(&mut self) {
-        if self.layout.size() > 0 {
-            // SAFETY: `start` was allocated with this layout, and is not used again.
-            unsafe { pages::release(self.start, self.layout) };
-        }
-    }
-}
 
 /// Like `Vec`, but on huge pages once large, growing in steps small enough for a memory limit, and
 /// returning [`StopReason::Memory`] where `Vec` would abort.
@@ -108,20 +48,13 @@ impl<T> Block<T> {
             return Ok(Self::new());
         }
         let layout = Layout::array::<T>(len).map_err(|_| StopReason::Memory)?;
-        // Allocators cache small blocks, but not zeroed ones.
-        let is_small = layout.size() <= Allocation::FIRST_BYTES;
-        let start = pages::allocate(layout, !is_small).ok_or(StopReason::Memory)?;
-        if is_small {
-            // SAFETY: `start` has just been allocated with this size.
-            unsafe { start.write_bytes(0, layout.size()) };
-        }
-        Ok(Self { memory: Allocation { start, layout }, len, capacity: len, owns: PhantomData })
+        Ok(Self { memory: Allocation::zeroed(layout)?, len, capacity: len, owns: PhantomData })
     }
 
     /// Drops the items, and exchanges this block's memory for `other` if that can hold a `T`.
     pub(crate) fn swap_memory(&mut self, other: &mut Allocation) {
         self.clear();
-        if size_of::<T>() > 0 && other.layout.align() == align_of::<T>() {
+        if size_of::<T>() > 0 && other.align() >= align_of::<T>() {
             mem::swap(&mut self.memory, other);
             self.capacity = self.bytes() / size_of::<T>();
         }
@@ -137,7 +70,7 @@ impl<T> Block<T> {
     /// The memory held, used or not.
     #[inline]
     pub(crate) fn bytes(&self) -> usize {
-        self.memory.layout.size()
+        self.memory.bytes()
     }
 
     /// Makes room for one more item at least, and returns how many fit in all.
@@ -210,7 +143,7 @@ impl<T> Block<T> {
 
     #[inline]
     fn start(&self) -> *mut T {
-        self.memory.start.cast().as_ptr()
+        self.memory.start().cast()
     }
 }
 

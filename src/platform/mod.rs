@@ -2,6 +2,7 @@
 //! `docs/architecture.md` gives the speed that each piece gains.
 #![allow(unsafe_code)]
 
+mod allocation;
 mod block;
 mod clock;
 #[cfg(feature = "tables")]
@@ -9,7 +10,8 @@ mod dispatch;
 mod pages;
 pub(crate) mod threads;
 
-pub(crate) use block::{Allocation, Block, Buffer};
+pub(crate) use allocation::Allocation;
+pub(crate) use block::{Block, Buffer};
 pub(crate) use clock::{HAS_CLOCK, Instant, coarse_tick};
 #[cfg(feature = "tables")]
 pub(crate) use dispatch::with_best_instructions;

@@ -345,9 +345,15 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchSpace<S, A, C> {
     /// Starts loading all that the lookups of the waiting children will read.
     #[inline(never)]
     fn prefetch_pending(&self, problem: &impl Problem) {
-        self.pending.iter().take(3 * AHEAD).for_each(|child| self.nodes.prefetch_slot(problem, child.key));
+        self.pending
+            .iter()
+            .take(3 * AHEAD)
+            .for_each(|child| self.nodes.prefetch_slot(problem, child.key));
         if self.len() >= self.batch_from.saturating_mul(NODES_OUTGROW_CACHE) {
-            self.pending.iter().take(AHEAD).for_each(|child| self.nodes.prefetch_match(problem, child.key));
+            self.pending
+                .iter()
+                .take(AHEAD)
+                .for_each(|child| self.nodes.prefetch_match(problem, child.key));
         }
     }
 
