@@ -19,6 +19,8 @@ use std::sync::Arc;
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
+// A tag of one byte would split the copies of a `Result` into parts that stall the processor.
+#[repr(usize)]
 pub enum SearchError {
     /// There is no solution: the whole space was searched, or the problem is known to be
     /// unsolvable.

@@ -34,6 +34,7 @@ use crate::space::{BestFirst, Child, Order, Popped, Successors};
 /// # Ok::<(), statewalk::SearchError>(())
 /// ```
 #[doc(alias = "dijkstra_reach")]
+#[inline]
 pub fn reachable<P: Problem>(problem: &P) -> Reachable<'_, P> {
     let search = BestFirst::empty(problem, Zero, WithDepths(Block::new()));
     Reachable { progress: Progress::untimed(), search, last: None, has_ended: false }
@@ -144,15 +145,20 @@ impl<P: Problem> Iterator for Reachable<'_, P> {
                 Some(node) => search.expand(node, monitor)?,
                 None => search.start(search.problem.starts(), monitor)?,
             }
-            let node = *last.insert(search.pop(monitor)?.ok_or_else(|| monitor.exhausted())?);
-            let (cost, depth) =
-                (search.space.g(node.node), search.queue.order.0[node.node as usize]);
-            monitor.check_overflow(cost)?;
-            Ok(Reached { state: search.state(node).clone(), cost, depth: depth as usize })
+            *last = match search.next_node(monitor) {
+                Ok(Some(node)) => Some(node),
+                Ok(None) => return Err(monitor.exhausted()),
+                Err(error) => return Err(error),
+            };
+            last.map_or(Ok(()), |it| monitor.check_overflow(search.space.g(it.node)))
         };
-        let item = progress.run(step);
-        self.has_ended = item.is_err();
-        Some(item).filter(|item| !matches!(item, Err(SearchError::NoSolution)))
+        if let Err(error) = progress.run(step) {
+            self.has_ended = true;
+            return (!matches!(error, SearchError::NoSolution)).then_some(Err(error));
+        }
+        let (node, space) = (last.as_ref()?.node, &search.space);
+        let depth = search.queue.order.0[node as usize] as usize;
+        Some(Ok(Reached { state: space.state(node).clone(), cost: space.g(node), depth }))
     }
 }
 

@@ -13,17 +13,20 @@ use std::ptr::NonNull;
 use super::pages;
 use crate::error::StopReason;
 
-/// Enough for a small search, yet within the sizes that allocators cache.
-const FIRST_BYTES: usize = 1 << 10;
+/// The first memory of most blocks: 1 KiB, which is enough for a tiny search.
+const FIRST: Layout = Layout::new::<[u64; 128]>();
 /// Below this size, copying is the main cost of growth. Above it, unused capacity is the main cost.
 const DOUBLES_UP_TO_BYTES: usize = 2 << 20;
-/// The sizes of the regions that a thread keeps, and their number.
+/// The sizes of the larger regions that a thread keeps.
 const KEPT_BYTES: RangeInclusive<usize> = 16 << 10..=1 << 20;
 const MOST_KEPT: usize = 8;
+const MOST_KEPT_FIRST: usize = 16;
 
 thread_local! {
     /// Sorted by size, smallest first.
     static KEPT: RefCell<Vec<Region>> = const { RefCell::new(Vec::new()) };
+    /// Regions with the layout [`FIRST`]. Reusing them saves a tenth of the time of a tiny search.
+    static KEPT_FIRST: RefCell<Vec<Region>> = const { RefCell::new(Vec::new()) };
 }
 
 /// Memory that holds no items. It has no type parameter, so its code is compiled only once.
@@ -61,11 +64,8 @@ impl Allocation {
     /// Zeroed memory for a layout that is not empty.
     pub(super) fn zeroed(layout: Layout) -> Result<Self, StopReason> {
         let (bytes, layout) = (layout.size(), common_layout(layout.size(), layout.align())?);
-        let region = match take_kept(layout) {
-            Some(region) => region,
-            // Allocators cache small blocks, but not zeroed ones.
-            None if bytes <= FIRST_BYTES => Region::new(layout, false)?,
-            None => return Ok(Self::new(Region::new(layout, true)?, bytes)),
+        let Some(region) = take_kept(layout) else {
+            return Ok(Self::new(Region::new(layout, true)?, bytes));
         };
         // SAFETY: the region has at least this size.
         unsafe { region.start.write_bytes(0, bytes) };
@@ -91,26 +91,33 @@ impl Allocation {
     #[cold]
     pub(super) fn grow(&mut self, size: usize) -> Result<(), StopReason> {
         let more = match self.bytes {
-            0 => FIRST_BYTES,
+            0 => FIRST.size(),
             bytes if bytes < DOUBLES_UP_TO_BYTES => bytes,
             bytes => bytes / 8,
         };
         let (old, new) =
             (self.region.layout, common_layout(self.bytes + more.max(size), self.align())?);
         if old.size() == 0 {
-            *self.region = Region::new(new, false)?;
-        } else if old.size() >= new.size() {
-            // A reused region has the room already.
-        } else if let Some(larger) = take_kept(new) {
-            // SAFETY: the regions are distinct, and each has at least this size.
-            unsafe { self.region.start.copy_to_nonoverlapping(larger.start, self.bytes) };
-            keep(mem::replace(&mut *self.region, larger));
-        } else {
-            // SAFETY: `start` was allocated with `old`. The new layout is larger, and equally aligned.
-            let start = unsafe { pages::grow(self.region.start, old, new) };
-            (self.region.start, self.region.layout) = (start.ok_or(StopReason::Memory)?, new);
+            *self.region = take_kept(new).map_or_else(|| Region::new(new, false), Ok)?;
+        } else if old.size() < new.size() {
+            self.move_to_larger(new)?;
         }
         self.bytes = new.size();
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn move_to_larger(&mut self, new: Layout) -> Result<(), StopReason> {
+        let region = &mut *self.region;
+        if let Some(larger) = take_kept(new) {
+            // SAFETY: the regions are distinct, and each has at least this size.
+            unsafe { region.start.copy_to_nonoverlapping(larger.start, self.bytes) };
+            keep(mem::replace(region, larger));
+        } else {
+            // SAFETY: `start` was allocated with `layout`. The new one is larger, and equally aligned.
+            let start = unsafe { pages::grow(region.start, region.layout, new) };
+            (region.start, region.layout) = (start.ok_or(StopReason::Memory)?, new);
+        }
         Ok(())
     }
 
@@ -158,8 +165,11 @@ fn common_layout(bytes: usize, align: usize) -> Result<Layout, StopReason> {
 }
 
 /// The smallest of the thread's regions that can hold `layout`.
-#[inline]
+#[inline(always)]
 fn take_kept(layout: Layout) -> Option<Region> {
+    if layout == FIRST {
+        return KEPT_FIRST.try_with(|kept| kept.borrow_mut().pop()).ok()?;
+    }
     let fits =
         |it: &Region| it.layout.size() >= layout.size() && it.layout.align() == layout.align();
     let take = |kept: &RefCell<Vec<Region>>| {
@@ -171,10 +181,17 @@ fn take_kept(layout: Layout) -> Option<Region> {
 }
 
 /// Keeps `region` for the thread, unless its size is unsuitable or the thread is ending.
-#[inline]
+#[inline(always)]
 fn keep(region: Region) {
     let size = region.layout.size();
-    if KEPT_BYTES.contains(&size) {
+    if region.layout == FIRST {
+        _ = KEPT_FIRST.try_with(|kept| {
+            let mut kept = kept.borrow_mut();
+            if kept.len() < MOST_KEPT_FIRST {
+                kept.push(region);
+            }
+        });
+    } else if KEPT_BYTES.contains(&size) {
         _ = KEPT.try_with(|kept| {
             let mut kept = kept.borrow_mut();
             let index = kept.partition_point(|other| other.layout.size() < size);

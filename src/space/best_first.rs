@@ -180,13 +180,17 @@ where
     /// Why no solution was found.
     #[inline]
     pub fn run(&mut self, monitor: &mut Monitor<'_, P>) -> SearchResult<P> {
-        while let Some(node) = self.pop(monitor)? {
-            if self.problem.is_goal(self.state(node)) {
-                return self.solution(node, monitor);
+        // With `pop` and `?`, the compiler may pass each node through memory, which is a tenth slower.
+        loop {
+            match self.next_node(monitor) {
+                Ok(Some(node)) if self.problem.is_goal(self.state(node)) => {
+                    return self.solution(node, monitor);
+                }
+                Ok(Some(node)) => self.expand(node, monitor)?,
+                Ok(None) => return Err(self.exhausted(monitor)),
+                Err(error) => return Err(self.fail(error, monitor)),
             }
-            self.expand(node, monitor)?;
         }
-        Err(self.exhausted(monitor))
     }
 
     /// Takes and closes the open node with the lowest priority, if there is one. The lower bound holds
@@ -359,8 +363,10 @@ where
         if space.is_large() && queue.order.allows_batches() && !space.has_stale_paths {
             space.take_ties(&mut queue.open, (priority, h), ties, monitor);
         }
-        self.first = Some(Popped { node, priority, h });
-        Ok(self.first)
+        // Reading `first` back would make the processor wait for these stores.
+        let popped = Popped { node, priority, h };
+        self.first = Some(popped);
+        Ok(Some(popped))
     }
 
     /// Queues the children that wait in the buffer. Doing so early changes nothing about the search,

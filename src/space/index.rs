@@ -89,6 +89,7 @@ impl HashIndex {
     #[inline]
     pub(crate) fn prefetch(&self, hash: u64) {
         self.slots.prefetch(self.home(hash));
+        // A probe may go on into the next cache line.
         self.slots.prefetch(self.home(hash) + 3);
     }
 

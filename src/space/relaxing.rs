@@ -20,8 +20,10 @@ use crate::search::{Event, SearchMonitor};
 
 /// The nodes that a search still reads lie close together. So they miss the cache only once the
 /// space is this many times the size at which the index misses it.
-const AHEAD: usize = 12;
 const NODES_OUTGROW_CACHE: usize = 16;
+/// How many lookups before its own a child's node starts to load. Its slot, which names that node,
+/// starts three times as early.
+const AHEAD: usize = 12;
 
 /// A child that waits to be relaxed.
 ///
@@ -204,13 +206,16 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchSpace<S, A, C> {
         }
         let (is_observed, sums) = (monitor.is_observed(), monitor.rounded_sums());
         while let Some(child) = self.pending.take() {
+            // Rebuilding it from its fields keeps the compiler from copying it in wide loads.
+            let Pending { state, action, key, g, parent } = child;
+            let child = Pending { state, action, key, g, parent };
             if self.pending.len() >= AHEAD {
                 self.prefetch_ahead(problem);
             }
-            let slot = self.nodes.find(problem, child.key, &child.state)?;
+            let slot = self.nodes.find(problem, key, &child.state)?;
             match slot.node {
                 // Most children are duplicates, and are simply dropped.
-                Some(known) if wanted.excludes(child.g, self.g(known), sums) && !is_observed => {}
+                Some(known) if wanted.excludes(g, self.g(known), sums) && !is_observed => {}
                 // New states are the common case, so they get code without the others' branches.
                 None if !is_observed => {
                     self.place(
@@ -342,7 +347,7 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchSpace<S, A, C> {
         }
     }
 
-    /// Starts loading all that the lookups of the waiting children will read.
+    /// Starts loading what the lookups of the first waiting children will read.
     #[inline(never)]
     fn prefetch_pending(&self, problem: &impl Problem) {
         self.pending
@@ -357,8 +362,7 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchSpace<S, A, C> {
         }
     }
 
-    /// Starts loading for the children that are further back in the buffer. Doing so between
-    /// lookups overlaps the loads with work, and spaces them out so that the processor drops none.
+    /// The same for later children. Called between lookups, it overlaps their loads with other work.
     #[inline]
     fn prefetch_ahead(&self, problem: &impl Problem) {
         self.nodes.prefetch_match(problem, self.pending[AHEAD - 1].key);
