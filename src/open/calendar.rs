@@ -11,11 +11,13 @@ use std::mem;
 
 use super::entry::Entry;
 use super::list::{NodeId, Queued};
+use super::rate::Rate;
 use super::sorted::Sorted;
 use crate::cost::Cost;
 use crate::error::StopReason;
 use crate::platform::Block;
 
+/// The number of buckets in a group.
 const GROUP: usize = u64::BITS as usize;
 /// A queue of fewer entries needs no ring.
 const FEW: usize = 16;
@@ -25,6 +27,7 @@ const CACHED_GROUPS: usize = 256;
 const MOVED_AT_ONCE: usize = 4096;
 /// The end of a list. Links are numbered from one, so that zeroed buckets are empty.
 const END: u32 = 0;
+/// The bit that marks a link as unused.
 const UNUSED: u32 = 1 << 31;
 
 pub(super) struct Calendar<K, C> {
@@ -37,8 +40,9 @@ pub(super) struct Calendar<K, C> {
     shift: u32,
     /// The number of the ring's first group. Every entry on the sorted stack lies before it.
     first_group: u64,
-    /// The entries in the ring, and how many of these links are in use.
+    /// The entries in the ring. Each bucket is a linked list of them.
     links: Block<Link<K, C>>,
+    /// The number of entries in the ring.
     len: usize,
     /// The first of the list of unused links.
     unused: u32,
@@ -46,8 +50,10 @@ pub(super) struct Calendar<K, C> {
     leaving: u32,
     /// The links up to this one have yet to be put in a new ring.
     unfiled: u32,
-    /// Whether `refill` has left work for its next call.
+    /// Whether `refill` is due even if the sorted stack has entries.
     has_work: bool,
+    /// Whether the system refused memory while entries were being moved. The queue is then unusable.
+    pub(super) has_lost_entries: bool,
     rate: Rate<K>,
 }
 
@@ -57,50 +63,23 @@ struct Link<K, C> {
     next: u32,
 }
 
-/// Measures how fast the keys rise, which decides the width of the buckets.
-#[derive(Clone, Copy)]
-struct Rate<K> {
-    /// The priority last taken, and the same when the measurement began.
-    last: K,
-    first: K,
-    pops: usize,
-    /// The measurement ends after this many pops.
-    period: usize,
-}
-
-impl<K> Rate<K> {
-    /// Counts `pops` entries, of which the last has `priority`. Returns whether the period is over.
-    #[inline]
-    fn count(&mut self, priority: K, pops: usize) -> bool {
-        (self.last, self.pops) = (priority, self.pops + pops);
-        self.is_due()
-    }
-
-    #[inline]
-    fn is_due(&self) -> bool {
-        self.pops >= self.period
-    }
-}
-
 impl<K: Cost, C: Cost> Calendar<K, C> {
     #[inline]
     pub(super) fn new() -> Self {
-        let (groups, occupied, shift, first_group, links, len, has_work) = Default::default();
-        let (sorted, unused, leaving, unfiled) = (Sorted::new(), END, END, END);
-        let rate = Rate { last: K::ZERO, first: K::INFINITY, pops: 0, period: 1 };
         Self {
-            sorted,
-            groups,
-            occupied,
-            shift,
-            first_group,
-            links,
-            len,
-            unused,
-            leaving,
-            unfiled,
-            has_work,
-            rate,
+            sorted: Sorted::new(),
+            groups: Block::new(),
+            occupied: Block::new(),
+            shift: 0,
+            first_group: 0,
+            links: Block::new(),
+            len: 0,
+            unused: END,
+            leaving: END,
+            unfiled: END,
+            has_work: false,
+            has_lost_entries: false,
+            rate: Rate::new(),
         }
     }
 
@@ -129,11 +108,12 @@ impl<K: Cost, C: Cost> Calendar<K, C> {
         !self.has_work && self.sorted.is_top_lowest()
     }
 
-    /// Takes the next of the sorted entries.
+    /// Takes the next entry of the sorted queue.
     #[inline]
     pub(super) fn pop(&mut self) -> Option<Entry<K, C>> {
         let Some(entry) = self.sorted.pop_heap() else { return self.sorted.stack.pop() };
         self.has_work |= self.rate.count(entry.priority, 1);
+        // An empty ring must keep up with the keys, or no entry would ever fall within it.
         if self.len == 0 {
             self.first_group = self.first_group.max(self.group_after(entry.priority));
         }
@@ -146,16 +126,20 @@ impl<K: Cost, C: Cost> Calendar<K, C> {
         self.has_work || (self.sorted.stack.is_empty() && self.len > 0)
     }
 
-    /// Does a bounded part of the work that the next `pop` needs.
+    /// Does a bounded part of the work that the next `pop` needs. It may drop entries that are not
+    /// live.
     #[inline(never)]
     pub(super) fn refill(&mut self, is_live: &dyn Fn(NodeId) -> bool) -> Result<(), StopReason> {
-        if self.unfiled != END {
+        let result = if self.has_lost_entries {
+            Err(StopReason::Memory)
+        } else if self.unfiled != END {
             self.refile()
         } else if self.rate.is_due() && self.leaving == END {
             self.tune()
         } else {
             self.empty_first_group(is_live)
-        }
+        };
+        result.inspect_err(|_| (self.has_lost_entries, self.has_work) = (true, true))
     }
 
     pub(super) fn for_each(&self, each: &mut dyn FnMut(Entry<K, C>)) {
@@ -224,12 +208,13 @@ impl<K: Cost, C: Cost> Calendar<K, C> {
     fn empty_first_group(&mut self, is_live: &dyn Fn(NodeId) -> bool) -> Result<(), StopReason> {
         let mask = self.groups.len() - 1;
         while self.leaving == END && self.occupied[self.first_group as usize & mask] == 0 {
-            // Empty groups are a sign that the buckets are too narrow, so they bring tuning nearer.
-            (self.first_group, self.rate.period) =
-                (self.first_group + 1, self.rate.period.saturating_sub(1));
+            self.first_group += 1;
+            // Many empty groups mean that the buckets are too narrow.
+            self.rate.end_sooner();
         }
         self.has_work = true;
-        // The lists are joined in reverse, so that most entries belong on top of the stack.
+        // The lists are joined in reverse. The highest bucket and the oldest entries then come first,
+        // so that most entries belong on top of the stack when they arrive.
         let (group, mut moves) = (self.first_group as usize & mask, 0..MOVED_AT_ONCE);
         let (firsts, links) = (&mut self.groups[group], &mut *self.links);
         let (mut occupied, mut leaving) = (self.occupied[group], self.leaving);
@@ -266,24 +251,24 @@ impl<K: Cost, C: Cost> Calendar<K, C> {
     /// Ends a measurement, and begins a new ring if the old one has the wrong size or width.
     #[cold]
     fn tune(&mut self) -> Result<(), StopReason> {
-        let (Rate { last, first, pops, .. }, len) = (self.rate, self.len + self.sorted.len());
-        let rise = last.sort_key().saturating_sub(first.sort_key());
-        let period = len.min(2 * pops).max(2 * FEW);
-        (self.rate, self.has_work) = (Rate { last, first: last, pops: 0, period }, false);
-        if rise == 0 || len < FEW || self.sorted.stack.len() > MOVED_AT_ONCE {
+        let len = self.len + self.sorted.len();
+        let (gap, last) = self.rate.restart(len);
+        self.has_work = false;
+        if gap == 0.0 || len < FEW || self.sorted.stack.len() > MOVED_AT_ONCE {
             return Ok(());
         }
-        // On average, an entry waits for `len` pops. The ring reaches several times as far ahead.
-        let reach = 8.0 * len as f64 * rise as f64 / pops as f64;
+        // A small ring has 32 buckets for each entry, and a large one has two.
         let groups = (len / 2).min(CACHED_GROUPS.max(len / 32)).next_power_of_two();
         let groups = groups.max(self.groups.len());
-        let buckets = groups.min(len) * GROUP;
-        let shift = ((reach / buckets as f64) as u64).max(1).ilog2();
+        // On average, an entry waits for `len` pops. The ring reaches eight times as far ahead, or
+        // farther if it has outlived most of its entries.
+        let width = 8.0 * len as f64 * gap / (groups.min(len) * GROUP) as f64;
+        let shift = (width as u64).max(1).ilog2();
         if groups == self.groups.len() && shift.abs_diff(self.shift) <= 1 {
             return Ok(());
         }
-        // The pops before the next change pay for this one.
-        self.rate.period = period.max(self.links.len() / 8);
+        // A new ring takes time for every link, so enough pops must come before the next one.
+        self.rate.last_at_least(self.links.len() / 8);
         (self.groups, self.occupied) = Default::default();
         (self.groups, self.occupied) = (Block::zeroed(groups)?, Block::zeroed(groups)?);
         (self.shift, self.unused, self.unfiled) = (shift, END, self.links.len() as u32);
@@ -311,5 +296,29 @@ impl<K: Cost, C: Cost> Calendar<K, C> {
         }
         self.has_work = self.unfiled != END;
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn nearly_all_entries_wait_in_the_ring_at_any_scale() {
+        let (mut calendar, mut noise) = (Calendar::<u64, u64>::new(), 1_u64);
+        let entry = |priority| Entry { priority, queued: Queued { node: 0, h: 0 } };
+        (0..500).for_each(|_| calendar.push(entry(0)).unwrap());
+        for longest_step in [1 << 12, 1 << 20, 1 << 40] {
+            for _ in 0..10_000 {
+                while calendar.needs_refill() {
+                    calendar.refill(&|_| true).unwrap();
+                }
+                noise = noise.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
+                let next = calendar.pop().unwrap().priority;
+                calendar.push(entry(next + (noise >> 20) % longest_step)).unwrap();
+            }
+            assert_eq!(calendar.len + calendar.sorted.len(), 500);
+            assert!(calendar.len > 450, "{longest_step}");
+        }
     }
 }

@@ -16,7 +16,8 @@ use crate::error::{SearchError, StopReason};
 /// tie.
 ///
 /// [Whole priorities](Cost::bucket) that lie within 64 of each other take constant time. Others
-/// wait in a calendar queue if they have a [`sort_key`](Cost::sort_key), and otherwise in a binary heap.
+/// wait in a calendar queue, which takes about constant time if they have a
+/// [`sort_key`](Cost::sort_key) and mostly rise. At worst, it is as fast as a binary heap.
 ///
 /// ```
 /// use statewalk::open::{DefaultOpenList, OpenList, Queued};
@@ -83,9 +84,9 @@ impl<K: Cost, C: Cost> DefaultOpenList<K, C> {
         let entry = Entry { priority, queued };
         match priority.bucket() {
             Some(key) if self.buckets.covers(key) => self.buckets.push(key, entry),
-            // If steps are too large for the ring, it soon runs empty. Only the calendar is used after that.
+            // If steps are too large for the buckets, they soon run empty and are not used again.
             Some(key) if !(self.has_used_calendar && self.buckets.is_empty()) => {
-                self.insert_beyond_ring(key, priority, queued)
+                self.insert_beyond_buckets(key, priority, queued)
             }
             _ => self.insert_in_calendar(priority, queued),
         }
@@ -98,7 +99,7 @@ impl<K: Cost, C: Cost> DefaultOpenList<K, C> {
     }
 
     #[inline(never)]
-    fn insert_beyond_ring(
+    fn insert_beyond_buckets(
         &mut self,
         key: usize,
         priority: K,
@@ -110,32 +111,30 @@ impl<K: Cost, C: Cost> DefaultOpenList<K, C> {
         }
     }
 
-    /// Moves the next entry to the top of the calendar's stack, if there is one.
+    /// Moves the next entry, if there is one, to the top of the calendar's stack. Returning it from
+    /// here would pass it through memory in a way that stalls the processor.
     #[inline(never)]
     fn move_next_to_top(&mut self) -> Result<(), StopReason> {
         while self.calendar.needs_refill() {
             self.calendar.refill(&|_| true)?;
         }
+        // Making room first means that an error loses no entry.
+        self.calendar.sorted.stack.make_room()?;
         let next =
             if self.are_buckets_next() { Some(self.buckets.pop()) } else { self.calendar.pop() };
         next.map_or(Ok(()), |entry| self.calendar.sorted.stack.push(entry))
     }
 
+    /// For floats, the compiler knows that they are.
     #[inline]
     fn are_buckets_empty(&self) -> bool {
         K::ZERO.bucket().is_none() || self.buckets.is_empty()
     }
 
-    /// Whether the next entry is in the buckets. For floats, the compiler knows that it is not.
     #[inline]
     fn are_buckets_next(&self) -> bool {
-        let has_any = K::ZERO.bucket().is_some() && !self.buckets.is_empty();
-        has_any
-            && self
-                .calendar
-                .sorted
-                .peek()
-                .is_none_or(|other| !other.comes_before(&self.buckets.peek()))
+        let is_earlier = |other: &Entry<K, C>| other.comes_before(&self.buckets.peek());
+        !self.are_buckets_empty() && !self.calendar.sorted.peek().is_some_and(is_earlier)
     }
 }
 
@@ -195,7 +194,7 @@ impl<K: Cost, C: Cost> OpenList<C> for DefaultOpenList<K, C> {
     fn for_each(&self, each: &mut dyn FnMut(Queued<C>)) -> bool {
         self.buckets.for_each(&mut |entry| each(entry.queued));
         self.calendar.for_each(&mut |entry| each(entry.queued));
-        true
+        !self.calendar.has_lost_entries
     }
 }
 

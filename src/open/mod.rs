@@ -5,6 +5,7 @@ mod calendar;
 mod default;
 mod entry;
 mod list;
+mod rate;
 mod sorted;
 
 pub use default::DefaultOpenList;

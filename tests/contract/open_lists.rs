@@ -33,9 +33,43 @@ fn assert_sorts(open: &mut impl OpenList<u128, Priority = u128>, spread: u128, r
 
 #[test]
 fn entries_leave_in_the_order_of_a_sorted_set() {
-    // Narrow spreads stay in the buckets, and wide ones go to the heap.
+    // Narrow spreads stay in the buckets, and wide ones go to the calendar.
     for (spread, rises) in (0..70).flat_map(|bits| [(1 << bits, false), (1 << bits, true)]) {
         assert_sorts(&mut DefaultOpenList::new(), spread, rises);
+    }
+}
+
+/// Thousands of entries make the list resize its calendar, and move ties, in several parts. Entries
+/// are pushed between those parts, and every third one may be dropped.
+#[test]
+fn a_long_list_stays_in_order_while_it_prepares() {
+    let steps: [fn(usize) -> usize; 5] = [
+        |seed| noise(seed) % 1_000_000,
+        |_| 1_000_000_000,
+        |seed| 1 << (noise(seed) % 30),
+        |seed| noise(seed) % (1 << (10 + seed / 4000 % 3 * 10)),
+        |seed| if seed % 50 == 0 { 1 << 30 } else { noise(seed) % 40 },
+    ];
+    let is_live = |node: u32| !node.is_multiple_of(3);
+    for step in steps {
+        let (mut open, mut model) = (DefaultOpenList::new(), BTreeSet::new());
+        let (mut floor, mut node) = (0, 0);
+        while node < 40_000 || !model.is_empty() {
+            for _ in 0..3.min(40_000 - node) {
+                let priority = floor + step(node as usize) as u64;
+                open.push(priority, Queued { node, h: 0_u64 }).unwrap();
+                model.extend(is_live(node).then_some((priority, Reverse(node))));
+                node += 1;
+            }
+            if open.prepare(is_live).unwrap() {
+                continue;
+            }
+            let (priority, next) = open.pop().unwrap().expect("a live entry is left");
+            if is_live(next.node) {
+                assert_eq!(model.pop_first(), Some((priority, Reverse(next.node))));
+                floor = priority;
+            }
+        }
     }
 }
 
