@@ -64,6 +64,8 @@ impl<C> Faults<C> {
     }
 }
 
+const NO_NODE: u32 = u32::MAX;
+
 /// A node is open while `g` and `rhs` differ.
 #[derive(Clone)]
 pub(super) struct Node<S, C> {
@@ -72,6 +74,8 @@ pub(super) struct Node<S, C> {
     pub(super) g: Distance<C>,
     /// Its distance as computed from the `g` of its successors.
     rhs: Distance<C>,
+    /// The successor that `rhs` comes from. Only a change of its `g` can raise `rhs`.
+    via: u32,
     pub(super) confirmed_in: u64,
     /// Counts its updates. Only the open list's entry for the latest update is valid.
     version: u32,
@@ -128,7 +132,7 @@ impl<S: Clone + Eq + Hash, C: Cost> Graph<S, C> {
             *slot = u32::try_from(self.nodes.len() + 1).map_err(|_| StopReason::Memory)?;
             self.nodes.try_reserve(1).map_err(|_| StopReason::Memory)?;
             let (g, rhs) = (Distance::NONE, Distance::NONE);
-            self.nodes.push(Node { state, g, rhs, confirmed_in: 0, version: 0 });
+            self.nodes.push(Node { state, g, rhs, via: NO_NODE, confirmed_in: 0, version: 0 });
         } else if self.nodes[*slot as usize - 1].state != state {
             return Err(SearchError::Unsupported("two states share a dense index".into()));
         }
@@ -164,10 +168,14 @@ impl<S: Clone + Eq + Hash, C: Cost> Graph<S, C> {
         node: usize,
         estimate: &impl Fn(&S) -> C,
     ) -> Result<(), SearchError> {
-        let rhs = match problem.is_goal(&self.nodes[node].state) {
-            true => Distance::ZERO,
-            false => self.best_step(problem, node)?.map_or(Distance::NONE, |best| best.0),
+        let (rhs, via) = match problem.is_goal(&self.nodes[node].state) {
+            true => (Distance::ZERO, NO_NODE),
+            false => match self.best_step(problem, node)? {
+                Some((distance, next, _)) => (distance, next as u32),
+                None => (Distance::NONE, NO_NODE),
+            },
         };
+        self.nodes[node].via = via;
         if mem::replace(&mut self.nodes[node].rhs, rhs) == rhs {
             return Ok(());
         }
@@ -208,18 +216,18 @@ impl<S: Clone + Eq + Hash, C: Cost> Graph<S, C> {
         let Some(entry) = self.open.pop() else { return Ok(()) };
         let (node, mut buffer) =
             (&mut self.nodes[entry.node as usize], mem::take(&mut self.buffer));
-        let (old, is_falling) = (node.g, node.rhs < node.g);
-        let new = if is_falling { node.rhs } else { Distance::NONE };
+        let new = if node.rhs < node.g { node.rhs } else { Distance::NONE };
         node.g = new;
         reversed.successors(&node.state, |_, state, cost| buffer.push((state, cost)));
         self.update(entry.node as usize, estimate)?;
         for (state, cost) in buffer.drain(..) {
             let before = self.node(problem, state)?;
-            let (rhs, offered) = (self.nodes[before].rhs, new.after(cost, &mut self.faults));
-            if offered < rhs {
-                self.nodes[before].rhs = offered;
+            let (Node { rhs, via, .. }, offered) =
+                (&mut self.nodes[before], new.after(cost, &mut self.faults));
+            if offered < *rhs {
+                (*rhs, *via) = (offered, entry.node);
                 self.update(before, estimate)?;
-            } else if old != Distance::NONE && rhs.agrees_with(old.after(cost, &mut self.faults)) {
+            } else if *via == entry.node && offered != *rhs {
                 self.look_ahead(problem, before, estimate)?;
             }
         }
@@ -272,6 +280,12 @@ impl<C: Cost> PartialOrd for Entry<C> {
     #[inline]
     fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
         Some(self.cmp(other))
+    }
+
+    /// The standard heap calls this. Most keys differ, and it then needs no other branch.
+    #[inline]
+    fn le(&self, other: &Self) -> bool {
+        if self.f != other.f { other.f < self.f } else { other.g <= self.g }
     }
 }
 
