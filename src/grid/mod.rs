@@ -39,6 +39,7 @@ mod error;
 mod heuristics;
 mod jump_point_search;
 mod jumps;
+mod layouts;
 mod lines;
 mod map;
 mod movement;
