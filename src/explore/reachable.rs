@@ -145,18 +145,18 @@ impl<P: Problem> Iterator for Reachable<'_, P> {
                 Some(node) => search.expand(node, monitor)?,
                 None => search.start(search.problem.starts(), monitor)?,
             }
-            *last = match search.next_node(monitor) {
-                Ok(Some(node)) => Some(node),
-                Ok(None) => return Err(monitor.exhausted()),
-                Err(error) => return Err(error),
-            };
-            last.map_or(Ok(()), |it| monitor.check_overflow(search.space.g(it.node)))
+            // As in `BestFirst::run`, `?` would pass the node through memory.
+            match search.next_node(monitor) {
+                Ok(Some(next)) => monitor.check_overflow(search.space.g(last.insert(next).node)),
+                Ok(None) => Err(monitor.exhausted()),
+                Err(error) => Err(error),
+            }
         };
         if let Err(error) = progress.run(step) {
             self.has_ended = true;
             return (!matches!(error, SearchError::NoSolution)).then_some(Err(error));
         }
-        let (node, space) = (last.as_ref()?.node, &search.space);
+        let (node, space) = (last.expect("a node was popped").node, &search.space);
         let depth = search.queue.order.0[node as usize] as usize;
         Some(Ok(Reached { state: space.state(node).clone(), cost: space.g(node), depth }))
     }

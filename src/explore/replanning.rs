@@ -74,7 +74,7 @@ pub(super) struct Node<S, C> {
     pub(super) g: Distance<C>,
     /// Its distance as computed from the `g` of its successors.
     rhs: Distance<C>,
-    /// The successor that `rhs` comes from. Only a change of its `g` can raise `rhs`.
+    /// The successor that gives `rhs`. Expanding any other successor cannot raise `rhs`.
     via: u32,
     pub(super) confirmed_in: u64,
     /// Counts its updates. Only the open list's entry for the latest update is valid.
@@ -221,21 +221,21 @@ impl<S: Clone + Eq + Hash, C: Cost> Graph<S, C> {
         reversed.successors(&node.state, |_, state, cost| buffer.push((state, cost)));
         self.update(entry.node as usize, estimate)?;
         for (state, cost) in buffer.drain(..) {
-            let before = self.node(problem, state)?;
+            let predecessor = self.node(problem, state)?;
             let (Node { rhs, via, .. }, offered) =
-                (&mut self.nodes[before], new.after(cost, &mut self.faults));
+                (&mut self.nodes[predecessor], new.after(cost, &mut self.faults));
             if offered < *rhs {
                 (*rhs, *via) = (offered, entry.node);
-                self.update(before, estimate)?;
+                self.update(predecessor, estimate)?;
             } else if *via == entry.node && offered != *rhs {
-                self.look_ahead(problem, before, estimate)?;
+                self.look_ahead(problem, predecessor, estimate)?;
             }
         }
         self.buffer = buffer;
         self.faults.check(reversed)
     }
 
-    /// Opens or closes `node` after its `g` or its `rhs` has changed.
+    /// Opens or closes a node after its `g` or its `rhs` has changed.
     #[inline]
     fn update(&mut self, index: usize, estimate: &impl Fn(&S) -> C) -> Result<(), SearchError> {
         let node = &mut self.nodes[index];

@@ -5,7 +5,7 @@
 //! moves there. The buckets are so narrow that these entries arrive almost in order.
 //!
 //! Entries that lie before or beyond the ring go straight to the sorted queue. So the order is exact
-//! for any keys, and at worst an entry costs as much as in a binary heap.
+//! for any keys, and keys that do not suit the ring cost about as much as in a binary heap.
 
 use std::mem;
 
@@ -23,12 +23,12 @@ const GROUP: usize = u64::BITS as usize;
 const FEW: usize = 16;
 /// Up to this many groups fit in the cache, so that empty buckets cost almost nothing.
 const CACHED_GROUPS: usize = 256;
-/// How many entries one call of `refill` moves, so that limits can be checked in between.
+/// How many entries one call of `prepare` moves, so that limits can be checked in between.
 const MOVED_AT_ONCE: usize = 4096;
 /// The end of a list. Links are numbered from one, so that zeroed buckets are empty.
 const END: u32 = 0;
 /// The bit that marks a link as unused.
-const UNUSED: u32 = 1 << 31;
+const UNUSED_BIT: u32 = 1 << 31;
 
 pub(super) struct Calendar<K, C> {
     pub(super) sorted: Sorted<K, C>,
@@ -38,20 +38,21 @@ pub(super) struct Calendar<K, C> {
     occupied: Block<u64>,
     /// A key shifted right by this is the number of its bucket.
     shift: u32,
-    /// The number of the ring's first group. Every entry on the sorted stack lies before it.
+    /// The number of the ring's first group. Once there is a ring and `prepare` has finished, every
+    /// entry on the sorted stack lies before it.
     first_group: u64,
-    /// The entries in the ring. Each bucket is a linked list of them.
+    /// All links, used or not. Each bucket is a list of them.
     links: Block<Link<K, C>>,
-    /// The number of entries in the ring.
+    /// The number of used links.
     len: usize,
     /// The first of the list of unused links.
-    unused: u32,
+    first_unused: u32,
     /// The first of the list of links that are on their way from the ring to the sorted queue.
     leaving: u32,
-    /// The links up to this one have yet to be put in a new ring.
-    unfiled: u32,
-    /// Whether `refill` is due even if the sorted stack has entries.
-    has_work: bool,
+    /// After a change of ring, the links from one to this number are still to be moved to the new one.
+    last_unmoved: u32,
+    /// Whether `prepare` is due even if the sorted stack has entries.
+    must_prepare: bool,
     /// Whether the system refused memory while entries were being moved. The queue is then unusable.
     pub(super) has_lost_entries: bool,
     rate: Rate<K>,
@@ -59,7 +60,7 @@ pub(super) struct Calendar<K, C> {
 
 struct Link<K, C> {
     entry: Entry<K, C>,
-    /// The number of the next link, and the `UNUSED` bit.
+    /// The number of the next link, and the `UNUSED_BIT` bit.
     next: u32,
 }
 
@@ -74,10 +75,10 @@ impl<K: Cost, C: Cost> Calendar<K, C> {
             first_group: 0,
             links: Block::new(),
             len: 0,
-            unused: END,
+            first_unused: END,
             leaving: END,
-            unfiled: END,
-            has_work: false,
+            last_unmoved: END,
+            must_prepare: false,
             has_lost_entries: false,
             rate: Rate::new(),
         }
@@ -90,29 +91,29 @@ impl<K: Cost, C: Cost> Calendar<K, C> {
 
     #[inline(always)]
     pub(super) fn push(&mut self, entry: Entry<K, C>) -> Result<(), StopReason> {
-        let (bucket, number) = (self.bucket(entry.priority), self.unused);
+        let (bucket, number) = (self.bucket(entry.priority), self.first_unused);
         if !self.covers(bucket) {
             return self.push_outside_ring(entry.priority, entry.queued);
         }
         let Some(link) = self.links.get_mut((number as usize).wrapping_sub(1)) else {
             return self.push_in_new_link(entry.priority, entry.queued);
         };
-        (link.entry, self.unused, self.len) = (entry, link.next ^ UNUSED, self.len + 1);
-        self.file(bucket, number);
+        (link.entry, self.first_unused, self.len) = (entry, link.next ^ UNUSED_BIT, self.len + 1);
+        self.add_to_bucket(bucket, number);
         Ok(())
     }
 
     /// Whether the next entry is certainly on top of the sorted stack.
     #[inline]
     pub(super) fn is_top_next(&self) -> bool {
-        !self.has_work && self.sorted.is_top_lowest()
+        !self.must_prepare && self.sorted.is_top_lowest()
     }
 
     /// Takes the next entry of the sorted queue.
     #[inline]
     pub(super) fn pop(&mut self) -> Option<Entry<K, C>> {
-        let Some(entry) = self.sorted.pop_heap() else { return self.sorted.stack.pop() };
-        self.has_work |= self.rate.count(entry.priority, 1);
+        let Some(entry) = self.sorted.pop_if_heap_is_next() else { return self.sorted.stack.pop() };
+        self.must_prepare |= self.rate.count(entry.priority, 1);
         // An empty ring must keep up with the keys, or no entry would ever fall within it.
         if self.len == 0 {
             self.first_group = self.first_group.max(self.group_after(entry.priority));
@@ -120,30 +121,31 @@ impl<K: Cost, C: Cost> Calendar<K, C> {
         Some(entry)
     }
 
-    /// Whether [`refill`](Self::refill) must come before the next entry is known.
+    /// Whether [`prepare`](Self::prepare) must come before the next entry is known.
     #[inline]
-    pub(super) fn needs_refill(&self) -> bool {
-        self.has_work || (self.sorted.stack.is_empty() && self.len > 0)
+    pub(super) fn needs_preparing(&self) -> bool {
+        self.must_prepare || (self.sorted.stack.is_empty() && self.len > 0)
     }
 
     /// Does a bounded part of the work that the next `pop` needs. It may drop entries that are not
     /// live.
     #[inline(never)]
-    pub(super) fn refill(&mut self, is_live: &dyn Fn(NodeId) -> bool) -> Result<(), StopReason> {
+    pub(super) fn prepare(&mut self, is_live: &dyn Fn(NodeId) -> bool) -> Result<(), StopReason> {
         let result = if self.has_lost_entries {
             Err(StopReason::Memory)
-        } else if self.unfiled != END {
-            self.refile()
+        } else if self.last_unmoved != END {
+            self.move_to_new_ring()
         } else if self.rate.is_due() && self.leaving == END {
             self.tune()
         } else {
             self.empty_first_group(is_live)
         };
-        result.inspect_err(|_| (self.has_lost_entries, self.has_work) = (true, true))
+        result.inspect_err(|_| (self.has_lost_entries, self.must_prepare) = (true, true))
     }
 
     pub(super) fn for_each(&self, each: &mut dyn FnMut(Entry<K, C>)) {
-        let in_ring = self.links.iter().filter(|link| link.next < UNUSED).map(|link| &link.entry);
+        let in_ring =
+            self.links.iter().filter(|link| link.next < UNUSED_BIT).map(|link| &link.entry);
         self.sorted.iter().chain(in_ring).for_each(|&entry| each(entry));
     }
 
@@ -178,18 +180,18 @@ impl<K: Cost, C: Cost> Calendar<K, C> {
     #[inline(never)]
     fn push_in_new_link(&mut self, priority: K, queued: Queued<C>) -> Result<(), StopReason> {
         let number = self.links.len() as u32 + 1;
-        if number == UNUSED {
+        if number == UNUSED_BIT {
             return Err(StopReason::Memory);
         }
         self.links.push(Link { entry: Entry { priority, queued }, next: END })?;
         self.len += 1;
-        self.file(self.bucket(priority), number);
+        self.add_to_bucket(self.bucket(priority), number);
         Ok(())
     }
 
     /// Puts a link in a bucket that the ring covers.
     #[inline(always)]
-    fn file(&mut self, bucket: u64, number: u32) {
+    fn add_to_bucket(&mut self, bucket: u64, number: u32) {
         let group = (bucket / GROUP as u64) as usize & (self.groups.len() - 1);
         let index = bucket as usize % GROUP;
         self.occupied[group] |= 1 << index;
@@ -199,9 +201,9 @@ impl<K: Cost, C: Cost> Calendar<K, C> {
     /// Makes a link unused, and returns its entry and the link that followed it.
     #[inline(always)]
     fn free(&mut self, number: u32) -> (Entry<K, C>, u32) {
-        let next_unused = mem::replace(&mut self.unused, number);
+        let next_unused = mem::replace(&mut self.first_unused, number);
         let link = self.link(number);
-        (link.entry, mem::replace(&mut link.next, next_unused | UNUSED))
+        (link.entry, mem::replace(&mut link.next, next_unused | UNUSED_BIT))
     }
 
     /// Moves the entries of the first group that has any to the sorted queue.
@@ -212,7 +214,7 @@ impl<K: Cost, C: Cost> Calendar<K, C> {
             // Many empty groups mean that the buckets are too narrow.
             self.rate.end_sooner();
         }
-        self.has_work = true;
+        self.must_prepare = true;
         // The lists are joined in reverse. The highest bucket and the oldest entries then come first,
         // so that most entries belong on top of the stack when they arrive.
         let (group, mut moves) = (self.first_group as usize & mask, 0..MOVED_AT_ONCE);
@@ -243,7 +245,7 @@ impl<K: Cost, C: Cost> Calendar<K, C> {
             self.rate.count(top.priority, len - self.len);
         }
         if leaving == END {
-            (self.first_group, self.has_work) = (self.first_group + 1, false);
+            (self.first_group, self.must_prepare) = (self.first_group + 1, false);
         }
         Ok(())
     }
@@ -253,38 +255,42 @@ impl<K: Cost, C: Cost> Calendar<K, C> {
     fn tune(&mut self) -> Result<(), StopReason> {
         let len = self.len + self.sorted.len();
         let (gap, last) = self.rate.restart(len);
-        self.has_work = false;
-        if gap == 0.0 || len < FEW || self.sorted.stack.len() > MOVED_AT_ONCE {
+        self.must_prepare = false;
+        // Keys that do not rise give no width, and a long stack would take too long to move.
+        let is_needless = len < FEW && self.groups.is_empty();
+        if is_needless || gap == 0.0 || self.sorted.stack.len() > MOVED_AT_ONCE {
             return Ok(());
         }
         // A small ring has 32 buckets for each entry, and a large one has two.
-        let groups = (len / 2).min(CACHED_GROUPS.max(len / 32)).next_power_of_two();
-        let groups = groups.max(self.groups.len());
-        // On average, an entry waits for `len` pops. The ring reaches eight times as far ahead, or
-        // farther if it has outlived most of its entries.
-        let width = 8.0 * len as f64 * gap / (groups.min(len) * GROUP) as f64;
+        let len = len.max(FEW);
+        let needed = (len / 2).min(CACHED_GROUPS.max(len / 32)).next_power_of_two();
+        let is_right_size = (needed..=4 * needed).contains(&self.groups.len());
+        let groups = if is_right_size { self.groups.len() } else { needed };
+        // On average, an entry waits for `len` pops. The ring spans four to eight times that wait.
+        let width = 8.0 * len as f64 * gap / (groups * GROUP) as f64;
         let shift = (width as u64).max(1).ilog2();
-        if groups == self.groups.len() && shift.abs_diff(self.shift) <= 1 {
+        if is_right_size && shift.abs_diff(self.shift) <= 1 {
             return Ok(());
         }
-        // A new ring takes time for every link, so enough pops must come before the next one.
-        self.rate.last_at_least(self.links.len() / 8);
+        // A new ring visits every link, so the next one is delayed in proportion.
+        self.rate.extend_period_to(self.links.len() / 8);
+        // The old ring is freed first, so that the two never coexist.
         (self.groups, self.occupied) = Default::default();
         (self.groups, self.occupied) = (Block::zeroed(groups)?, Block::zeroed(groups)?);
-        (self.shift, self.unused, self.unfiled) = (shift, END, self.links.len() as u32);
-        (self.first_group, self.has_work) = (self.group_after(last), self.unfiled != END);
+        (self.shift, self.first_unused, self.last_unmoved) = (shift, END, self.links.len() as u32);
+        (self.first_group, self.must_prepare) = (self.group_after(last), self.last_unmoved != END);
         mem::take(&mut self.sorted.stack).iter().try_for_each(|&entry| self.push(entry))
     }
 
     /// Puts some of the links of the old ring in the new one.
     #[cold]
-    fn refile(&mut self) -> Result<(), StopReason> {
-        for _ in 0..MOVED_AT_ONCE.min(self.unfiled as usize) {
-            let number = self.unfiled;
+    fn move_to_new_ring(&mut self) -> Result<(), StopReason> {
+        for _ in 0..MOVED_AT_ONCE.min(self.last_unmoved as usize) {
+            let number = self.last_unmoved;
             let Link { entry, next } = *self.link(number);
-            let (bucket, is_used) = (self.bucket(entry.priority), next < UNUSED);
+            let (bucket, is_used) = (self.bucket(entry.priority), next < UNUSED_BIT);
             if is_used && self.covers(bucket) {
-                self.file(bucket, number);
+                self.add_to_bucket(bucket, number);
             } else {
                 self.free(number);
                 if is_used {
@@ -292,9 +298,9 @@ impl<K: Cost, C: Cost> Calendar<K, C> {
                     self.push_outside_ring(entry.priority, entry.queued)?;
                 }
             }
-            self.unfiled -= 1;
+            self.last_unmoved -= 1;
         }
-        self.has_work = self.unfiled != END;
+        self.must_prepare = self.last_unmoved != END;
         Ok(())
     }
 }
@@ -303,22 +309,44 @@ impl<K: Cost, C: Cost> Calendar<K, C> {
 mod tests {
     use super::*;
 
+    fn push(calendar: &mut Calendar<u64, u64>, priority: u64) {
+        calendar.push(Entry { priority, queued: Queued { node: 0, h: 0 } }).unwrap();
+    }
+
+    fn pop(calendar: &mut Calendar<u64, u64>) -> u64 {
+        while calendar.needs_preparing() {
+            calendar.prepare(&|_| true).unwrap();
+        }
+        calendar.pop().unwrap().priority
+    }
+
     #[test]
     fn nearly_all_entries_wait_in_the_ring_at_any_scale() {
-        let (mut calendar, mut noise) = (Calendar::<u64, u64>::new(), 1_u64);
-        let entry = |priority| Entry { priority, queued: Queued { node: 0, h: 0 } };
-        (0..500).for_each(|_| calendar.push(entry(0)).unwrap());
+        let (mut calendar, mut noise) = (Calendar::new(), 1_u64);
+        (0..500).for_each(|_| push(&mut calendar, 0));
         for longest_step in [1 << 12, 1 << 20, 1 << 40] {
             for _ in 0..10_000 {
-                while calendar.needs_refill() {
-                    calendar.refill(&|_| true).unwrap();
-                }
                 noise = noise.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
-                let next = calendar.pop().unwrap().priority;
-                calendar.push(entry(next + (noise >> 20) % longest_step)).unwrap();
+                let next = pop(&mut calendar);
+                push(&mut calendar, next + (noise >> 20) % longest_step);
             }
             assert_eq!(calendar.len + calendar.sorted.len(), 500);
             assert!(calendar.len > 450, "{longest_step}");
         }
+    }
+
+    /// Otherwise each pop would look through thousands of empty groups.
+    #[test]
+    fn the_ring_shrinks_with_the_queue() {
+        let mut calendar = Calendar::new();
+        (0..50_000).for_each(|priority| push(&mut calendar, priority));
+        assert!((0..200).all(|priority| pop(&mut calendar) == priority));
+        assert!(calendar.groups.len() >= 1024);
+        assert!((200..49_999).all(|priority| pop(&mut calendar) == priority));
+        for _ in 0..5000 {
+            let next = pop(&mut calendar);
+            push(&mut calendar, next + 100_000);
+        }
+        assert!(calendar.groups.len() <= 2 * FEW);
     }
 }

@@ -15,9 +15,9 @@ use crate::error::{SearchError, StopReason};
 /// but among whole priorities, estimates from 16 to 75 tie in groups of four, and higher ones all
 /// tie.
 ///
-/// [Whole priorities](Cost::bucket) that lie within 64 of each other take constant time. Others
-/// wait in a calendar queue, which takes about constant time if they have a
-/// [`sort_key`](Cost::sort_key) and mostly rise. At worst, it is as fast as a binary heap.
+/// [Whole priorities](Cost::bucket) that lie within 64 of each other usually take constant time.
+/// Others wait in a calendar queue. That takes about constant time too if they have a
+/// [`sort_key`](Cost::sort_key) and mostly rise, and otherwise about as long as a binary heap.
 ///
 /// ```
 /// use statewalk::open::{DefaultOpenList, OpenList, Queued};
@@ -84,7 +84,7 @@ impl<K: Cost, C: Cost> DefaultOpenList<K, C> {
         let entry = Entry { priority, queued };
         match priority.bucket() {
             Some(key) if self.buckets.covers(key) => self.buckets.push(key, entry),
-            // If steps are too large for the buckets, they soon run empty and are not used again.
+            // Steps that needed the calendar will need it again, so empty buckets then stay where they are.
             Some(key) if !(self.has_used_calendar && self.buckets.is_empty()) => {
                 self.insert_beyond_buckets(key, priority, queued)
             }
@@ -115,8 +115,8 @@ impl<K: Cost, C: Cost> DefaultOpenList<K, C> {
     /// here would pass it through memory in a way that stalls the processor.
     #[inline(never)]
     fn move_next_to_top(&mut self) -> Result<(), StopReason> {
-        while self.calendar.needs_refill() {
-            self.calendar.refill(&|_| true)?;
+        while self.calendar.needs_preparing() {
+            self.calendar.prepare(&|_| true)?;
         }
         // Making room first means that an error loses no entry.
         self.calendar.sorted.stack.make_room()?;
@@ -125,7 +125,7 @@ impl<K: Cost, C: Cost> DefaultOpenList<K, C> {
         next.map_or(Ok(()), |entry| self.calendar.sorted.stack.push(entry))
     }
 
-    /// For floats, the compiler knows that they are.
+    /// This is always true for floats, so the compiler removes the code for buckets.
     #[inline]
     fn are_buckets_empty(&self) -> bool {
         K::ZERO.bucket().is_none() || self.buckets.is_empty()
@@ -184,11 +184,11 @@ impl<K: Cost, C: Cost> OpenList<C> for DefaultOpenList<K, C> {
 
     #[inline]
     fn prepare(&mut self, is_live: impl Fn(NodeId) -> bool) -> Result<bool, SearchError> {
-        if self.has_only_buckets() || !self.calendar.needs_refill() {
+        if self.has_only_buckets() || !self.calendar.needs_preparing() {
             return Ok(false);
         }
-        self.calendar.refill(&is_live)?;
-        Ok(self.calendar.needs_refill())
+        self.calendar.prepare(&is_live)?;
+        Ok(self.calendar.needs_preparing())
     }
 
     fn for_each(&self, each: &mut dyn FnMut(Queued<C>)) -> bool {

@@ -5,9 +5,10 @@ use crate::cost::Cost;
 /// Fewer pops than this give no useful measurement.
 const SHORTEST_PERIOD: usize = 32;
 
-/// A measurement over a period, which is a number of pops.
+/// A measurement over a period, which is a number of pops. Only the entries that leave the ring or the
+/// heap count as pops. The others never wait for long, and counting them would slow every pop.
 pub(super) struct Rate<K> {
-    /// The priorities at the beginning of the period and of the latest pop.
+    /// The queue's lowest priority at the beginning of the period, and at the latest count.
     first: K,
     last: K,
     pops: usize,
@@ -21,7 +22,7 @@ impl<K: Cost> Rate<K> {
         Self { first: K::INFINITY, last: K::ZERO, pops: 0, period: 1 }
     }
 
-    /// Counts `pops` entries, of which the last has `priority`. Returns whether the period is over.
+    /// Counts `pops` entries while the lowest priority is `priority`. Returns whether the period is over.
     #[inline]
     pub(super) fn count(&mut self, priority: K, pops: usize) -> bool {
         (self.last, self.pops) = (priority, self.pops + pops);
@@ -40,7 +41,7 @@ impl<K: Cost> Rate<K> {
     }
 
     /// Lengthens the period to `pops`, if it is shorter.
-    pub(super) fn last_at_least(&mut self, pops: usize) {
+    pub(super) fn extend_period_to(&mut self, pops: usize) {
         self.period = self.period.max(pops);
     }
 

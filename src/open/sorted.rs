@@ -73,7 +73,7 @@ impl<K: Cost, C: Cost> Sorted<K, C> {
 
     /// Takes the next entry if it is in the heap.
     #[inline]
-    pub(super) fn pop_heap(&mut self) -> Option<Entry<K, C>> {
+    pub(super) fn pop_if_heap_is_next(&mut self) -> Option<Entry<K, C>> {
         if self.is_heap_next() { self.heap.pop() } else { None }
     }
 

@@ -1,8 +1,8 @@
 //! The memory of a [`Block`](super::Block), and its reuse by the thread's next search.
 //!
-//! Allocators return memory of a middle size to the system, which then has to map each page again.
-//! That would take a third of the time of a search with ten thousand states. So each thread keeps a
-//! few such regions until it ends.
+//! Allocators return medium-sized blocks to the system, so the next search has a page fault on every
+//! page. That would take almost a third of the time of a search with ten thousand states. So each
+//! thread keeps a few such regions until it ends.
 
 use std::alloc::Layout;
 use std::cell::RefCell;
@@ -14,24 +14,29 @@ use super::pages;
 use crate::error::StopReason;
 
 /// The first memory of most blocks: 1 KiB, which is enough for a tiny search.
-const FIRST: Layout = Layout::new::<[u64; 128]>();
+const INITIAL: Layout = Layout::new::<[u64; 128]>();
 /// Below this size, copying is the main cost of growth. Above it, unused capacity is the main cost.
 const DOUBLES_UP_TO_BYTES: usize = 2 << 20;
 /// The sizes of the larger regions that a thread keeps.
 const KEPT_BYTES: RangeInclusive<usize> = 16 << 10..=1 << 20;
+/// A reused region is at most this many times the size that was asked for, because the memory limit
+/// does not count the excess.
+const MOST_OVERSIZE: usize = 4;
+/// How many regions a thread keeps of the larger sizes, and of the initial one. That is enough for
+/// the blocks of one search.
 const MOST_KEPT: usize = 8;
-const MOST_KEPT_FIRST: usize = 16;
+const MOST_KEPT_INITIAL: usize = 16;
 
 thread_local! {
     /// Sorted by size, smallest first.
     static KEPT: RefCell<Vec<Region>> = const { RefCell::new(Vec::new()) };
-    /// Regions with the layout [`FIRST`]. Reusing them saves a tenth of the time of a tiny search.
-    static KEPT_FIRST: RefCell<Vec<Region>> = const { RefCell::new(Vec::new()) };
+    /// Regions with the layout [`INITIAL`]. Reusing them saves a tenth of the time of a tiny search.
+    static KEPT_INITIAL: RefCell<Vec<Region>> = const { RefCell::new(Vec::new()) };
 }
 
-/// Memory that holds no items. It has no type parameter, so its code is compiled only once.
+/// Untyped memory, which never drops items. Its code is compiled only once.
 pub(crate) struct Allocation {
-    /// `release` drops it, out of line.
+    /// It is given up in `recycle`, so that the code for that is not inlined.
     region: ManuallyDrop<Region>,
     /// The size that was asked for. A reused region may be larger, but that must not change what a
     /// search reports, or when it reaches its memory limit.
@@ -91,7 +96,7 @@ impl Allocation {
     #[cold]
     pub(super) fn grow(&mut self, size: usize) -> Result<(), StopReason> {
         let more = match self.bytes {
-            0 => FIRST.size(),
+            0 => INITIAL.size(),
             bytes if bytes < DOUBLES_UP_TO_BYTES => bytes,
             bytes => bytes / 8,
         };
@@ -122,7 +127,7 @@ impl Allocation {
     }
 
     #[inline(never)]
-    fn release(&mut self) {
+    fn recycle(&mut self) {
         keep(mem::replace(&mut *self.region, Region::empty::<u8>()));
     }
 }
@@ -131,7 +136,7 @@ impl Drop for Allocation {
     #[inline]
     fn drop(&mut self) {
         if self.bytes > 0 {
-            self.release();
+            self.recycle();
         }
     }
 }
@@ -164,38 +169,44 @@ fn common_layout(bytes: usize, align: usize) -> Result<Layout, StopReason> {
     Layout::from_size_align(bytes, align.max(align_of::<u64>())).map_err(|_| StopReason::Memory)
 }
 
-/// The smallest of the thread's regions that can hold `layout`.
+/// The smallest of the thread's regions that suits `layout`.
 #[inline(always)]
 fn take_kept(layout: Layout) -> Option<Region> {
-    if layout == FIRST {
-        return KEPT_FIRST.try_with(|kept| kept.borrow_mut().pop()).ok()?;
+    if layout == INITIAL {
+        return KEPT_INITIAL.try_with(|kept| kept.borrow_mut().pop()).ok()?;
+    } else if !KEPT_BYTES.contains(&layout.size()) {
+        return None;
     }
-    let fits =
-        |it: &Region| it.layout.size() >= layout.size() && it.layout.align() == layout.align();
+    let sizes = layout.size()..=MOST_OVERSIZE * layout.size();
+    let suits =
+        |it: &Region| sizes.contains(&it.layout.size()) && it.layout.align() == layout.align();
     let take = |kept: &RefCell<Vec<Region>>| {
         let mut kept = kept.borrow_mut();
-        let index = kept.iter().position(fits)?;
+        let index = kept.iter().position(suits)?;
         Some(kept.remove(index))
     };
-    KEPT_BYTES.contains(&layout.size()).then(|| KEPT.try_with(take).ok()?)?
+    KEPT.try_with(take).ok()?
 }
 
-/// Keeps `region` for the thread, unless its size is unsuitable or the thread is ending.
+/// Keeps `region` for the thread, or else frees it. This may run after the system has refused memory,
+/// so it must not abort if the list cannot grow.
 #[inline(always)]
 fn keep(region: Region) {
     let size = region.layout.size();
-    if region.layout == FIRST {
-        _ = KEPT_FIRST.try_with(|kept| {
+    if region.layout == INITIAL {
+        _ = KEPT_INITIAL.try_with(|kept| {
             let mut kept = kept.borrow_mut();
-            if kept.len() < MOST_KEPT_FIRST {
+            if kept.len() < MOST_KEPT_INITIAL && kept.try_reserve(1).is_ok() {
                 kept.push(region);
             }
         });
     } else if KEPT_BYTES.contains(&size) {
         _ = KEPT.try_with(|kept| {
             let mut kept = kept.borrow_mut();
-            let index = kept.partition_point(|other| other.layout.size() < size);
-            kept.insert(index, region);
+            if kept.try_reserve(1).is_ok() {
+                let index = kept.partition_point(|other| other.layout.size() < size);
+                kept.insert(index, region);
+            }
             if kept.len() > MOST_KEPT {
                 kept.remove(0);
             }
@@ -216,13 +227,14 @@ mod tests {
 
     #[test]
     fn a_reused_region_changes_neither_the_items_nor_the_size() {
-        let (fresh_bytes, start) = (filled(5000).bytes(), filled(100_000).as_ptr());
-        let reused = [filled(5000), filled(5000)];
+        let (fresh_bytes, start) = (filled(20_000).bytes(), filled(100_000).as_ptr());
+        let reused = [filled(20_000), filled(20_000)];
         assert!(reused.iter().any(|block| block.as_ptr() == start));
         assert!(
-            reused.iter().all(|it| it.bytes() == fresh_bytes && it.iter().copied().eq(1..=5000))
+            reused.iter().all(|it| it.bytes() == fresh_bytes && it.iter().copied().eq(1..=20_000))
         );
         drop(reused);
+        assert_ne!(filled(5000).as_ptr(), start, "it is far too large");
         let zeros = Block::<u32>::zeroed(90_000).unwrap();
         assert_eq!((zeros.as_ptr(), &*zeros), (start, &[0; 90_000][..]));
     }

@@ -180,7 +180,8 @@ where
     /// Why no solution was found.
     #[inline]
     pub fn run(&mut self, monitor: &mut Monitor<'_, P>) -> SearchResult<P> {
-        // With `pop` and `?`, the compiler may pass each node through memory, which is a tenth slower.
+        // With `pop` and `?`, the compiler may pass each node through memory, which makes the search
+        // about 10% slower.
         loop {
             match self.next_node(monitor) {
                 Ok(Some(node)) if self.problem.is_goal(self.state(node)) => {

@@ -19,10 +19,10 @@ use crate::problem::Problem;
 use crate::search::{Event, SearchMonitor};
 
 /// The nodes that a search still reads lie close together. So they miss the cache only once the
-/// space is this many times the size at which the index misses it.
+/// space is this many times the size at which the index misses it. Until then, it does not pay to
+/// wait for the first children's slots in order to prefetch their nodes.
 const NODES_OUTGROW_CACHE: usize = 16;
-/// How many lookups before its own a child's node starts to load. Its slot, which names that node,
-/// starts three times as early.
+/// A child's node is prefetched this many lookups ahead, and its index slot three times as far ahead.
 const AHEAD: usize = 12;
 
 /// A child that waits to be relaxed.
@@ -111,6 +111,7 @@ impl Successors {
 /// The heuristic and `each` are called only after `successors` has returned.
 impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchSpace<S, A, C> {
     /// Adds `starts` to an empty space, and calls `each` for those that are worth keeping.
+    #[inline]
     pub(crate) fn add_starts<P: Problem<State = S, Cost = C>>(
         &mut self,
         starts: Vec<S>,
@@ -362,7 +363,7 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchSpace<S, A, C> {
         }
     }
 
-    /// The same for later children. Called between lookups, it overlaps their loads with other work.
+    /// Prefetches for later children, so that their loads overlap the current lookup.
     #[inline]
     fn prefetch_ahead(&self, problem: &impl Problem) {
         self.nodes.prefetch_match(problem, self.pending[AHEAD - 1].key);
