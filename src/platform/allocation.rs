@@ -163,6 +163,15 @@ impl Drop for Region {
     }
 }
 
+/// Frees the larger regions that this thread keeps, unless `room` is enough for the most that they
+/// can take.
+#[inline]
+pub(crate) fn limit_kept_memory(room: usize) {
+    if room < MOST_KEPT * KEPT_BYTES.end() {
+        _ = KEPT.try_with(|kept| kept.borrow_mut().clear());
+    }
+}
+
 /// A layout whose alignment suits most other types too, so that its memory can be reused.
 #[inline]
 fn common_layout(bytes: usize, align: usize) -> Result<Layout, StopReason> {
@@ -245,5 +254,9 @@ mod tests {
         let sizes = KEPT.with_borrow(|kept| Vec::from_iter(kept.iter().map(|it| it.layout.size())));
         assert_eq!(sizes.len(), MOST_KEPT);
         assert!(sizes.iter().sum::<usize>() <= 8 << 20);
+        for (room, left) in [(8 << 20, MOST_KEPT), (7 << 20, 0)] {
+            limit_kept_memory(room);
+            assert_eq!(KEPT.with_borrow(Vec::len), left);
+        }
     }
 }

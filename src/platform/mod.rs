@@ -10,7 +10,7 @@ mod dispatch;
 mod pages;
 pub(crate) mod threads;
 
-pub(crate) use allocation::Allocation;
+pub(crate) use allocation::{Allocation, limit_kept_memory};
 pub(crate) use block::{Block, Buffer};
 pub(crate) use clock::{HAS_CLOCK, Instant, coarse_tick};
 #[cfg(feature = "tables")]

@@ -11,7 +11,7 @@ use super::thresholds::Thresholds;
 use super::worker::{Shared, Worker};
 use super::workspace::{Spares, Workspace};
 use crate::error::{ProblemError, SearchError, StopReason};
-use crate::platform::{HAS_CLOCK, Instant};
+use crate::platform::{HAS_CLOCK, Instant, limit_kept_memory};
 
 pub(super) struct Meter {
     /// This thread's counts. Those of its workers are in `shared`.
@@ -138,6 +138,7 @@ impl Meter {
             self.spares.iter().for_each(|spares| spares.clear());
             self.idle_bytes = 0;
         }
+        limit_kept_memory(self.max_bytes - in_use - self.idle_bytes);
         self.stats.peak_bytes = self.stats.peak_bytes.max((in_use + self.idle_bytes) as u64);
         self.bytes = bytes;
         Ok(())
