@@ -408,14 +408,16 @@ where
     /// The priority and the estimate of the node that would begin the next batch.
     #[cfg(any(feature = "parallel", feature = "distributed"))]
     #[inline]
-    pub(crate) fn peek(&mut self) -> Result<Option<(O::Priority, P::Cost)>, SearchError> {
-        while let Some((priority, queued)) = self.queue.open.pop()? {
-            if !self.space.is_closed(queued.node) {
-                self.queue.open.push(priority, queued)?;
-                return Ok(Some((priority, queued.h)));
-            }
-        }
-        Ok(None)
+    pub(crate) fn peek(
+        &mut self,
+        monitor: &mut Monitor<'_, P>,
+    ) -> Result<Option<(O::Priority, P::Cost)>, SearchError> {
+        let Self { space, queue, .. } = self;
+        let first = space.take_first(&mut queue.open, queue.order.bytes(), monitor)?;
+        let Some((priority, queued)) = first else { return Ok(None) };
+        space.undo_close(queued.node);
+        queue.open.push(priority, queued)?;
+        Ok(Some((priority, queued.h)))
     }
 
     /// Caps the lower bound at `cost`, the cost of a solution whose nodes may be discarded.

@@ -181,7 +181,7 @@ impl<P: Problem, H: Heuristic<P>, O: FnMut(&P::State, u64) -> usize> Partition<P
         }
 
         let mut own = Status { goal: all.last.goal, ..Status::IDLE };
-        while let Some((f, h)) = self.search.peek()? {
+        while let Some((f, h)) = monitor.unobserved(|monitor| self.search.peek(monitor))? {
             let cost = own.goal.map(|(cost, _)| cost);
             if !(Incumbent { cost, rounded_sums: monitor.rounded_sums() }).is_beaten_by(f) {
                 break;
