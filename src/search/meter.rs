@@ -9,7 +9,7 @@ use super::omissions::Omissions;
 use super::report::Stats;
 use super::thresholds::Thresholds;
 use super::worker::{Shared, Worker};
-use super::workspace::{Spares, Workspace};
+use super::workspace::{Spare, Spares, Workspace};
 use crate::error::{ProblemError, SearchError, StopReason};
 use crate::platform::{HAS_CLOCK, Instant, limit_kept_memory};
 
@@ -154,6 +154,14 @@ impl Meter {
         if spares.bytes() > self.max_bytes / 2 {
             spares.clear();
         }
+    }
+
+    /// The workspace, if there is one, and the memory for one search space out of it.
+    pub(super) fn take_spare(&mut self) -> Option<(Spares, Option<Spare>)> {
+        let spares = self.spares.clone()?;
+        let spare = spares.take();
+        self.idle_bytes = spares.bytes();
+        Some((spares, spare))
     }
 
     pub(super) fn worker(&mut self) -> Worker {

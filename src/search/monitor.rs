@@ -134,7 +134,7 @@ impl<S, A, C: Cost> SearchMonitor<'_, S, A, C> {
             }
         }
         if let Some(start) = nearest {
-            self.report_closest(Solution::new(start, []));
+            self.report_closest(Solution::with_capacity(start, 0));
             self.report_lower_bound(least_h);
         }
         Ok(())
@@ -438,10 +438,7 @@ impl<'a, S, A, C: Cost> SearchMonitor<'a, S, A, C> {
     #[inline]
     pub(crate) fn take_spare(&mut self) -> Option<(Spares, Option<Spare>)> {
         let meter = &mut self.record.meter;
-        let spares = meter.spares.clone()?;
-        let spare = spares.take();
-        meter.idle_bytes = spares.bytes();
-        Some((spares, spare))
+        if meter.spares.is_some() { meter.take_spare() } else { None }
     }
 }
 

@@ -38,8 +38,9 @@ pub(crate) fn replay<'a, P: Problem<State: 'a>>(
 }
 
 /// The solution through `states`, of which there is at least one.
+#[cold]
 pub(crate) fn replay_states<P: Problem>(problem: &P, states: &[P::State]) -> SearchResult<P> {
-    let start = Solution::new(states[0].clone(), []);
+    let start = Solution::with_capacity(states[0].clone(), 0);
     replay(problem, start, &states[1..]).unwrap_or_else(|| Err(lost_step()))
 }
 

@@ -7,7 +7,7 @@ use std::{iter, mem};
 use super::index::{DenseIndex, HashIndex, hash, spread};
 use crate::error::{SearchError, StopReason};
 use crate::open::NodeId;
-use crate::platform::Block;
+use crate::platform::{Allocation, Block};
 use crate::problem::Problem;
 use crate::search::{Spare, Spares, Thresholds};
 
@@ -65,9 +65,38 @@ struct Index {
     is_dense: bool,
     /// A bit for each node whose state has a later node.
     superseded: Vec<u64>,
+    /// Where the memory goes when the nodes are dropped.
+    workspace: Option<Spares>,
 }
 
 impl Index {
+    /// Takes the array of `spare`, and calls `swap` with its memory for nodes and for actions.
+    #[inline(never)]
+    fn attach(
+        &mut self,
+        workspace: Spares,
+        spare: Option<Spare>,
+        swap: &mut dyn FnMut(&mut Allocation, &mut Allocation),
+    ) {
+        if let Some(mut spare) = spare {
+            swap(&mut spare.nodes, &mut spare.actions);
+            self.dense = DenseIndex::reuse(spare.dense);
+        }
+        self.workspace = Some(workspace);
+    }
+
+    /// Leaves the array in the workspace, with the memory of `len` nodes and of their actions.
+    #[inline(never)]
+    fn detach(&mut self, len: usize, nodes: Allocation, actions: Allocation) {
+        if let Some(workspace) = self.workspace.take() {
+            workspace.put(Spare {
+                nodes,
+                actions,
+                dense: mem::take(&mut self.dense).into_parts(len),
+            });
+        }
+    }
+
     #[inline]
     fn bytes(&self) -> usize {
         self.hashed.bytes() + self.dense.bytes() + size_of_val(&self.superseded[..])
@@ -135,8 +164,6 @@ pub(super) struct Nodes<S, A, C> {
     /// The memory that the states own, and that of the arrays when they last grew.
     owned_bytes: usize,
     array_bytes: usize,
-    /// Where the memory goes when the nodes are dropped.
-    workspace: Option<Spares>,
 }
 
 impl<S, A, C> Nodes<S, A, C> {
@@ -150,26 +177,17 @@ impl<S, A, C> Nodes<S, A, C> {
             room: 0,
             owned_bytes: 0,
             array_bytes: 0,
-            workspace: None,
         }
     }
 
     /// Reuses the memory of `spare`, and arranges for it to return to `workspace` on drop. There
     /// must be no nodes yet.
+    #[inline]
     pub(super) fn attach(&mut self, workspace: Spares, spare: Option<Spare>) {
-        if let Some(mut spare) = spare {
-            self.nodes.swap_memory(&mut spare.nodes);
-            self.actions.swap_memory(&mut spare.actions);
-            self.index.dense = DenseIndex::reuse(spare.dense);
-        }
-        self.workspace = Some(workspace);
-    }
-
-    #[cold]
-    fn leave_memory_in(&mut self, workspace: Spares) {
-        let dense = mem::take(&mut self.index.dense).into_parts(self.len());
-        let (nodes, actions) = (self.nodes.take_memory(), self.actions.take_memory());
-        workspace.put(Spare { nodes, actions, dense });
+        self.index.attach(workspace, spare, &mut |nodes, actions| {
+            self.nodes.swap_memory(nodes);
+            self.actions.swap_memory(actions);
+        });
     }
 
     #[inline]
@@ -397,8 +415,8 @@ impl<S: Eq + Hash, A, C> Nodes<S, A, C> {
 impl<S, A, C> Drop for Nodes<S, A, C> {
     #[inline]
     fn drop(&mut self) {
-        if let Some(workspace) = self.workspace.take() {
-            self.leave_memory_in(workspace);
+        if self.index.workspace.is_some() {
+            self.index.detach(self.len(), self.nodes.take_memory(), self.actions.take_memory());
         }
     }
 }

@@ -351,15 +351,14 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchSpace<S, A, C> {
     /// Starts loading what the lookups of the first waiting children will read.
     #[inline(never)]
     fn prefetch_pending(&self, problem: &impl Problem) {
-        self.pending
-            .iter()
-            .take(3 * AHEAD)
-            .for_each(|child| self.nodes.prefetch_slot(problem, child.key));
+        let first = |count: usize| &self.pending[..count.min(self.pending.len())];
+        for child in first(3 * AHEAD) {
+            self.nodes.prefetch_slot(problem, child.key);
+        }
         if self.len() >= self.batch_from.saturating_mul(NODES_OUTGROW_CACHE) {
-            self.pending
-                .iter()
-                .take(AHEAD)
-                .for_each(|child| self.nodes.prefetch_match(problem, child.key));
+            for child in first(AHEAD) {
+                self.nodes.prefetch_match(problem, child.key);
+            }
         }
     }
 

@@ -275,7 +275,9 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchSpace<S, A, C> {
         let size = self.batch_size.next(priority.approx_f64(), h);
         let first = batch.len();
         pop_ties(open, priority, size.max(monitor.thresholds().least_batch) - 1, batch);
-        batch[first..].iter().for_each(|tie| self.nodes.prefetch_node(tie.node));
+        for tie in &batch[first..] {
+            self.nodes.prefetch_node(tie.node);
+        }
         let mut len = first;
         for index in first..batch.len() {
             let tie = batch[index];
@@ -330,6 +332,7 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchSpace<S, A, C> {
     }
 
     /// Reports the sizes, and returns the closest node if there is the memory to build its path.
+    #[cold]
     pub(crate) fn closest_after_failure(
         &self,
         problem: &impl Problem<State = S>,
