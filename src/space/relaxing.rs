@@ -217,19 +217,9 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchSpace<S, A, C> {
             match slot.node {
                 // Most children are duplicates, and are simply dropped.
                 Some(known) if wanted.excludes(g, self.g(known), sums) && !is_observed => {}
-                // New states are the common case, so they get code without the others' branches.
-                None if !is_observed => {
-                    self.place(
-                        problem,
-                        (child, slot, false),
-                        (estimates, wanted),
-                        monitor,
-                        &mut each,
-                    )?;
-                }
-                _ => self.place_known_or_observed(
+                _ => self.place(
                     problem,
-                    (child, slot),
+                    (child, slot, is_observed),
                     (estimates, wanted),
                     monitor,
                     &mut each,
@@ -237,18 +227,6 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchSpace<S, A, C> {
             }
         }
         Ok(())
-    }
-
-    #[inline(never)]
-    fn place_known_or_observed<P: Problem<State = S, Action = A, Cost = C>>(
-        &mut self,
-        problem: &P,
-        (child, slot): (Pending<S, A, C>, Slot),
-        mode: (Estimates<'_, impl Heuristic<P>>, Successors),
-        monitor: &mut SearchMonitor<'_, S, A, C>,
-        each: &mut impl FnMut(&mut Child<'_, S, A, C>) -> Result<(), SearchError>,
-    ) -> Result<(), SearchError> {
-        self.place(problem, (child, slot, monitor.is_observed()), mode, monitor, each)
     }
 
     /// Estimates a child, shows it to the strategy, and keeps it unless the strategy discards it.
