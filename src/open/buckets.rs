@@ -72,8 +72,8 @@ impl<K: Cost, C: Cost> Buckets<K, C> {
         }
         let (old, first) = (self.rows.len(), self.lowest);
         let mut keys = (0..old).map(|ahead| first.wrapping_add(ahead));
-        let highest =
-            keys.rfind(|key| self.rows[key % old].occupied != 0).map_or(key, |it| it.max(key));
+        let last_used = keys.rfind(|key| self.rows[key & (old - 1)].occupied != 0);
+        let highest = last_used.map_or(key, |it| it.max(key));
         let lowest = if self.is_empty() { key } else { first.min(key) };
         if highest - lowest >= MOST_ROWS {
             return Ok(false);

@@ -70,10 +70,9 @@ impl<S, A, C: Cost> Progress<S, A, C> {
         }
         let mut monitor = SearchMonitor::new(&mut self.record, None);
         let result = part(&mut monitor);
-        if monitor.closest.is_some() {
-            self.closest = monitor.closest.take();
+        if let Some(closest) = monitor.into_closest() {
+            self.closest = Some(closest);
         }
-        drop(monitor);
         if self.paused.is_some() {
             (self.stats, self.paused) = (self.record.meter.stats(), Some(Instant::now()));
         }

@@ -283,7 +283,8 @@ where
     pub(crate) fn from_parts(problem: R, heuristic: H, order: O, open: L) -> Self {
         let queue =
             Queue { order, open, least_rejected: P::Cost::INFINITY, has_rejected_new_state: false };
-        let (space, first, ties, popped_ties, refused, proven_bound) = Default::default();
+        let (space, ties) = (SearchSpace::default(), Vec::new());
+        let (first, popped_ties, refused, proven_bound) = (None, 0, None, None);
         Self { problem, heuristic, space, queue, first, ties, popped_ties, refused, proven_bound }
     }
 
@@ -470,13 +471,15 @@ where
         if let Some(bound) = self.proven_bound {
             least = cost::min(least, bound);
         } else {
-            let mut visit = |queued: Queued<P::Cost>, is_open| {
-                if is_open || !self.space.is_closed(queued.node) {
+            for queued in self.batch() {
+                least = cost::min(least, self.space.f(queued));
+            }
+            let mut visit = |queued: Queued<P::Cost>| {
+                if !self.space.is_closed(queued.node) {
                     least = cost::min(least, self.space.f(queued));
                 }
             };
-            self.batch().for_each(|queued| visit(queued, true));
-            self.queue.open.for_each(&mut |queued| visit(queued, false)).then_some(())?;
+            self.queue.open.for_each(&mut visit).then_some(())?;
         }
         Some(least)
     }

@@ -397,15 +397,12 @@ impl<S: Eq + Hash, A, C> Nodes<S, A, C> {
     ) -> Result<(), SearchError> {
         // The slots of this many nodes are loaded together.
         let mut keys = [0; 64];
-        for (chunk, nodes) in self.nodes.chunks(keys.len()).enumerate() {
-            for (node, key) in nodes.iter().zip(&mut keys) {
-                *key = self::key(problem, &node.state);
+        for first in (0..self.len()).step_by(keys.len()) {
+            let count = keys.len().min(self.len() - first);
+            for (key, id) in keys[..count].iter_mut().zip(first..) {
+                *key = self::key(problem, &self.nodes[id].state);
             }
-            self.index.insert_all(
-                &keys[..nodes.len()],
-                chunk * 64,
-                problem.state_count().is_some(),
-            );
+            self.index.insert_all(&keys[..count], first, problem.state_count().is_some());
             allow(bytes)?;
         }
         Ok(())
