@@ -51,6 +51,9 @@ pub(super) struct Calendar<K, C> {
     leaving: u32,
     /// After a change of ring, the links from one to this number are still to be moved to the new one.
     last_unmoved: u32,
+    /// The entries that the heap held when the first ring was made, and that are still to be moved.
+    /// After a very wide expansion, those are nearly all.
+    from_heap: Vec<Entry<K, C>>,
     /// Whether `prepare` is due even if the sorted stack has entries.
     must_prepare: bool,
     /// Whether the system refused memory while entries were being moved. The queue is then unusable.
@@ -78,6 +81,7 @@ impl<K: Cost, C: Cost> Calendar<K, C> {
             first_unused: END,
             leaving: END,
             last_unmoved: END,
+            from_heap: Vec::new(),
             must_prepare: false,
             has_lost_entries: false,
             rate: Rate::new(),
@@ -86,7 +90,8 @@ impl<K: Cost, C: Cost> Calendar<K, C> {
 
     #[inline]
     pub(super) fn bytes(&self) -> usize {
-        self.sorted.bytes() + self.groups.bytes() + self.occupied.bytes() + self.links.bytes()
+        let ring = self.groups.bytes() + self.occupied.bytes() + self.links.bytes();
+        ring + self.sorted.bytes() + self.from_heap.capacity() * size_of::<Entry<K, C>>()
     }
 
     #[inline(always)]
@@ -121,6 +126,16 @@ impl<K: Cost, C: Cost> Calendar<K, C> {
         Some(entry)
     }
 
+    /// Completes a move of the heap that [`prepare`](Self::prepare) has begun. Until then, the sorted
+    /// queue may lack entries that tie with the last one taken.
+    #[inline]
+    pub(super) fn restore_ties(&mut self) -> Result<(), StopReason> {
+        while !self.from_heap.is_empty() {
+            self.prepare(&|_| true)?;
+        }
+        Ok(())
+    }
+
     /// Whether [`prepare`](Self::prepare) must come before the next entry is known.
     #[inline]
     pub(super) fn needs_preparing(&self) -> bool {
@@ -135,6 +150,8 @@ impl<K: Cost, C: Cost> Calendar<K, C> {
             Err(StopReason::Memory)
         } else if self.last_unmoved != END {
             self.move_to_new_ring()
+        } else if !self.from_heap.is_empty() {
+            self.move_from_heap()
         } else if self.rate.is_due() && self.leaving == END {
             self.tune()
         } else {
@@ -146,7 +163,7 @@ impl<K: Cost, C: Cost> Calendar<K, C> {
     pub(super) fn for_each(&self, each: &mut dyn FnMut(Entry<K, C>)) {
         let in_ring =
             self.links.iter().filter(|link| link.next < UNUSED_BIT).map(|link| &link.entry);
-        self.sorted.iter().chain(in_ring).for_each(|&entry| each(entry));
+        self.sorted.iter().chain(in_ring).chain(&self.from_heap).for_each(|&entry| each(entry));
     }
 
     #[inline]
@@ -274,12 +291,28 @@ impl<K: Cost, C: Cost> Calendar<K, C> {
         }
         // A new ring visits every link, so the next one is delayed in proportion.
         self.rate.extend_period_to(self.links.len() / 8);
+        if self.groups.is_empty() {
+            self.from_heap = self.sorted.take_heap();
+        }
         // The old ring is freed first, so that the two never coexist.
         (self.groups, self.occupied) = Default::default();
         (self.groups, self.occupied) = (Block::zeroed(groups)?, Block::zeroed(groups)?);
         (self.shift, self.first_unused, self.last_unmoved) = (shift, END, self.links.len() as u32);
-        (self.first_group, self.must_prepare) = (self.group_after(last), self.last_unmoved != END);
+        self.first_group = self.group_after(last);
+        self.must_prepare = self.last_unmoved != END || !self.from_heap.is_empty();
         mem::take(&mut self.sorted.stack).iter().try_for_each(|&entry| self.push(entry))
+    }
+
+    #[cold]
+    fn move_from_heap(&mut self) -> Result<(), StopReason> {
+        for _ in 0..MOVED_AT_ONCE {
+            let Some(entry) = self.from_heap.pop() else { break };
+            self.push(entry)?;
+        }
+        if self.from_heap.is_empty() {
+            (self.from_heap, self.must_prepare) = (Vec::new(), false);
+        }
+        Ok(())
     }
 
     /// Puts some of the links of the old ring in the new one.
@@ -341,7 +374,7 @@ mod tests {
         let mut calendar = Calendar::new();
         (0..50_000).for_each(|priority| push(&mut calendar, priority));
         assert!((0..200).all(|priority| pop(&mut calendar) == priority));
-        assert!(calendar.groups.len() >= 1024);
+        assert!(calendar.groups.len() >= 1024 && calendar.len > 49_000);
         assert!((200..49_999).all(|priority| pop(&mut calendar) == priority));
         for _ in 0..5000 {
             let next = pop(&mut calendar);

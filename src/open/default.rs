@@ -170,6 +170,8 @@ impl<K: Cost, C: Cost> OpenList<C> for DefaultOpenList<K, C> {
         if self.has_only_buckets() {
             return self.buckets.pop_tie(priority.bucket()?);
         }
+        // If this fails, the next `pop` reports the error.
+        self.calendar.restore_ties().ok()?;
         if self.are_buckets_next() {
             return (self.buckets.peek().priority == priority).then(|| self.buckets.pop().queued);
         }

@@ -1,6 +1,7 @@
 //! The queue that keeps any entries in exact order: a sorted stack beside a binary heap.
 
 use std::collections::BinaryHeap;
+use std::mem;
 
 use super::entry::Entry;
 use super::list::Queued;
@@ -75,6 +76,11 @@ impl<K: Cost, C: Cost> Sorted<K, C> {
     #[inline]
     pub(super) fn pop_if_heap_is_next(&mut self) -> Option<Entry<K, C>> {
         if self.is_heap_next() { self.heap.pop() } else { None }
+    }
+
+    /// Empties the heap, and returns its entries in any order.
+    pub(super) fn take_heap(&mut self) -> Vec<Entry<K, C>> {
+        mem::take(&mut self.heap).into_vec()
     }
 
     /// Whether the top of the stack has a lower priority than all of the heap.

@@ -74,6 +74,23 @@ fn a_long_list_stays_in_order_while_it_prepares() {
 }
 
 #[test]
+fn a_tie_is_found_between_two_parts_of_preparing() {
+    let mut open = DefaultOpenList::new();
+    for node in 0..400 {
+        open.push(f64::from(1 + node / 4), Queued { node, h: 0.0 }).unwrap();
+    }
+    for popped in 0..400 {
+        let (priority, next) = open.pop().unwrap().unwrap();
+        if popped % 4 < 3 {
+            open.prepare(|_| true).unwrap();
+            let tie = open.pop_tie(priority).unwrap();
+            assert_eq!(tie.node, next.node - 1);
+            open.push(priority, tie).unwrap();
+        }
+    }
+}
+
+#[test]
 fn memory_is_in_proportion_to_the_entries_and_is_used_again() {
     const ENTRIES: usize = 6000;
     for lowest in [0_u128, 1 << 20, 1 << 64] {
