@@ -413,12 +413,19 @@ where
         &mut self,
         monitor: &mut Monitor<'_, P>,
     ) -> Result<Option<(O::Priority, P::Cost)>, SearchError> {
-        let Self { space, queue, .. } = self;
-        let first = space.take_first(&mut queue.open, queue.order.bytes(), monitor)?;
-        let Some((priority, queued)) = first else { return Ok(None) };
-        space.undo_close(queued.node);
-        queue.open.push(priority, queued)?;
-        Ok(Some((priority, queued.h)))
+        let Self { space, queue: Queue { open, .. }, .. } = self;
+        loop {
+            if open.prepare(|node| !space.is_closed(node))? {
+                monitor.update_memory(space.bytes() + space.other_bytes + open.bytes())?;
+                monitor.check()?;
+                continue;
+            }
+            let Some((priority, queued)) = open.pop()? else { return Ok(None) };
+            if !space.is_closed(queued.node) {
+                open.push(priority, queued)?;
+                return Ok(Some((priority, queued.h)));
+            }
+        }
     }
 
     /// Caps the lower bound at `cost`, the cost of a solution whose nodes may be discarded.

@@ -473,14 +473,6 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchSpace<S, A, C> {
         self.open -= usize::from(was_open);
         was_open
     }
-
-    /// Opens `node` again, just after it was closed.
-    #[cfg(any(feature = "parallel", feature = "distributed"))]
-    #[inline]
-    pub(super) fn undo_close(&mut self, node: NodeId) {
-        let node = self.nodes.get_mut(node);
-        (node.link, self.open) = (node.parent(), self.open + 1);
-    }
 }
 
 /// This does not depend on the type of state, so searches share its code.
