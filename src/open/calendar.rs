@@ -49,10 +49,10 @@ pub(super) struct Calendar<K, C> {
     first_unused: u32,
     /// The first of the list of links that are on their way from the ring to the sorted queue.
     leaving: u32,
-    /// After a change of ring, the links from one to this number are still to be moved to the new one.
+    /// The links `1..=last_unmoved` have not yet been moved from the old ring to the new one.
     last_unmoved: u32,
     /// The entries that the heap held when the first ring was made, and that are still to be moved.
-    /// After a very wide expansion, those are nearly all.
+    /// After a very wide expansion, the heap holds nearly every entry.
     from_heap: Vec<Entry<K, C>>,
     /// Whether `prepare` is due even if the sorted stack has entries.
     must_prepare: bool,
@@ -63,7 +63,7 @@ pub(super) struct Calendar<K, C> {
 
 struct Link<K, C> {
     entry: Entry<K, C>,
-    /// The number of the next link, and the `UNUSED_BIT` bit.
+    /// The number of the next link, with `UNUSED_BIT` set if this one is unused.
     next: u32,
 }
 
@@ -278,12 +278,12 @@ impl<K: Cost, C: Cost> Calendar<K, C> {
         if is_needless || gap == 0.0 || self.sorted.stack.len() > MOVED_AT_ONCE {
             return Ok(());
         }
-        // A small ring has 32 buckets for each entry, and a large one has two.
+        // A small ring has at least 32 buckets for each entry, and a large one at least two.
         let len = len.max(FEW);
         let needed = (len / 2).min(CACHED_GROUPS.max(len / 32)).next_power_of_two();
         let is_right_size = (needed..=4 * needed).contains(&self.groups.len());
         let groups = if is_right_size { self.groups.len() } else { needed };
-        // On average, an entry waits for `len` pops. The ring spans four to eight times that wait.
+        // On average, an entry waits for `len` pops. A new ring spans four to eight times that wait.
         let width = 8.0 * len as f64 * gap / (groups * GROUP) as f64;
         let shift = (width as u64).max(1).ilog2();
         if is_right_size && shift.abs_diff(self.shift) <= 1 {

@@ -84,7 +84,7 @@ impl<K: Cost, C: Cost> DefaultOpenList<K, C> {
         let entry = Entry { priority, queued };
         match priority.bucket() {
             Some(key) if self.buckets.covers(key) => self.buckets.push(key, entry),
-            // Steps that needed the calendar will need it again, so empty buckets then stay where they are.
+            // Once the calendar is in use, empty buckets are not moved to cover a new priority.
             Some(key) if !(self.has_used_calendar && self.buckets.is_empty()) => {
                 self.insert_beyond_buckets(key, priority, queued)
             }

@@ -45,8 +45,8 @@ impl<K: Cost> Rate<K> {
         self.period = self.period.max(pops);
     }
 
-    /// Begins the next period, for a queue of `len` entries. Returns the mean rise of the key for each
-    /// pop of the last one, and the priority that it ended with.
+    /// Begins the next period, for a queue of `len` entries. Returns how much the key rose for each
+    /// pop in the period that has ended, and the priority at its end.
     pub(super) fn restart(&mut self, len: usize) -> (f64, K) {
         let Self { first, last, pops, .. } = *self;
         let period = len.min(2 * pops).max(SHORTEST_PERIOD);

@@ -438,6 +438,7 @@ impl<'a, S, A, C: Cost> SearchMonitor<'a, S, A, C> {
     #[inline]
     pub(crate) fn take_spare(&mut self) -> Option<(Spares, Option<Spare>)> {
         let meter = &mut self.record.meter;
+        // Testing here saves a call in searches that have no workspace.
         if meter.spares.is_some() { meter.take_spare() } else { None }
     }
 }

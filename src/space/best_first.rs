@@ -14,8 +14,7 @@ use crate::error::SearchError;
 use crate::heuristic::Heuristic;
 use crate::open::{DefaultOpenList, NodeId, OpenList, Queued};
 use crate::problem::Problem;
-use crate::search::{Monitor, SearchResult, replay_states};
-use crate::solution::SolutionOf;
+use crate::search::{Monitor, SearchResult};
 
 type CostOf<R> = <<R as Deref>::Target as Problem>::Cost;
 type PriorityOf<R, O> = <O as Order<<R as Deref>::Target>>::Priority;
@@ -82,7 +81,7 @@ where
     /// The node that a limit kept from being expanded, if the caller has recorded it.
     pub(crate) refused: Option<NodeId>,
     /// The best lower bound that a popped priority has given. An empty open list needs none.
-    proven_bound: Option<CostOf<R>>,
+    pub(super) proven_bound: Option<CostOf<R>>,
 }
 
 impl<P: Problem, R: Deref<Target = P>, H: Heuristic<P>, O: Order<P>> BestFirst<R, H, O> {
@@ -406,7 +405,8 @@ where
         Ok(())
     }
 
-    /// The priority and the estimate of the node that would begin the next batch.
+    /// The priority and the estimate of the node that would begin the next batch. Calling `take_first`
+    /// and reopening the node would be simpler, but would count the memory twice for every batch.
     #[cfg(any(feature = "parallel", feature = "distributed"))]
     #[inline]
     pub(crate) fn peek(
@@ -455,61 +455,6 @@ where
     /// The nodes of the current batch that have not been popped.
     pub(crate) fn rest_of_batch(&self) -> &[Queued<P::Cost>] {
         &self.ties[self.popped_ties..]
-    }
-
-    /// The path from a start to `node`.
-    pub(crate) fn path_to(&self, node: NodeId) -> SearchResult<P> {
-        self.up_to_date(self.space.path_to(node))
-    }
-
-    /// `path` with the right actions and costs, which reopening in place may have changed.
-    pub(crate) fn up_to_date(&self, path: SolutionOf<P>) -> SearchResult<P> {
-        if !self.space.has_stale_paths {
-            return Ok(path);
-        }
-        replay_states(&*self.problem, path.states())
-    }
-
-    /// A lower bound on the cost of every solution, if the heuristic is admissible. A cheapest
-    /// solution passes through an open node at that node's lowest cost, unless the order rejected
-    /// its path.
-    pub(crate) fn lower_bound(&self) -> Option<P::Cost> {
-        let mut least = self.queue.least_rejected;
-        if let Some(bound) = self.proven_bound {
-            least = cost::min(least, bound);
-        } else {
-            for queued in self.batch() {
-                least = cost::min(least, self.space.f(queued));
-            }
-            let mut visit = |queued: Queued<P::Cost>| {
-                if !self.space.is_closed(queued.node) {
-                    least = cost::min(least, self.space.f(queued));
-                }
-            };
-            self.queue.open.for_each(&mut visit).then_some(())?;
-        }
-        Some(least)
-    }
-
-    /// Reports the [`lower_bound`](Self::lower_bound), or what the cost bound dropped if that is lower.
-    pub(crate) fn report_lower_bound(&self, monitor: &mut Monitor<'_, P>) {
-        let cut = monitor.least_dropped_cost().unwrap_or(P::Cost::INFINITY);
-        let bound = self.lower_bound().map(|bound| cost::min(bound, cut));
-        if let Some(bound) = bound.filter(|&bound| bound < P::Cost::INFINITY) {
-            monitor.report_lower_bound(bound);
-        }
-    }
-
-    /// Reports what a search that ends with `error` has learnt, and returns the error.
-    #[cold]
-    pub(crate) fn fail(&self, error: SearchError, monitor: &mut Monitor<'_, P>) -> SearchError {
-        self.report_lower_bound(monitor);
-        if let Some(closest) = self.space.closest_after_failure(&*self.problem, &error, monitor)
-            && let Ok(path) = self.path_to(closest)
-        {
-            monitor.report_closest(path);
-        }
-        error
     }
 }
 

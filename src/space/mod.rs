@@ -7,6 +7,7 @@
 mod batch_size;
 mod best_first;
 mod child;
+mod concluding;
 mod dominance;
 mod fronts;
 mod index;

@@ -316,49 +316,6 @@ impl<S: Clone + Eq + Hash, A: Clone, C: Cost> SearchSpace<S, A, C> {
         let key = key(problem, &state);
         self.pending.push(Pending { state, action, g, parent, key })
     }
-
-    /// Reports what a search that ends with `error` has learnt, and returns the error.
-    #[cold]
-    pub(crate) fn fail(
-        &self,
-        problem: &impl Problem<State = S>,
-        error: SearchError,
-        monitor: &mut SearchMonitor<'_, S, A, C>,
-    ) -> SearchError {
-        if let Some(closest) = self.closest_after_failure(problem, &error, monitor) {
-            monitor.report_closest(self.path_to(closest));
-        }
-        error
-    }
-
-    /// Reports the sizes, and returns the closest node if there is the memory to build its path.
-    #[cold]
-    pub(crate) fn closest_after_failure(
-        &self,
-        problem: &impl Problem<State = S>,
-        error: &SearchError,
-        monitor: &mut SearchMonitor<'_, S, A, C>,
-    ) -> Option<NodeId> {
-        monitor.report_size(self.open, self.len());
-        // If it was the system that refused memory, the monitor has not seen that.
-        if matches!(error, SearchError::Stopped(StopReason::Memory)) {
-            monitor.report_dropped(StopReason::Memory);
-        }
-        let closest = self.closest()?.node;
-        let Some(limit) = monitor.memory_limit() else { return Some(closest) };
-        let step = size_of::<S>() + size_of::<A>() + size_of::<C>();
-        let mut bytes = 0;
-        for node in self.nodes.ancestry(closest) {
-            bytes += step + problem.heap_bytes(self.state(node));
-        }
-        (bytes <= self.room_for_path(limit)).then_some(closest)
-    }
-
-    /// The memory that a closest path may take. A search that the limit has stopped has none to
-    /// spare, so a short path is always allowed to exceed the limit.
-    pub(crate) fn room_for_path(&self, limit: usize) -> usize {
-        limit.saturating_sub(self.all_bytes()).max(limit / 32).max(64 << 10)
-    }
 }
 
 /// Reading nodes.

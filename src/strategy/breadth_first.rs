@@ -103,7 +103,7 @@ impl<P: Problem, R: Deref<Target = P>> BreadthFirst<R> {
     pub(super) fn generate(&mut self, monitor: &mut Monitor<'_, P>) -> Result<bool, SearchError> {
         if self.is_between_batches() {
             let is_batched = self.space.is_large() && self.max_depth != Some(self.depth);
-            // Breadth-first search has no tie-break, so larger batches waste no work.
+            // There is no tie-break to follow, so only the last batch can do needless work.
             self.batch_end =
                 self.layer_end.min(self.next + if is_batched { 4 * FULL_BATCH } else { 1 });
         }

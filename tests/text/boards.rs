@@ -1,24 +1,14 @@
-//! Reading and writing boards and moves.
-
-#[path = "support/data.rs"]
-mod data;
+//! Reading and writing boards.
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use statewalk::npuzzle::{
-    Board, Goal, Grouping, Move, NPuzzle, Notation, read_boards, read_moved_tiles, read_puzzles,
+    Board, Goal, Grouping, Move, Notation, read_boards, read_moved_tiles, read_puzzles,
     read_start_and_goal,
 };
 
-/// Makes a board of `1 2/3 0` without the reader under test.
-fn board(rows: &str) -> Board {
-    let tiles: Vec<u16> = rows.split(['/', ' ']).map(|tile| tile.parse().unwrap()).collect();
-    let height = rows.split('/').count();
-    Board::new(height, tiles.len() / height, tiles).unwrap()
-}
+use crate::{EIGHT, SOLVED, board};
 
-const EIGHT: &str = "1 2 3/4 0 6/7 5 8";
-const SOLVED: &str = "1 2 3/4 5 6/7 8 0";
 const WIDE: &str = "1 2 3 4 5 6 7 8/9 10 11 12 13 14 0 15";
 
 #[test]
@@ -388,41 +378,6 @@ fn long_texts_are_read_in_linear_time() {
     }
 }
 
-#[test]
-fn a_judges_tile_moves_solve_their_board() {
-    let moves = Notation::Tile.parse("R2U2LDLDRURDLULDRULURDLU").unwrap();
-    let end = moves.iter().try_fold(board("8 2 0/4 6 1/3 7 5"), |board, &step| board.apply(step));
-    assert_eq!(end, Some(board(SOLVED)));
-}
-
-#[test]
-fn move_strings() {
-    use Move::{Down, Left, Right, Up};
-    for text in [
-        "Up, left2 -> RIGHT down",
-        "上左左右下",
-        "ULLRD",
-        "ul2rd",
-        "['U', 'L', 'L', 'R', 'D']",
-        "U L2 # then\r\nＲ D01\n",
-    ] {
-        assert_eq!(Notation::Blank.parse(text), Ok(vec![Up, Left, Left, Right, Down]), "{text:?}");
-    }
-    assert_eq!(Notation::Blank.parse(""), Ok(vec![]));
-    let faults = [
-        ("UL\nRXD", "line 2: 'X' in \"RXD\" is no move"),
-        ("2R", "'2' in \"2R\" is no move"),
-        ("R0", "not from 1 to 254"),
-        ("R255", "not from 1 to 254"),
-        ("R99999999999999999999999", "not from 1 to 254"),
-        (&"R254".repeat(1_100_000), "too many"),
-    ];
-    for (text, cause) in faults {
-        let error = Notation::Blank.parse(text).unwrap_err().to_string();
-        assert!(error.contains(cause), "{error}");
-    }
-}
-
 fn board_of(rows: usize, cols: usize) -> impl Strategy<Value = Board> {
     let tiles: Vec<u16> = (0..(rows * cols) as u16).collect();
     Just(tiles).prop_shuffle().prop_map(move |tiles| Board::new(rows, cols, tiles).unwrap())
@@ -512,81 +467,5 @@ proptest! {
         for line in errors.iter().flatten().filter_map(|error| error.line()) {
             prop_assert!((1..=lines).contains(&line));
         }
-    }
-}
-
-#[test]
-#[ignore = "needs STATEWALK_DATA"]
-fn forms_give_their_boards_or_name_their_fault() {
-    let forms = data::text("forms.jsonl");
-    assert_eq!(forms.lines().count(), 60);
-    for form in forms.lines() {
-        let form: serde_json::Value = serde_json::from_str(form).unwrap();
-        let (name, text) = (&form["name"], form["text"].as_str().unwrap());
-        let pair = read_start_and_goal(text);
-        // The file calls these two errors, and `puzzle_files.jsonl` overrules it.
-        if name == "9 as the blank" || name == "size as two numbers" {
-            assert_eq!(pair, Ok((board(EIGHT), None)));
-            continue;
-        }
-        let Some(boards) = form["boards"].as_array() else {
-            let error = pair.expect_err(text).to_string();
-            assert!(error.contains(form["error"].as_str().unwrap()), "{name}: {error}");
-            continue;
-        };
-        let expected: Vec<Board> =
-            boards.iter().map(|rows| board(rows.as_str().unwrap())).collect();
-        let is_pair =
-            expected.len() <= 2 && expected.iter().all(|b| b.cols() == expected[0].cols());
-        let read = match is_pair {
-            true => pair.map(|(start, goal)| [start].into_iter().chain(goal).collect()),
-            false => read_boards(text),
-        };
-        assert_eq!(read, Ok(expected), "{name}");
-    }
-}
-
-/// The tiles of a file that is known to be a size and then numbers, with `#` comments.
-fn plain_tiles(text: &str) -> Vec<u16> {
-    let words = text.lines().flat_map(|line| line.split('#').next().unwrap().split_whitespace());
-    words.skip(1).map(|word| word.parse().unwrap()).collect()
-}
-
-fn check_course_file(text: &str, goal: Goal, is_solvable: bool) {
-    let tiles = plain_tiles(text);
-    let side = tiles.len().isqrt();
-    let start = Board::new(side, side, tiles).unwrap();
-    assert_eq!(read_start_and_goal(text), Ok((start.clone(), None)), "{text}");
-    let puzzle = NPuzzle::new(start, goal.board(side, side).unwrap()).unwrap();
-    assert_eq!(puzzle.is_solvable(), is_solvable, "{text}");
-}
-
-#[test]
-#[ignore = "needs STATEWALK_DATA"]
-fn princeton_files_are_read() {
-    let files = data::table("princeton.tsv");
-    assert_eq!(files.len(), 150);
-    for file in files {
-        let text = data::text(&format!("princeton/{}", file.text("file")));
-        check_course_file(&text, Goal::BlankLast, file.text("optimal") != "unsolvable");
-    }
-}
-
-#[test]
-#[ignore = "needs STATEWALK_DATA"]
-fn ecole_42_files_are_read() {
-    let files = data::table("ecole42.tsv");
-    assert_eq!(files.len(), 28);
-    for file in files {
-        let text = data::text(&format!("ecole42/{}", file.text("file")));
-        let cause = match file.text("reads") {
-            "empty" => "no board",
-            "one cell" => "two cells",
-            _ => {
-                check_course_file(&text, Goal::Snail, file.text("solvable") == "yes");
-                continue;
-            }
-        };
-        assert!(read_boards(&text).unwrap_err().to_string().contains(cause), "{text}");
     }
 }
